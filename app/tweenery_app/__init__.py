@@ -1,0 +1,1 @@
+"""The command line and the editor: the main window, its actions and its controllers."""

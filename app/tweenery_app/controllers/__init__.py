@@ -1,0 +1,1 @@
+"""Controllers subscribe to the events of widgets and actions, and call edits."""

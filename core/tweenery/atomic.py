@@ -1,0 +1,67 @@
+"""Writing a file so that its path holds either the old content or all of the new, whatever happens."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tweenery.errors import WriteError
+
+
+@contextmanager
+def replacing(path: Path, backup: bool = False) -> Iterator[Path]:
+    """Yield a scratch path, which takes the place of `path` if the block ends well.
+
+    With `backup`, what was at `path` stays beside it, with `.bak` added to its name.
+    """
+    target = Path(os.path.realpath(path))  # Writing through a link keeps the link.
+    with write_errors(path):
+        if target.is_dir():
+            raise WriteError(f"{path}: cannot be written: it is a folder")
+        with _scratch_beside(target) as scratch:
+            yield scratch
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+                if backup:
+                    _back_up(target)
+            scratch.replace(target)
+        _sync_folder(target.parent)
+
+
+@contextmanager
+def write_errors(path: Path) -> Iterator[None]:
+    """Turn the system's errors into one that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error if path.parent.is_dir() else "its folder does not exist"
+        raise WriteError(f"{path}: cannot be written: {cause}") from error
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
+    scratch = path.with_name(f".tweenery-{secrets.token_hex(4)}.part")
+    scratch.touch(exist_ok=False)
+    try:
+        yield scratch
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _back_up(path: Path) -> None:
+    with _scratch_beside(path) as copy:
+        shutil.copy2(path, copy)
+        copy.replace(path.with_name(path.name + ".bak"))
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network drives cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,120 @@
+"""The one evaluator. The viewports, the export and the library all pose a project through it."""
+
+import copy
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from tweenery.errors import SceneError
+from tweenery.evaluate.cast import Cast
+from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.layout import Block, Layout
+from tweenery.evaluate.playback import PackedClip, play
+from tweenery.evaluate.pose import Skeleton
+from tweenery.scene.hierarchy import Hierarchy
+from tweenery.scene.models import Model
+from tweenery.scene.project import Project
+from tweenery.values import Latest, frozen
+
+
+class Evaluator:
+    """Poses a project. A frame depends on the project and the time alone."""
+
+    def __init__(self, project: Project, shot: int = 0) -> None:
+        self.project = project
+        self._shot = shot
+        self._compilers: dict[int, _Compiler] = {}
+        self._programs: dict[int, _Program] = {}
+        self._program(shot)
+
+    def at(self, time: float, shot: int | None = None) -> Frame:
+        """Pose every node at `time`: seconds of shot time, which need not be within the shot's range."""
+        if not math.isfinite(time):
+            raise SceneError(f"{time} is not a time")
+        return self._program(self._shot if shot is None else shot).run(float(time))
+
+    def over(self, times: Iterable[float], shot: int | None = None) -> Iterator[Frame]:
+        return (self.at(time, shot) for time in times)
+
+    def updated(self, project: Project) -> "Evaluator":
+        """An evaluator for an edited project, which compiles again only what the edit touched."""
+        if project is self.project:
+            return self
+        evaluator = copy.copy(self)
+        evaluator.project, evaluator._programs = project, {}
+        return evaluator
+
+    def _program(self, shot: int) -> "_Program":
+        if shot not in self._programs:
+            if not 0 <= shot < len(self.project.shots):
+                raise SceneError(f"there is no shot {shot}: the shots are 0 to {len(self.project.shots) - 1}")
+            compiler = self._compilers.setdefault(shot, _Compiler())
+            self._programs[shot] = _Program(self.project, shot, compiler)
+        return self._programs[shot]
+
+
+class _Compiler:
+    """The steps from editable data to playback data. Each keeps its result while its input stays."""
+
+    def __init__(self) -> None:
+        self.skeleton = Latest(Skeleton)
+        self.models = Latest(Block.of_models)
+        self.materials = Latest(Block.of_materials)
+        self.environment = Latest(lambda shot, environment: Block([(shot, environment)]))
+        self.layout = Latest(Layout)
+        self.clips: dict[int, PackedClip] = {}
+        self._cast: Cast | None = None
+
+    def cast(self, hierarchy: Hierarchy, models: tuple[Model | None, ...]) -> Cast:
+        if self._cast is None or self._cast.hierarchy is not hierarchy or self._cast.models is not models:
+            self._cast = Cast(hierarchy, models, self._cast)
+        return self._cast
+
+    def pack(self, project: Project, clips: Iterable[int]) -> dict[int, PackedClip]:
+        packed = {}
+        for clip in clips:
+            tracks, earlier = project.clips[clip].tracks, self.clips.get(clip)
+            packed[clip] = earlier if earlier and earlier.tracks is tracks else PackedClip(tracks, earlier)
+        self.clips = packed
+        return packed
+
+
+class _Program:
+    """One shot of one version of a project, ready to run."""
+
+    def __init__(self, project: Project, index: int, compiler: _Compiler) -> None:
+        shot = project.shots[index]
+        nodes = shot.nodes
+        self._project, self._index = project, index
+        self._skeleton = compiler.skeleton(nodes.hierarchy, nodes.orders, nodes.constants)
+        self._cast = compiler.cast(nodes.hierarchy, nodes.models)
+        self._layout = layout = compiler.layout(
+            nodes.hierarchy,
+            compiler.models(nodes.hierarchy, nodes.models),
+            compiler.materials(project.materials),
+            compiler.environment(shot.id, shot.environment),
+        )
+        self._rest = np.concatenate([nodes.rest, *(block.rest for block in layout.blocks)], axis=None)
+        playing = [(layer, strip) for layer, strip in shot.playing() if project.clips[strip.clip].tracks]
+        packed = compiler.pack(project, {strip.clip for _, strip in playing})
+        self._stages = [
+            (layer, strip, project.clips[strip.clip], pack, places)
+            for layer, strip in playing
+            for pack, places in packed[strip.clip].bound(strip.targets, layout, nodes.orders)
+        ]
+        unkeyed = {
+            place.start + channel.component: number
+            for channel, number in shot.unkeyed.items()
+            if (place := layout.place(channel.target, channel.property)) and channel.component < place.width
+        }
+        self._unkeyed = np.array(list(unkeyed), np.int64), np.array(list(unkeyed.values()), float)
+
+    def run(self, time: float) -> Frame:
+        values = self._rest.copy()
+        for layer, strip, clip, pack, places in self._stages:
+            play(values, pack, places, layer, strip.clip_time(clip, time))
+        values[self._unkeyed[0]] = self._unkeyed[1]
+        world, visible = self._skeleton.pose(values)
+        arrays = frozen(world), frozen(visible), frozen(values)
+        return Frame(self._project, self._index, time, *arrays, self._layout, self._cast)

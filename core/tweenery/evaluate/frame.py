@@ -1,0 +1,90 @@
+"""One shot, posed at one time."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tweenery.evaluate.cast import Cast
+from tweenery.evaluate.layout import Layout
+from tweenery.scene.animation import Channel
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.properties import Holder, held_properties, written
+from tweenery.spatial import boxes, transforms
+from tweenery.values import Bools, Floats, frozen
+
+_NO_WEIGHTS = frozen(np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Its arrays are its own and read-only. `names`, `world` and `bounds` are the public part."""
+
+    project: Project
+    shot_index: int
+    time: float
+    world: Floats
+    """(nodes, 3, 4) transforms from each node's space to the world."""
+    visible: Bools
+    """(nodes,) whether a node and all its parents are shown."""
+    values: Floats
+    """Every keyable number, where `layout` says."""
+    layout: Layout
+    cast: Cast
+
+    @property
+    def shot(self) -> Shot:
+        return self.project.shots[self.shot_index]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """One for each row of `world`."""
+        return self.shot.nodes.names
+
+    def bounds(self, nodes: Collection[int] | None = None) -> Floats | None:
+        """(2, 3) round the morphed and skinned vertices of all nodes, or of some. None if there are none."""
+        geometry = self.cast.geometry
+        items = (
+            range(len(geometry)) if nodes is None else np.flatnonzero(np.isin(geometry.nodes, list(nodes)))
+        )
+        return boxes.around(np.array([boxes.around(self.vertices(int(item))) for item in items]))
+
+    def value(self, target: int, name: str) -> Floats:
+        """All the components of a property."""
+        if (place := self.layout.place(target, name)) is None:
+            raise KeyError((target, name))
+        return self.values[place.start : place.start + place.width]
+
+    def number(self, channel: Channel) -> float:
+        return float(self.value(channel.target, channel.property)[channel.component])
+
+    def animated(self, target: int, holder: Holder) -> Holder:
+        """A target's model, material or environment with the values that it has in this frame."""
+        for entry in held_properties(holder):
+            value = np.clip(self.value(target, entry.name), entry.low, entry.high)
+            holder = written(holder, entry.name, tuple(value.tolist()))
+        return holder
+
+    def matrix(self, node: int | None) -> Floats:
+        """A node's 4x4 world transform. None stands for the world itself."""
+        return (
+            transforms.IDENTITY if node is None else transforms.square(self.world[self.shot.nodes.row(node)])
+        )
+
+    def vertices(self, item: int) -> Floats:
+        """Those of one item of the cast's geometry, in the world."""
+        geometry = self.cast.geometry
+        morphs = geometry.surfaces[item].morph_positions is not None
+        weights = self.value(int(geometry.nodes[item]), "weights") if morphs else _NO_WEIGHTS
+        return geometry.vertices(item, self.matrices, weights)
+
+    @cached_property
+    def matrices(self) -> Floats:
+        """What places the vertices of the cast's geometry."""
+        return self.cast.geometry.matrices(self.world)
+
+    @cached_property
+    def boxes(self) -> Floats:
+        """A quick, loose world box for each item of the cast's geometry."""
+        return self.cast.geometry.boxes(self.matrices)

@@ -1,0 +1,144 @@
+"""Everything in a shot that has vertices, as a flat list of items, and how a pose moves them.
+
+An item is one surface of one node's shape. Vertices are placed by a table of matrices: the nodes'
+world transforms, followed by one matrix for each joint of each skin.
+"""
+
+import numpy as np
+
+from tweenery.kernel import kernel
+from tweenery.scene.hierarchy import Hierarchy
+from tweenery.scene.mesh import Surface
+from tweenery.scene.models import Model, Shape
+from tweenery.values import Floats, Ints, frozen
+
+_NO_MORPHS = frozen(np.empty((0, 0, 3), np.float32))
+_NO_JOINTS = frozen(np.empty((0, 0), np.uint16))
+_NO_WEIGHTS = frozen(np.empty((0, 0), np.float32))
+
+
+class Geometry:
+    """The arrays hold one entry for each item."""
+
+    def __init__(self, hierarchy: Hierarchy, shapes: tuple[Model | None, ...]) -> None:
+        self.surfaces: list[Surface] = []
+        items: list[tuple[int, int, int, bool]] = []
+        joint_rows: list[int] = []
+        binds: list[Floats] = [np.empty((0, 4, 4))]
+        for row, shape in enumerate(shapes):
+            if not isinstance(shape, Shape):
+                continue
+            for surface, material in zip(shape.mesh.surfaces, shape.materials, strict=True):
+                skinned = shape.skin is not None and surface.joints is not None
+                self.surfaces.append(surface)
+                items.append((row, material, len(shapes) + len(joint_rows) if skinned else row, skinned))
+            if shape.skin is not None:
+                joint_rows += map(hierarchy.rows.__getitem__, shape.skin.joints)
+                binds.append(shape.skin.inverse_binds)
+        rows, materials, first_matrices, skins = np.array(items, np.int64).reshape(-1, 4).T.copy()
+        self.rows: Ints = rows
+        self.nodes: Ints = hierarchy.ids[rows]
+        self.materials: Ints = materials
+        self.first_matrices: Ints = first_matrices
+        """An item's one matrix, or that of its skin's first joint."""
+        self.skinned = skins.astype(bool)
+        self._joint_rows = np.array(joint_rows, np.int64)
+        self._inverse_binds = np.concatenate(binds)
+        self._parts: tuple[Ints, Ints, Floats] | None = None
+
+    def __len__(self) -> int:
+        return len(self.surfaces)
+
+    def matrices(self, world: Floats) -> Floats:
+        """(matrices, 3, 4)."""
+        if not len(self._joint_rows):
+            return world
+        return frozen(np.concatenate([world, world[self._joint_rows] @ self._inverse_binds]))
+
+    def vertices(self, item: int, matrices: Floats, morph_weights: Floats) -> Floats:
+        """(vertices, 3) in the world: morphed, then skinned."""
+        surface, skinned = self.surfaces[item], self.skinned[item]
+        return _deform(
+            surface.positions,
+            _NO_MORPHS if surface.morph_positions is None else surface.morph_positions,
+            morph_weights,
+            surface.joints if skinned and surface.joints is not None else _NO_JOINTS,
+            surface.weights if skinned and surface.weights is not None else _NO_WEIGHTS,
+            matrices[self.first_matrices[item] :],
+        )
+
+    def boxes(self, matrices: Floats) -> Floats:
+        """(items, 2, 3) world boxes, found without touching a vertex and so somewhat too large.
+
+        They hold for morph weights from 0 to 1.
+        """
+        if self._parts is None:
+            self._parts = self._rigid_parts()
+        return _boxes(len(self), *self._parts, matrices)
+
+    def _rigid_parts(self) -> tuple[Ints, Ints, Floats]:
+        """For each matrix of each item: the item, the matrix, and the box round the vertices it moves."""
+        known: dict[tuple[int, bool], tuple[Ints, Floats]] = {}
+        parts = []
+        for surface, skinned in zip(self.surfaces, self.skinned.tolist(), strict=True):
+            if (id(surface), skinned) not in known:
+                known[id(surface), skinned] = local_boxes(surface, skinned)
+            parts.append(known[id(surface), skinned])
+        items = np.repeat(np.arange(len(self)), [len(joints) for joints, _ in parts])
+        joints = np.concatenate([np.empty(0, np.int64), *(joints for joints, _ in parts)])
+        boxes = np.concatenate([np.empty((0, 2, 3)), *(boxes for _, boxes in parts)])
+        return items, self.first_matrices[items] + joints, boxes
+
+
+def local_boxes(surface: Surface, skinned: bool) -> tuple[Ints, Floats]:
+    """The joints that pull on a surface and the box round what each pulls; unskinned, 0 and one box."""
+    low = high = surface.positions
+    if (morphs := surface.morph_positions) is not None:
+        low, high = low + np.minimum(morphs, 0).sum(0), high + np.maximum(morphs, 0).sum(0)
+    if not skinned or surface.joints is None or surface.weights is None:
+        return np.zeros(1, np.int64), np.array([[low.min(0), high.max(0)]], float)
+    vertices, influences = np.nonzero(surface.weights)
+    pulling = surface.joints[vertices, influences]
+    order = pulling.argsort()
+    joints, starts = np.unique(pulling[order], return_index=True)
+    sides = (
+        np.minimum.reduceat(low[vertices[order]], starts),
+        np.maximum.reduceat(high[vertices[order]], starts),
+    )
+    return joints.astype(np.int64), np.stack(sides, 1).astype(float)
+
+
+@kernel
+def _deform(
+    positions: Floats, morphs: Floats, morph_weights: Floats, joints: Ints, weights: Floats, matrices: Floats
+) -> Floats:
+    out = np.zeros((len(positions), 3))
+    skinned = len(joints) > 0
+    for vertex in range(len(positions)):
+        x, y, z = float(positions[vertex, 0]), float(positions[vertex, 1]), float(positions[vertex, 2])
+        for target in range(len(morphs)):
+            x += morph_weights[target] * morphs[target, vertex, 0]
+            y += morph_weights[target] * morphs[target, vertex, 1]
+            z += morph_weights[target] * morphs[target, vertex, 2]
+        for influence in range(joints.shape[1] if skinned else 1):
+            m = joints[vertex, influence] if skinned else 0
+            weight = weights[vertex, influence] if skinned else 1.0
+            for i in range(3):
+                moved = matrices[m, i, 0] * x + matrices[m, i, 1] * y + matrices[m, i, 2] * z
+                out[vertex, i] += weight * (moved + matrices[m, i, 3])
+    return out
+
+
+@kernel
+def _boxes(count: int, items: Ints, owners: Ints, parts: Floats, matrices: Floats) -> Floats:
+    out = np.empty((count, 2, 3))
+    out[:, 0], out[:, 1] = np.inf, -np.inf
+    for part in range(len(parts)):
+        item, m = items[part], owners[part]
+        for i in range(3):
+            low = high = matrices[m, i, 3]
+            for j in range(3):
+                a, b = matrices[m, i, j] * parts[part, 0, j], matrices[m, i, j] * parts[part, 1, j]
+                low, high = low + min(a, b), high + max(a, b)
+            out[item, 0, i], out[item, 1, i] = min(out[item, 0, i], low), max(out[item, 1, i], high)
+    return out

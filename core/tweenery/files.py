@@ -1,0 +1,45 @@
+"""Opening and saving anything that the command line calls a FILE."""
+
+from os import PathLike
+from pathlib import Path
+
+from tweenery import examples
+from tweenery.edit.clips import family_of, play_clip
+from tweenery.errors import ReadError
+from tweenery.formats import registry
+from tweenery.formats.reading import Opened
+from tweenery.scene.project import Project
+
+
+def load(source: str | PathLike[str], clip: int | None = None) -> Project:
+    """Read a project, a model or `example:NAME`.
+
+    `clip` is the index of the clip to play, at the file's own times. Without it a model plays its
+    first clip, and a project is as it was saved.
+    """
+    return open_source(source, clip).project
+
+
+def save(project: Project, path: str | PathLike[str]) -> None:
+    """Write the format that the extension names. If that fails, what was at `path` is untouched."""
+    registry.write(project, Path(path))
+
+
+def open_source(source: str | PathLike[str], clip: int | None = None) -> Opened:
+    """As `load`, with the reader's warnings."""
+    if isinstance(source, str) and source.startswith(examples.PREFIX):
+        opened = Opened(examples.build(source.removeprefix(examples.PREFIX)))
+    else:
+        opened = registry.read(Path(source))
+    project = opened.project
+    clips = project.listed_clips()
+    if clip is None or (clip == 0 and not clips):
+        return opened
+    if not 0 <= clip < len(clips):
+        choice = f"the clips are 0 to {len(clips) - 1}" if clips else "the file has no animation"
+        raise ReadError(f"{source}: there is no clip {clip}: {choice}")
+    family = family_of(project, clips[clip])
+    for index, shot in enumerate(project.shots):
+        if any(strip.clip in family for layer in shot.layers for strip in layer.strips):
+            project = play_clip(project, index, clips[clip])
+    return Opened(project, opened.warnings)

@@ -1,0 +1,1 @@
+"""The immutable data that a project is made of."""

@@ -1,0 +1,64 @@
+"""Puts a one-shot project together from parts. Importers and examples use it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from tweenery.curves import Track
+from tweenery.scene.animation import Address, Clip, Layer, Strip
+from tweenery.scene.material import Material
+from tweenery.scene.models import Camera
+from tweenery.scene.nodes import Node, NodeTree
+from tweenery.scene.project import Project
+
+Tracks = Mapping[tuple[int, str, int], Track]
+"""By (target id, property, component or WHOLE)."""
+
+
+@dataclass(frozen=True)
+class _Animation:
+    name: str
+    tracks: Tracks
+
+
+class ProjectBuilder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.nodes: list[Node] = []
+        self.materials: dict[int, Material] = {}
+        self._animations: list[_Animation] = []
+        self._empty = Project.empty()
+        self._next_id = self._empty.next_id
+
+    def new_ids(self, count: int) -> range:
+        self._next_id += count
+        return range(self._next_id - count, self._next_id)
+
+    def new_id(self) -> int:
+        return self.new_ids(1)[0]
+
+    def add_material(self, material: Material) -> int:
+        self.materials[identity := self.new_id()] = material
+        return identity
+
+    def add_clip(self, name: str, tracks: Tracks) -> None:
+        self._animations.append(_Animation(name, tracks))
+
+    def build(self) -> Project:
+        """The project, in which the first clip plays and sets the range, and the first camera looks."""
+        camera = next((node.id for node in self.nodes if isinstance(node.model, Camera)), None)
+        shot = replace(self._empty.shots[0], nodes=NodeTree.of(self.nodes), camera=camera)
+        clips = dict(self._empty.clips)
+        if self._animations:
+            names = {node.id: node.name for node in self.nodes}
+            names |= {identity: material.name for identity, material in self.materials.items()}
+            ids = self.new_ids(len(self._animations))
+            strip, slots = Strip(ids[0], tuple(names)), tuple(names.values())
+            for identity, animation in zip(ids, self._animations, strict=True):
+                tracks = {
+                    Address(strip.slots[target], name, component): track
+                    for (target, name, component), track in animation.tracks.items()
+                }
+                clips[identity] = Clip(animation.name, ids[0], slots, tracks)
+            layers = (Layer(self.name, (strip,)), *shot.layers)
+            shot = replace(shot, layers=layers, active_clip=ids[0], end=clips[ids[0]].end or shot.end)
+        return Project((shot,), clips, self._next_id, dict(self.materials))

@@ -1,0 +1,139 @@
+"""Checks that a project from outside holds together, so that the kernels can trust it."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from tweenery.errors import SceneError
+from tweenery.scene.animation import WHOLE, Clip
+from tweenery.scene.material import Material
+from tweenery.scene.mesh import Mesh
+from tweenery.scene.models import Camera, Model, Shape
+from tweenery.scene.nodes import NODE_WIDTH, Constants, NodeTree
+from tweenery.scene.project import Environment, Project, Shot
+from tweenery.scene.properties import held_properties, read
+from tweenery.spatial.euler import RotationOrder
+from tweenery.values import Floats
+
+LARGEST_PICTURE = 16384
+HIGHEST_RATE = 1000
+
+
+def check_project(project: Project) -> None:
+    """Raise a `SceneError` that names the place of the first fault, if there is one."""
+    _require(bool(project.shots), "there is no shot")
+    _require(0 < project.fps <= HIGHEST_RATE, f"the frame rate is {project.fps}")
+    _require(all(0 < side <= LARGEST_PICTURE for side in project.size), f"the size is {project.size}")
+    for material in project.materials.values():
+        with _within(f"material {material.name!r}"):
+            _check_values(material)
+    for clip in project.clips.values():
+        with _within(f"clip {clip.name!r}"):
+            _check_clip(clip)
+    ids = [*project.clips, *project.materials]
+    for shot in project.shots:
+        with _within(f"shot {shot.name!r}"):
+            _check_nodes(shot.nodes, project)
+            _check_shot(shot, project)
+        ids += [shot.id, *shot.nodes.hierarchy.ids.tolist()]
+    _require(len(set(ids)) == len(ids), "two things have the same id")
+    _require(min(ids) >= 0 and max(ids) < project.next_id, "an id is out of range")
+
+
+def _check_clip(clip: Clip) -> None:
+    _require(math.isfinite(clip.start), "its start is not a number")
+    for (slot, name, component), track in clip.tracks.items():
+        with _within(f"{name} of slot {slot}"):
+            track.check()
+            _require(0 <= slot < len(clip.slots), "there is no such slot")
+            _require(len(track) > 0, "it has no keys")
+            _require(component == WHOLE or (component >= 0 and track.channels == 1), "it is not a component")
+
+
+def _check_shot(shot: Shot, project: Project) -> None:
+    _require(math.isfinite(shot.duration) and shot.duration > 0, "it does not end after it starts")
+    _check_values(shot.environment)
+    has_camera = shot.camera in shot.nodes and isinstance(shot.nodes.model(shot.camera or 0), Camera)
+    _require(shot.camera is None or has_camera, "its camera is missing")
+    strips = [strip for layer in shot.layers for strip in layer.strips]
+    _require({shot.own_clip, shot.active_clip} <= {strip.clip for strip in strips}, "a strip is missing")
+    _require(all(math.isfinite(layer.weight) for layer in shot.layers), "a layer's weight is not a number")
+    for strip in strips:
+        _require(strip.clip in project.clips, f"clip {strip.clip} is missing")
+        _require(math.isfinite(strip.start + strip.speed) and strip.speed != 0, "a strip has no timing")
+        family = project.clips[strip.clip].family
+        for clip in project.clips.values():
+            fits = clip.family != family or len(clip.slots) == len(strip.targets)
+            _require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
+
+
+def _check_nodes(nodes: NodeTree, project: Project) -> None:
+    count, hierarchy = len(nodes), nodes.hierarchy
+    for column in hierarchy.ids, hierarchy.parents, nodes.orders:
+        _require(column.shape == (count,) and column.dtype.kind in "iu", "its columns differ in length")
+    _require(
+        len(nodes.models) == len(nodes.constants) == len(nodes.options) == count, "a column is cut short"
+    )
+    _require(_is_finite(nodes.rest, (count, NODE_WIDTH)), "a node's transform is not made of numbers")
+    _require(bool(np.isin(nodes.orders, list(RotationOrder)).all()), "a rotation order is unknown")
+    _require(len(hierarchy.order) == count, "its nodes do not form a tree")
+    meshes = {id(model.mesh): model.mesh for model in nodes.models if isinstance(model, Shape)}
+    joints_used = {identity: _check_mesh(mesh) for identity, mesh in meshes.items()}
+    for name, model, constants in zip(nodes.names, nodes.models, nodes.constants, strict=True):
+        if model is None and constants is None:
+            continue
+        with _within(f"node {name!r}"):
+            _check_constants(constants)
+            _check_values(model)
+            if isinstance(model, Shape):
+                _check_shape(model, joints_used[id(model.mesh)], nodes, project)
+
+
+def _check_constants(constants: Constants | None) -> None:
+    if constants is not None:
+        for matrix in constants.pre, constants.before_turn, constants.after_turn, constants.post:
+            _require(_is_finite(matrix, (4, 4)), "a constant of its transform is not a 4x4 matrix")
+
+
+def _check_mesh(mesh: Mesh) -> int:
+    """Return how many joints a skin needs to carry it."""
+    with _within(f"mesh {mesh.name!r}"):
+        for surface in mesh.surfaces:
+            surface.check(len(mesh.morph_names))
+    return max((int(part.joints.max()) + 1 for part in mesh.surfaces if part.joints is not None), default=0)
+
+
+def _check_shape(shape: Shape, joints_used: int, nodes: NodeTree, project: Project) -> None:
+    _require(len(shape.materials) == len(shape.mesh.surfaces), "it needs one material for each surface")
+    _require(all(material in project.materials for material in shape.materials), "a material is missing")
+    _require(len(shape.weights) == len(shape.mesh.morph_names), "it needs one weight for each morph target")
+    if (skin := shape.skin) is not None:
+        _require(all(joint in nodes for joint in skin.joints), "a joint of its skin is missing")
+        _require(_is_finite(skin.inverse_binds, (len(skin.joints), 4, 4)), "each joint needs a bind matrix")
+        enough = len(skin.joints) >= max(joints_used, 1)
+        _require(enough, f"its mesh uses {joints_used} joints, but its skin has {len(skin.joints)}")
+
+
+def _check_values(holder: Model | Material | Environment | None) -> None:
+    if holder is not None:
+        for entry in held_properties(holder):
+            _require(math.isfinite(sum(read(holder, entry.name))), f"its {entry.name} is not a number")
+
+
+def _is_finite(array: Floats, shape: tuple[int, ...]) -> bool:
+    return array.shape == shape and array.dtype == np.float64 and bool(np.isfinite(array).all())
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise SceneError(fault)
+
+
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except SceneError as error:
+        raise SceneError(f"{place}: {error}") from None

@@ -1,0 +1,112 @@
+"""What a surface looks like: the metallic-roughness model, with texture maps."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import PIL.Image
+
+from tweenery.errors import SceneError
+from tweenery.values import Value, Vector
+
+PICTURE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "GIF", "TIFF")
+
+
+@dataclass(frozen=True)
+class Image:
+    """A picture, kept as the file it came in."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+    def decoded(self) -> PIL.Image.Image:
+        try:
+            picture = PIL.Image.open(io.BytesIO(self.content), formats=PICTURE_FORMATS)
+            picture.load()
+        except PIL.UnidentifiedImageError as error:
+            raise SceneError(f"it is not a picture in any of {', '.join(PICTURE_FORMATS)}") from error
+        except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:
+            raise SceneError(f"the picture is damaged: {error}") from error
+        return picture
+
+
+class Wrap(StrEnum):
+    REPEAT = "repeat"
+    CLAMP = "clamp"
+    MIRROR = "mirror"
+
+
+class MapRole(StrEnum):
+    """What a map varies. It multiplies the material's value of the same name."""
+
+    BASE_COLOUR = "base_colour"
+    """sRGB, with opacity in its alpha."""
+    EMISSION = "emission"
+    """sRGB."""
+    METALLIC = "metallic"
+    """The blue channel."""
+    ROUGHNESS = "roughness"
+    """The green channel."""
+    SPECULAR_COLOUR = "specular_colour"
+    """sRGB."""
+    OPACITY = "opacity"
+    """The alpha channel if there is one, else the grey level."""
+    NORMAL = "normal"
+    """Tangent space, green up."""
+    OCCLUSION = "occlusion"
+    """The red channel."""
+
+
+@dataclass(frozen=True)
+class TextureMap:
+    """A picture laid on a surface. Coordinates are scaled, then turned, then offset."""
+
+    image: Image
+    uv_set: int = 0
+    offset: tuple[float, float] = (0.0, 0.0)
+    scale: tuple[float, float] = (1.0, 1.0)
+    rotation: float = 0.0
+    """Degrees."""
+    wrap: tuple[Wrap, Wrap] = (Wrap.REPEAT, Wrap.REPEAT)
+    smooth: bool = True
+    """False shows hard-edged pixels."""
+
+
+class AlphaMode(StrEnum):
+    """What the alpha of maps and vertex colours does. `opacity` below 1 blends in all but MASK."""
+
+    OPAQUE = "opaque"
+    MASK = "mask"
+    BLEND = "blend"
+
+
+@dataclass(frozen=True, eq=False)
+class Material(Value):
+    """Colours are linear."""
+
+    name: str = "Material"
+    base_colour: Vector = (0.6, 0.6, 0.6)
+    opacity: float = 1.0
+    metallic: float = 0.0
+    roughness: float = 0.5
+    specular_colour: Vector = (1.0, 1.0, 1.0)
+    """Tints what a non-metal reflects. White reflects 4% head on."""
+    emission: Vector = (0.0, 0.0, 0.0)
+    emission_strength: float = 1.0
+    normal_strength: float = 1.0
+    occlusion_strength: float = 1.0
+    alpha_cutoff: float = 0.5
+    alpha_mode: AlphaMode = AlphaMode.OPAQUE
+    double_sided: bool = False
+    unlit: bool = False
+    maps: Mapping[MapRole, TextureMap] = field(default_factory=dict)
+
+
+def from_phong(name: str, diffuse: Vector, specular: Vector, shininess: float) -> Material:
+    """The non-metal whose highlight is as wide as that of a Phong material, and tinted like it."""
+    # A Blinn-Phong exponent n matches a microfacet slope of sqrt(2 / (n + 2)), which is roughness squared.
+    roughness = (2 / (max(shininess, 0.0) + 2)) ** 0.25
+    # Modellers write a specular of 0.5 for ordinary plastic, which here is white.
+    red, green, blue = (min(2 * part, 1.0) for part in specular)
+    return Material(name, diffuse, roughness=roughness, specular_colour=(red, green, blue))

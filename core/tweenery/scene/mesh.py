@@ -1,0 +1,82 @@
+"""Geometry. A mesh is shared by every shape that shows it, and knows nothing of materials or joints."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tweenery.errors import SceneError
+from tweenery.values import Floats, Ints, Value
+
+MOST_INFLUENCES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(Value):
+    """The part of a mesh that has one material. Real numbers are float32, and arrays are contiguous."""
+
+    positions: Floats
+    """(vertices, 3)."""
+    indices: Ints
+    """uint32 (triangles, 3), anticlockwise seen from outside; or (lines, 2); or (points, 1)."""
+    normals: Floats | None = None
+    """(vertices, 3). Without them the faces are flat."""
+    uvs: Floats | None = None
+    """(sets, vertices, 2). The origin is a picture's top left corner."""
+    colours: Floats | None = None
+    """(vertices, 4) linear, with opacity."""
+    joints: Ints | None = None
+    """uint16 (vertices, 4 or 8) indices into a skin's joints."""
+    weights: Floats | None = None
+    """The pull of each of `joints`. A vertex's weights add up to 1."""
+    morph_positions: Floats | None = None
+    """(morph targets, vertices, 3) offsets."""
+    morph_normals: Floats | None = None
+    """(morph targets, vertices, 3) offsets."""
+
+    @property
+    def triangles(self) -> int:
+        return len(self.indices) if self.indices.shape[1] == 3 else 0
+
+    def check(self, morph_targets: int) -> None:
+        """Raise `SceneError` unless the fields are as their descriptions say."""
+        count = len(self.positions) if self.positions.ndim else 0
+        influences = (count, 4), (count, MOST_INFLUENCES)
+        shapes = {
+            "positions": [(count, 3)],
+            "normals": [(count, 3)],
+            "uvs": [] if self.uvs is None else [(*self.uvs.shape[:1], count, 2)],
+            "colours": [(count, 4)],
+            "joints": influences,
+            "weights": influences,
+            "morph_positions": [(morph_targets, count, 3)],
+            "morph_normals": [(morph_targets, count, 3)],
+        }
+        for name, allowed in shapes.items():
+            if (array := getattr(self, name)) is None:
+                continue
+            if array.shape not in allowed or array.dtype != (np.uint16 if name == "joints" else np.float32):
+                raise SceneError(
+                    f"{name} of {array.dtype} and shape {array.shape} do not fit {count} vertices"
+                )
+            if not np.isfinite(array).all():
+                raise SceneError(f"{name} hold NaN or infinity")
+        if getattr(self.joints, "shape", None) != getattr(self.weights, "shape", None):
+            raise SceneError("joints and weights do not come in pairs")
+        if self.indices.dtype != np.uint32 or self.indices.shape[1:] not in ((1,), (2,), (3,)):
+            raise SceneError("indices do not form triangles, lines or points")
+        if not len(self.indices):
+            raise SceneError("there are no triangles, lines or points")
+        if self.indices.max() >= count:
+            raise SceneError(f"vertex {self.indices.max()} is used, but there are only {count}")
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh(Value):
+    name: str
+    surfaces: tuple[Surface, ...]
+    morph_names: tuple[str, ...] = ()
+    """One for each morph target."""
+
+    @property
+    def triangles(self) -> int:
+        return sum(surface.triangles for surface in self.surfaces)

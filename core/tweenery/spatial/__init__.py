@@ -1,0 +1,1 @@
+"""Quaternions, transforms and colours, all on arrays."""

@@ -1,0 +1,59 @@
+"""Euler angles as (..., 3) arrays of degrees about X, Y and Z, whatever order they are applied in."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tweenery.spatial.transforms import turn_about
+from tweenery.values import Floats
+
+
+class RotationOrder(IntEnum):
+    """How a node holds its rotation: as angles applied in this order about fixed axes, or a quaternion."""
+
+    XYZ = 0
+    XZY = 1
+    YXZ = 2
+    YZX = 3
+    ZXY = 4
+    ZYX = 5
+    QUATERNION = 6
+
+    @property
+    def axes(self) -> list[int]:
+        return ["XYZ".index(letter) for letter in self.name]
+
+
+DEFAULT_ORDER = RotationOrder.ZXY
+"""Roll, then pitch, then heading: a turn about the vertical changes the Y angle alone."""
+
+
+def to_matrix(angles: ArrayLike, order: RotationOrder) -> Floats:
+    degrees = np.asarray(angles, float)
+    first, second, third = (turn_about(np.eye(3)[axis], degrees[..., axis]) for axis in order.axes)
+    return third @ second @ first
+
+
+def from_matrix(rotations: Floats, order: RotationOrder, near: ArrayLike = (0.0, 0.0, 0.0)) -> Floats:
+    """Of all the angles that give these (..., 3, 3) rotations, whole turns included, those nearest `near`."""
+    i, j, k = order.axes
+    sign = 1.0 if (j - i) % 3 == 1 else -1.0
+    m = rotations
+    hint = np.broadcast_to(np.asarray(near, float), (*m.shape[:-2], 3))
+    cosine = np.hypot(m[..., k, j], m[..., k, k])
+    second = np.arctan2(-sign * m[..., k, i], cosine)
+    # In gimbal lock any first angle will do, so it stays as it is and the third makes up the rest.
+    first = np.where(cosine > 1e-7, np.arctan2(sign * m[..., k, j], m[..., k, k]), np.radians(hint[..., i]))
+    s, c = np.sin(first), np.cos(first)
+    third = np.arctan2(s * m[..., i, k] - sign * c * m[..., i, j], c * m[..., j, j] - sign * s * m[..., j, k])
+
+    ways = np.empty((2, *hint.shape))
+    ways[..., i] = first, first + np.pi
+    ways[..., j] = second, np.pi - second
+    ways[..., k] = third, third + np.pi
+    ways = np.degrees(ways)
+    ways += 360 * np.round((hint - ways) / 360)
+    distances = np.abs(ways - hint).sum(-1, keepdims=True)
+    nearer: Floats = np.where(distances[0] <= distances[1] + 1e-6, ways[0], ways[1])
+    return nearer.round(10) + 0.0  # No -0.0 and no 1e-15 for a panel to show.

@@ -1,0 +1,25 @@
+"""The figures that `tweenery info` prints."""
+
+from typing import Any
+
+from tweenery.formats.reading import Opened
+from tweenery.scene.models import Shape
+
+
+def summarise(opened: Opened) -> dict[str, Any]:
+    project = opened.project
+    models = [model for shot in project.shots for model in shot.nodes.models]
+    clips = [project.clips[clip] for clip in project.listed_clips()]
+    return {
+        "fps": f"{project.fps.numerator}/{project.fps.denominator}",
+        "duration": project.duration,
+        "nodes": len(models),
+        "triangles": sum(model.mesh.triangles for model in models if isinstance(model, Shape)),
+        "keys": sum(len(track) for clip in clips for track in clip.tracks.values()),
+        "agents": 0,  # No model has agents: only a crowd would.
+        "shots": [{"name": shot.name, "duration": shot.duration} for shot in project.shots],
+        "clips": [
+            {"name": clip.name, "start": clip.start, "duration": clip.end - clip.start} for clip in clips
+        ],
+        "warnings": list(opened.warnings),
+    }
