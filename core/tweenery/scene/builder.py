@@ -8,7 +8,7 @@ from tweenery.scene.animation import Address, Clip, Layer, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node, NodeTree
-from tweenery.scene.project import Project
+from tweenery.scene.project import OWN_CLIP_NAME, Project
 
 Tracks = Mapping[tuple[int, str, int], Track]
 """By (target id, property, component or WHOLE)."""
@@ -25,6 +25,8 @@ class ProjectBuilder:
         self.name = name
         self.nodes: list[Node] = []
         self.materials: dict[int, Material] = {}
+        self.own_tracks: dict[tuple[int, str, int], Track] = {}
+        """The shot's own keys, as opposed to those of the clips that are added."""
         self._animations: list[_Animation] = []
         self._empty = Project.empty()
         self._next_id = self._empty.next_id
@@ -47,18 +49,21 @@ class ProjectBuilder:
         """The project, in which the first clip plays and sets the range, and the first camera looks."""
         camera = next((node.id for node in self.nodes if isinstance(node.model, Camera)), None)
         shot = replace(self._empty.shots[0], nodes=NodeTree.of(self.nodes), camera=camera)
-        clips = dict(self._empty.clips)
+        names = {node.id: node.name for node in self.nodes}
+        names |= {identity: material.name for identity, material in self.materials.items()}
+        own = Strip(shot.own_clip, tuple(dict.fromkeys(target for target, _, _ in self.own_tracks)))
+        own_slots = tuple(names[target] for target in own.targets)
+        clips = {own.clip: Clip(OWN_CLIP_NAME, own.clip, own_slots, _addressed(self.own_tracks, own))}
+        shot = replace(shot, layers=(Layer(OWN_CLIP_NAME, (own,)),))
         if self._animations:
-            names = {node.id: node.name for node in self.nodes}
-            names |= {identity: material.name for identity, material in self.materials.items()}
             ids = self.new_ids(len(self._animations))
             strip, slots = Strip(ids[0], tuple(names)), tuple(names.values())
             for identity, animation in zip(ids, self._animations, strict=True):
-                tracks = {
-                    Address(strip.slots[target], name, component): track
-                    for (target, name, component), track in animation.tracks.items()
-                }
-                clips[identity] = Clip(animation.name, ids[0], slots, tracks)
+                clips[identity] = Clip(animation.name, ids[0], slots, _addressed(animation.tracks, strip))
             layers = (Layer(self.name, (strip,)), *shot.layers)
             shot = replace(shot, layers=layers, active_clip=ids[0], end=clips[ids[0]].end or shot.end)
         return Project((shot,), clips, self._next_id, dict(self.materials))
+
+
+def _addressed(tracks: Tracks, strip: Strip) -> dict[Address, Track]:
+    return {Address(strip.slots[target], name, part): track for (target, name, part), track in tracks.items()}

@@ -1,0 +1,184 @@
+"""The `tweenery` command. Only the editor imports Qt, so the other commands need no display."""
+
+import argparse
+import json
+import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from fractions import Fraction
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from tweenery.errors import RenderError, SceneError, TweeneryError
+from tweenery.files import open_source, save
+from tweenery.formats.reading import Opened
+from tweenery.render import renderer
+from tweenery.scene.rates import parse_rate
+from tweenery.summary import summarise
+from tweenery.video.export import ExportSettings, export
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+_FILE = "a project, a model file, or example:NAME"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser, commands = _parser()
+    if not words or (words[0] not in commands and not words[0].startswith("-")):
+        words.insert(0, "edit")
+    options = parser.parse_args(words)
+    try:
+        status: int = options.run(options) or 0
+    except TweeneryError as error:
+        print(f"tweenery: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("tweenery: cancelled", file=sys.stderr)
+        return INTERRUPTED
+    return status
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = _Parser(
+        prog="tweenery", description="A 3D keyframe editor. `tweenery [FILE]` opens it.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"Tweenery {version('tweenery')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    edit = commands.add_parser("edit", help="open the editor; the word `edit` may be left out")
+    edit.add_argument("file", metavar="FILE", nargs="?", default="example:arm", help=_FILE)
+    edit.set_defaults(run=_edit)
+
+    info = commands.add_parser("info", help="say what a file holds", allow_abbrev=False)
+    info.add_argument("file", metavar="FILE", help=_FILE)
+    info.add_argument("--json", action="store_true", help="print it as JSON")
+    info.set_defaults(run=_info)
+
+    render = commands.add_parser("render", help="write a video or numbered pictures", allow_abbrev=False)
+    render.add_argument("file", metavar="FILE", help=_FILE)
+    render.add_argument(
+        "-o", "--output", metavar="OUT", type=Path, required=True, help="name.mp4 or name.####.png"
+    )
+    render.add_argument("--size", metavar="WxH", type=_size, help="in pixels, such as 1280x720")
+    render.add_argument("--fps", metavar="R", type=_rate, help="such as 25, 23.976 or 30000/1001")
+    render.add_argument("--frames", metavar="FIRST:LAST", type=_frames, help="both ends are included")
+    render.add_argument("--samples", metavar="N", type=_samples, default=4, help="1 is no anti-aliasing")
+    render.add_argument("--no-shadows", action="store_true", help="leave out shadows")
+    render.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
+    render.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
+    render.add_argument("--camera", metavar="NAME", help="look through the node of this name")
+    render.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0])
+    render.set_defaults(run=_render)
+
+    convert = commands.add_parser("convert", help="read one format and write another, by extension")
+    convert.add_argument("file", metavar="IN", help=_FILE)
+    convert.add_argument("output", metavar="OUT", type=Path)
+    convert.set_defaults(run=_convert)
+    return parser, list(commands.choices)
+
+
+def _edit(options: argparse.Namespace) -> int:
+    screens = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
+        command = os.environ.get("TWEENERY_COMMAND", "tweenery")
+        raise RenderError(
+            "there is no display, so the editor cannot open. "
+            f"This makes a video without one: {command} render {options.file} -o film.mp4"
+        )
+    from tweenery_app.application import run_editor
+
+    return run_editor(options.file)
+
+
+def _info(options: argparse.Namespace) -> None:
+    summary = summarise(open_source(options.file))
+    if options.json:
+        print(json.dumps(summary, indent=2))
+        return
+    lines = [f"{'fps':10} {summary['fps'].removesuffix('/1')}", f"{'duration':10} {summary['duration']:g} s"]
+    lines += [f"{name:10} {summary[name]:,}" for name in ("nodes", "triangles", "keys", "agents")]
+    for kind in "shot", "clip":
+        for number, entry in enumerate(summary[f"{kind}s"]):
+            lines.append(f"{f'{kind} {number}':10} {entry['name'] or '(unnamed)'}, {entry['duration']:g} s")
+    lines += [f"{'warning':10} {warning}" for warning in summary["warnings"]]
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _convert(options: argparse.Namespace) -> None:
+    opened = open_source(options.file)
+    save(opened.project, options.output)
+    _warn(options.file, opened)
+
+
+def _render(options: argparse.Namespace) -> None:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    opened = open_source(options.file, options.clip)
+    settings = ExportSettings(
+        options.output,
+        options.size,
+        options.fps,
+        options.frames,
+        options.samples,
+        not options.no_shadows,
+        options.shot,
+        options.camera,
+        options.renderer,
+    )
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no partial file stays.
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    try:
+        with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as bar:
+            task = bar.add_task("Rendering")
+            notes = export(
+                opened.project, settings, lambda done, total: bar.update(task, completed=done, total=total)
+            )
+    except (RenderError, SceneError) as error:
+        raise RenderError(f"{options.file}: {error}") from error
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    _warn(options.file, opened)
+    for note in notes:
+        print(f"tweenery: {options.output}: {note}", file=sys.stderr)
+
+
+def _warn(file: str, opened: Opened) -> None:
+    for warning in opened.warnings:
+        print(f"tweenery: {file}: warning: {warning}", file=sys.stderr)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 1280x720")
+    return int(found[1]), int(found[2])
+
+
+def _frames(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(-?\d+)(?::(-?\d+))?", text.strip())):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a range such as 0:239")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _rate(text: str) -> Fraction:
+    try:
+        return parse_rate(text)
+    except SceneError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _samples(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a count from 1 up")
+    return int(text)

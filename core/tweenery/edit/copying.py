@@ -1,0 +1,154 @@
+"""Bringing copies of nodes into a shot, with their animation: duplicating and importing.
+
+Copies have ids and clips of their own, so keying one leaves the other alone. They share meshes,
+pictures and arrays of keys.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import count
+
+from tweenery.edit.clips import changed_strips, family_of
+from tweenery.edit.tree import replace_model, unused_name, with_nodes
+from tweenery.errors import EditError
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.evaluate.posed_shape import posed_shape
+from tweenery.scene.animation import Clip, Layer, Strip
+from tweenery.scene.models import Shape
+from tweenery.scene.nodes import Node
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.skeletons import carriers
+
+
+def duplicate(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
+    """Copy nodes with all below them. A skinned shape brings its skeleton, and a skeleton its shapes."""
+    tree = project.shots[shot_index].nodes
+    chosen = list(nodes)
+    members = set(tree.hierarchy.with_descendants(chosen + carriers(tree, chosen)))
+    for node in tree.carrying(Shape):
+        if (
+            isinstance(shape := tree.model(node), Shape)
+            and shape.skin
+            and members.issuperset(shape.skin.joints)
+        ):
+            members.add(node)
+    originals = [tree[node] for node in tree.hierarchy.rows if node in members]
+    names = set(tree.names)
+    for index, original in enumerate(originals):
+        if original.parent not in members:
+            originals[index] = replace(original, name=unused_name(original.name, names))
+            names.add(originals[index].name)
+    return _Copy(project, shot_index, project, project.shots[shot_index]).of(originals, ())
+
+
+def import_scene(project: Project, shot_index: int, source: Project) -> Project:
+    """Add the first shot of `source`. An empty shot takes its length; any other grows to hold its keys."""
+    shot, theirs = project.shots[shot_index], source.shots[0]
+    merged = _Copy(project, shot_index, source, theirs).of(list(theirs.nodes), source.materials)
+    if not source.listed_clips():
+        return merged
+    end = (
+        max(shot.end, theirs.end) if len(shot.nodes) else max(theirs.end, shot.start + 1 / float(project.fps))
+    )
+    return merged.with_shot(shot_index, replace(merged.shots[shot_index], end=end))
+
+
+def import_model(project: Project, shot_index: int, node: int, source: Project) -> Project:
+    """Give a node all the shapes of `source` as one model, posed as they are at its start."""
+    shape = posed_shape(Evaluator(source).at(source.shots[0].start))
+    if shape is None:
+        raise EditError("The file holds no shape.")
+    ids = dict(zip(dict.fromkeys(shape.materials), count(project.next_id)))
+    materials = {**project.materials, **{new: source.materials[old] for old, new in ids.items()}}
+    project = replace(project, materials=materials, next_id=project.next_id + len(ids))
+    return replace_model(
+        project, shot_index, node, replace(shape, materials=tuple(map(ids.__getitem__, shape.materials)))
+    )
+
+
+class _Copy:
+    """One act of copying from a shot of one project into a shot of another, or of the same."""
+
+    def __init__(self, project: Project, shot_index: int, source: Project, origin: Shot) -> None:
+        self._project, self._index = project, shot_index
+        self._source, self._origin = source, origin
+        self._ids = count(project.next_id)
+        self._clips = dict(project.clips)
+        self._new: dict[int, int] = {}
+
+    def of(self, nodes: list[Node], materials: Iterable[int]) -> Project:
+        """The new nodes are the last rows of the tree, in the order given."""
+        new_materials = {self._renumbered(old): self._source.materials[old] for old in materials}
+        for node in nodes:
+            self._renumbered(node.id)
+        shot = self._project.shots[self._index]
+        shot = with_nodes(shot, shot.nodes.extended([self._node(node) for node in nodes]))
+        for layer in self._origin.layers:
+            for strip in layer.strips:
+                shot = self._with_animation(shot, layer, strip)
+        return replace(
+            self._project.with_shot(self._index, shot),
+            materials={**self._project.materials, **new_materials},
+            clips=self._clips,
+            next_id=next(self._ids),
+        )
+
+    def _renumbered(self, old: int) -> int:
+        self._new[old] = next(self._ids)
+        return self._new[old]
+
+    def _mapped(self, ids: Iterable[int]) -> tuple[int, ...]:
+        return tuple(self._new.get(old, old) for old in ids)
+
+    def _node(self, node: Node) -> Node:
+        model = node.model
+        if isinstance(model, Shape):
+            skin = model.skin and replace(model.skin, joints=self._mapped(model.skin.joints))
+            model = replace(model, materials=self._mapped(model.materials), skin=skin)
+        parent = None if node.parent is None else self._new.get(node.parent, node.parent)
+        return replace(node, id=self._new[node.id], parent=parent, model=model)
+
+    def _with_animation(self, shot: Shot, layer: Layer, strip: Strip) -> Shot:
+        slots = [slot for slot, target in enumerate(strip.targets) if target in self._new]
+        targets = self._mapped(strip.targets[slot] for slot in slots)
+        if strip.clip == self._origin.own_clip:
+            own = self._clips[shot.own_clip]
+            added = _part(self._source.clips[strip.clip], dict(zip(slots, count(len(own.slots)))))
+            self._clips[shot.own_clip] = replace(
+                own, slots=own.slots + added.slots, tracks={**own.tracks, **added.tracks}
+            )
+
+            def bound(other: Strip) -> Strip:
+                return (
+                    replace(other, targets=other.targets + targets) if other.clip == shot.own_clip else other
+                )
+
+            return replace(shot, layers=changed_strips(shot, bound))
+
+        numbers = dict(zip(slots, count()))
+        parts = {
+            clip: _part(self._source.clips[clip], numbers) for clip in family_of(self._source, strip.clip)
+        }
+        if not any(part.tracks for part in parts.values()):
+            return shot
+        ids = {clip: next(self._ids) for clip in parts}
+        self._clips |= {ids[clip]: replace(part, family=min(ids.values())) for clip, part in parts.items()}
+        copy = replace(
+            layer,
+            name=unused_name(layer.name, [other.name for other in shot.layers]),
+            strips=(replace(strip, clip=ids[strip.clip], targets=targets),),
+        )
+        takes_over = strip.clip == self._origin.active_clip and self._source is not self._project
+        return replace(
+            shot,
+            layers=(*shot.layers[:-1], copy, shot.layers[-1]),  # The shot's own keys stay on top.
+            active_clip=ids[strip.clip] if takes_over else shot.active_clip,
+        )
+
+
+def _part(clip: Clip, slots: Mapping[int, int]) -> Clip:
+    """Some slots of a clip, under new numbers."""
+    tracks = {
+        at._replace(slot=slots[at.slot]): track for at, track in clip.tracks.items() if at.slot in slots
+    }
+    return replace(clip, slots=tuple(clip.slots[slot] for slot in slots), tracks=tracks)

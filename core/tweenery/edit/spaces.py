@@ -1,0 +1,110 @@
+"""Changing the space that a node's values are in, while it stays where it is in the world."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tweenery.errors import EditError
+from tweenery.evaluate.frame import Frame
+from tweenery.scene.nodes import Constants, Node
+from tweenery.scene.project import Project, Shot
+from tweenery.spatial import euler, quaternions, transforms
+from tweenery.spatial.euler import RotationOrder
+from tweenery.values import Floats
+
+_TRANSFORM = {"translation", "rotation", "quaternion", "scale"}
+
+
+def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int | None) -> Project:
+    """Put nodes under `parent`, or at the root. An animated node keeps its keys and its motion."""
+    shot = project.shots[frame.shot_index]
+    tree = shot.nodes
+    moving = [node for node in tree.hierarchy.topmost(nodes) if tree.hierarchy.parent(node) != parent]
+    if parent is not None and moving:
+        name = tree[parent].name
+        if not {parent, *tree.hierarchy.ancestors(parent)}.isdisjoint(moving):
+            raise EditError(f"A node cannot go under {name!r}, which is itself or lies below it.")
+        if np.linalg.matrix_rank(frame.matrix(parent)[:3, :3]) < 3:
+            raise EditError(f"{name!r} is scaled to nothing, so a node under it could not stay where it is.")
+    into_parent, keyed = transforms.inverse(frame.matrix(parent)), _with_transform_tracks(project, shot)
+    for node in map(tree.__getitem__, moving):
+        constants = _without_compensation(node, frame)
+        local = into_parent @ frame.matrix(node.id)
+        plain = replace(constants, pre=transforms.IDENTITY) == Constants()
+        if plain and node.id not in keyed and not transforms.is_sheared(local):
+            moved = replace(placed(node, local), constants=None)
+        else:
+            pre = into_parent @ frame.matrix(node.parent) @ constants.pre
+            moved = replace(node, constants=_simplified(replace(constants, pre=pre)))
+        tree = tree.with_node(replace(moved, parent=parent))
+    return project.with_shot(frame.shot_index, replace(shot, nodes=tree))
+
+
+def placed(node: Node, local: Floats) -> Node:
+    """`node` with the position, rotation and scale of a matrix."""
+    parts = transforms.decompose(local)
+    if node.order is RotationOrder.QUATERNION:
+        rotation = quaternions.from_matrix(parts.rotation)
+    else:
+        rotation = euler.from_matrix(parts.rotation, node.order, node.rotation)
+    translation, scale = (tuple((part.round(12) + 0.0).tolist()) for part in (parts.translation, parts.scale))
+    return replace(node, translation=translation, rotation=tuple(rotation.tolist()), scale=scale)
+
+
+def pivot_of(node: Node) -> Floats:
+    """In the node's own space."""
+    return np.zeros(3) if node.constants is None else transforms.inverse(node.constants.post)[:3, 3]
+
+
+def move_pivot(project: Project, frame: Frame, node_id: int, pivot: ArrayLike) -> Project:
+    """Have a node turn and scale about another point of its own space. In this frame it does not move."""
+    shot = project.shots[frame.shot_index]
+    if node_id not in shot.nodes:
+        return project
+    node = shot.nodes[node_id]
+    constants = node.constants or Constants()
+    shift = transforms.apply(constants.post, pivot)
+    if node.order is RotationOrder.QUATERNION:
+        rotation = quaternions.to_matrix(frame.value(node_id, "quaternion"))
+    else:
+        rotation = euler.to_matrix(frame.value(node_id, "rotation"), node.order)
+    makes_up = rotation @ constants.after_turn[:3, :3] @ (frame.value(node_id, "scale") * shift)
+    constants = replace(
+        constants,
+        before_turn=constants.before_turn @ transforms.compose(makes_up),
+        post=transforms.compose(-shift) @ constants.post,
+    )
+    tree = shot.nodes.with_node(replace(node, constants=_simplified(constants)))
+    return project.with_shot(frame.shot_index, replace(shot, nodes=tree))
+
+
+def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:
+    """The nodes whose transform a clip animates, or would if it were chosen to play."""
+    return {
+        strip.targets[address.slot]
+        for layer in shot.layers
+        for strip in layer.strips
+        for clip in project.clips.values()
+        if clip.family == project.clips[strip.clip].family
+        for address in clip.tracks
+        if address.property in _TRANSFORM
+    }
+
+
+def _without_compensation(node: Node, frame: Frame) -> Constants:
+    """The constants that do, under any parent, what scale compensation does under the present one."""
+    constants = node.constants or Constants()
+    if constants.compensate_scale and node.parent is not None:
+        undone = transforms.inverse(transforms.compose(scale=frame.value(node.parent, "scale")))
+        constants = replace(constants, before_turn=undone @ constants.before_turn)
+    return replace(constants, compensate_scale=False)
+
+
+def _simplified(constants: Constants) -> Constants | None:
+    matrices = constants.pre, constants.before_turn, constants.after_turn, constants.post
+    nothing = (
+        np.allclose(matrices, transforms.IDENTITY, rtol=0, atol=1e-12) and not constants.compensate_scale
+    )
+    return None if nothing else constants

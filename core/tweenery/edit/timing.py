@@ -1,0 +1,44 @@
+"""The frame rate and the range of a shot."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from tweenery.curves import Track
+from tweenery.edit.clips import changed_strips
+from tweenery.errors import EditError
+from tweenery.scene.animation import Clip
+from tweenery.scene.project import Project, Shot
+from tweenery.values import Floats
+
+
+def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Project:
+    """Keys keep their frames, which changes the speed of everything, or else their seconds."""
+    if not keep_frames or fps == project.fps:
+        return replace(project, fps=fps)
+    factor = float(project.fps / fps)
+    shared_times: dict[int, Floats] = {}
+
+    def stretched_track(track: Track) -> Track:
+        slower = track.stretched(factor)
+        return replace(slower, times=shared_times.setdefault(id(track.times), slower.times))
+
+    def stretched_clip(clip: Clip) -> Clip:
+        tracks = {address: stretched_track(track) for address, track in clip.tracks.items()}
+        return replace(clip, tracks=tracks, start=clip.start * factor)
+
+    def stretched_shot(shot: Shot) -> Shot:
+        layers = changed_strips(shot, lambda strip: replace(strip, start=strip.start * factor))
+        return replace(shot, layers=layers, start=shot.start * factor, end=shot.end * factor)
+
+    clips = {identity: stretched_clip(clip) for identity, clip in project.clips.items()}
+    return replace(project, fps=fps, clips=clips, shots=tuple(map(stretched_shot, project.shots)))
+
+
+def set_range(project: Project, shot_index: int, first: int, last: int) -> Project:
+    """Frame numbers; both ends are included."""
+    if last < first:
+        raise EditError(f"A shot cannot end on frame {last}, before its first frame, {first}.")
+    shot = replace(
+        project.shots[shot_index], start=float(first / project.fps), end=float((last + 1) / project.fps)
+    )
+    return project.with_shot(shot_index, shot)

@@ -1,0 +1,176 @@
+"""Adding, changing and deleting nodes."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from typing import Any
+
+from tweenery.edit.clips import family_of
+from tweenery.errors import EditError
+from tweenery.scene.animation import UNBOUND, Clip, Layer
+from tweenery.scene.material import Material
+from tweenery.scene.mesh import Mesh
+from tweenery.scene.models import Camera, Model, Shape
+from tweenery.scene.nodes import Node, NodeTree
+from tweenery.scene.project import Project, Shot
+
+
+def add_node(project: Project, shot_index: int, node: Node, mesh: Mesh | None = None) -> Project:
+    """Add `node` under the id `project.next_id`, with a name that is new. A mesh gets a new material."""
+    shot = project.shots[shot_index]
+    node = replace(node, id=project.next_id, name=unused_name(node.name, shot.nodes.names))
+    project = replace(project, next_id=node.id + 1)
+    if mesh is not None:
+        project, shape = _new_shape(project, mesh, node.name)
+        node = replace(node, model=shape)
+    return project.with_shot(shot_index, with_nodes(shot, shot.nodes.extended([node])))
+
+
+def change_nodes(
+    project: Project, shot_index: int, nodes: Iterable[int], change: Callable[[Node], Node]
+) -> Project:
+    shot = project.shots[shot_index]
+    tree = shot.nodes
+    for node in nodes:
+        tree = tree.with_node(change(tree[node]))
+    return project.with_shot(shot_index, with_nodes(shot, tree))
+
+
+def rename(project: Project, shot_index: int, node: int, name: str) -> Project:
+    return change_nodes(project, shot_index, [node], lambda old: replace(old, name=name))
+
+
+def set_options(project: Project, shot_index: int, nodes: Iterable[int], **options: Any) -> Project:
+    return change_nodes(
+        project, shot_index, nodes, lambda old: replace(old, options=replace(old.options, **options))
+    )
+
+
+def set_locked(
+    project: Project, shot_index: int, node: int, locks: Iterable[tuple[str, int]], on: bool
+) -> Project:
+    held = project.shots[shot_index].nodes[node].options.locks
+    return set_options(project, shot_index, [node], locks=held.union(locks) if on else held.difference(locks))
+
+
+def replace_model(project: Project, shot_index: int, node: int, model: Model | Mesh | None) -> Project:
+    """The node keeps its transform, children and keys. A bare mesh takes over the old shape's material."""
+    if isinstance(model, Mesh):
+        old = project.shots[shot_index].nodes[node]
+        if isinstance(old.model, Shape) and old.model.materials:
+            model = Shape(
+                model, old.model.materials[:1] * len(model.surfaces), (0.0,) * len(model.morph_names)
+            )
+        else:
+            project, model = _new_shape(project, model, old.name)
+    return change_nodes(project, shot_index, [node], lambda old: replace(old, model=model))
+
+
+def set_shot_camera(project: Project, shot_index: int, node: int) -> Project:
+    shot = project.shots[shot_index]
+    if not isinstance(shot.nodes.model(node), Camera):
+        raise EditError(f"{shot.nodes[node].name!r} is not a camera.")
+    return project.with_shot(shot_index, replace(shot, camera=node))
+
+
+def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
+    """Delete nodes with all below them, their keys, and the materials that only they used.
+
+    Deleting a whole skeleton deletes the shapes that it carries. A joint that a remaining shape
+    needs cannot be deleted.
+    """
+    shot = project.shots[shot_index]
+    gone = _with_carried_shapes(shot.nodes, nodes)
+    tree = shot.nodes.without(gone)
+    project = project.with_shot(shot_index, with_nodes(shot, tree))
+    in_use = {material for other in project.shots for material in _materials(other.nodes.models)}
+    freed = _materials(map(shot.nodes.model, gone)) - in_use
+    materials = {
+        identity: material for identity, material in project.materials.items() if identity not in freed
+    }
+    return _unbound(replace(project, materials=materials), shot_index, gone | freed)
+
+
+def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
+    """`shot` with another tree. If that leaves it without its camera, the first there is takes over."""
+    camera = shot.camera
+    if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
+        camera = next(iter(nodes.carrying(Camera)), None)
+    return replace(shot, nodes=nodes, camera=camera)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """`name`, or if that is taken, the same with the first free number after it."""
+    if not name or name not in taken:
+        return name
+    stem, _, number = name.rpartition(" ")
+    stem = stem if stem and number.isdecimal() else name
+    return next(free for count in range(2, len(taken) + 3) if (free := f"{stem} {count}") not in taken)
+
+
+def _new_shape(project: Project, mesh: Mesh, name: str) -> tuple[Project, Shape]:
+    material = Material(
+        unused_name(name, [old.name for old in project.materials.values()]), double_sided=True
+    )
+    shape = Shape(mesh, (project.next_id,) * len(mesh.surfaces), (0.0,) * len(mesh.morph_names))
+    materials = {**project.materials, project.next_id: material}
+    return replace(project, materials=materials, next_id=project.next_id + 1), shape
+
+
+def _materials(models: Iterable[Model | None]) -> set[int]:
+    return {material for model in models if isinstance(model, Shape) for material in model.materials}
+
+
+def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
+    gone = set(tree.hierarchy.with_descendants(nodes))
+    skins = {
+        node: model.skin.joints
+        for node, model in zip(tree.hierarchy.rows, tree.models, strict=True)
+        if isinstance(model, Shape) and model.skin is not None
+    }
+    gone |= set(
+        tree.hierarchy.with_descendants(node for node, joints in skins.items() if gone.issuperset(joints))
+    )
+    for node, joints in skins.items():
+        if node not in gone and (needed := gone.intersection(joints)):
+            joint, shape = tree[min(needed)].name, tree[node].name
+            raise EditError(f"The joint {joint!r} cannot be deleted: the shape {shape!r} is skinned to it.")
+    return gone
+
+
+def _unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
+    """Take targets out of a shot's strips, and forget the tracks and clips that then drive nothing."""
+    shot, clips = project.shots[shot_index], dict(project.clips)
+    uses = [
+        clips[strip.clip].family
+        for other in project.shots
+        for layer in other.layers
+        for strip in layer.strips
+    ]
+    layers: list[Layer] = []
+    for layer in shot.layers:
+        strips = []
+        for strip in layer.strips:
+            targets = tuple(UNBOUND if target in gone else target for target in strip.targets)
+            needed = strip.clip == shot.own_clip or any(target in shot.nodes for target in targets)
+            if uses.count(project.clips[strip.clip].family) == 1:
+                for clip in family_of(project, strip.clip):
+                    clips[clip] = _only_bound(clips[clip], targets)
+                    if not needed:
+                        del clips[clip]
+            if needed:
+                strips.append(replace(strip, targets=targets))
+        if strips or not layer.strips:
+            layers.append(replace(layer, strips=tuple(strips)))
+    is_placed = any(strip.clip == shot.active_clip for layer in layers for strip in layer.strips)
+    shot = replace(
+        shot,
+        layers=tuple(layers),
+        active_clip=shot.active_clip if is_placed else shot.own_clip,
+        unkeyed={channel: number for channel, number in shot.unkeyed.items() if channel.target not in gone},
+    )
+    return replace(project.with_shot(shot_index, shot), clips=clips)
+
+
+def _only_bound(clip: Clip, targets: tuple[int, ...]) -> Clip:
+    tracks = {address: track for address, track in clip.tracks.items() if targets[address.slot] != UNBOUND}
+    return clip if len(tracks) == len(clip.tracks) else replace(clip, tracks=tracks)

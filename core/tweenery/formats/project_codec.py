@@ -1,0 +1,177 @@
+"""Between a project and plain JSON data with blobs.
+
+The JSON follows the scene's dataclasses field by field, so a field's name is part of the format.
+A mesh, a clip and a node tree each keep their arrays in one blob of their own.
+"""
+
+import hashlib
+import json
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any, get_args, get_origin
+
+import cattrs
+import numpy as np
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
+from numpy.typing import NDArray
+
+from tweenery.errors import ReadError
+from tweenery.scene.animation import Address, Clip
+from tweenery.scene.material import Image
+from tweenery.scene.mesh import Mesh
+from tweenery.scene.models import Camera, Light, Model, Shape
+from tweenery.scene.nodes import NodeTree
+from tweenery.scene.project import Project
+
+Json = dict[str, Any]
+
+_MODELS: dict[str, type[Model]] = {"shape": Shape, "camera": Camera, "light": Light}
+_NUMBERS = {name: np.dtype(f"<{name}") for name in ("u1", "u2", "u4", "i8", "f4", "f8")}
+_ALIGNMENT = 8
+
+
+def encode(project: Project) -> tuple[Json, dict[str, bytes]]:
+    """The description and its blobs by name. Equal projects give equal results."""
+    encoder = _Encoder()
+    body = encoder.converter.unstructure(project)
+    return {"project": body, "meshes": encoder.meshes}, encoder.blobs
+
+
+def decode(description: Json, blobs: Mapping[str, bytes]) -> Project:
+    try:
+        return _Decoder(description["meshes"], blobs).converter.structure(description["project"], Project)
+    except cattrs.BaseValidationError as error:
+        fault = cattrs.transform_error(error, "project", lambda cause, _: _describe(cause))[0]
+        raise ReadError(f"project.json is damaged: {fault.replace(' @ ', ', at ')}") from error
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise ReadError(f"project.json is damaged: {_describe(error)}") from error
+
+
+def _describe(error: BaseException) -> str:
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)
+
+
+def _is(origin: object) -> Callable[[Any], bool]:
+    """Matches a generic type whatever its arguments, also behind an alias."""
+    return lambda kind: origin in (get_origin(kind), get_origin(getattr(get_origin(kind), "__value__", None)))
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.blobs: dict[str, bytes] = {}
+        self.meshes: list[Json] = []
+        self._mesh_numbers: dict[int | str, int] = {}
+        self._open_blobs: list[tuple[bytearray, dict[bytes, int]]] = []
+        self.converter = converter = cattrs.Converter()
+        converter.register_unstructure_hook(float, lambda number: float(number) + 0.0)
+        converter.register_unstructure_hook(int, int)
+        converter.register_unstructure_hook(bool, bool)
+        converter.register_unstructure_hook(Fraction, lambda rate: [rate.numerator, rate.denominator])
+        converter.register_unstructure_hook(Image, cache(self._image))
+        converter.register_unstructure_hook_func(_is(np.ndarray), self._array)
+        converter.register_unstructure_hook_func(_is(frozenset), sorted)
+        converter.register_unstructure_hook_factory(_is(Mapping), self._pairs)
+        converter.register_unstructure_hook(Model | None, self._model)
+        converter.register_unstructure_hook(Mesh, partial(self._mesh, self._with_blob(Mesh)))
+        converter.register_unstructure_hook(Clip, self._with_blob(Clip))
+        converter.register_unstructure_hook(NodeTree, self._with_blob(NodeTree))
+
+    def _blob(self, content: bytes) -> str:
+        self.blobs[name := hashlib.sha256(content).hexdigest()] = content
+        return name
+
+    def _with_blob(self, kind: type) -> Callable[[Any], Json]:
+        fields: Callable[[Any], Json] = make_dict_unstructure_fn(kind, self.converter)
+
+        def encode_part(part: object) -> Json:
+            self._open_blobs.append((bytearray(), {}))
+            return fields(part) | {"blob": self._blob(bytes(self._open_blobs.pop()[0]))}
+
+        return encode_part
+
+    def _array(self, array: NDArray[Any]) -> list[Any]:
+        blob, offsets = self._open_blobs[-1]
+        number = array.dtype.str[1:]
+        content = array.astype(_NUMBERS[number], copy=False).tobytes()
+        if content not in offsets:
+            offsets[content] = len(blob)
+            blob += content + bytes(-len(content) % _ALIGNMENT)
+        return [number, offsets[content], *array.shape]
+
+    def _pairs(self, kind: Any) -> Callable[[Mapping[Any, Any]], list[Any]]:
+        value = self.converter.get_unstructure_hook(get_args(kind)[1])
+        return lambda mapping: [[key, value(mapping[key])] for key in sorted(mapping)]
+
+    def _image(self, image: Image) -> Json:
+        return {"name": image.name, "blob": self._blob(image.content)}
+
+    def _model(self, model: Model | None) -> Json | None:
+        if model is None:
+            return None
+        return {
+            name: self.converter.unstructure(model) for name, kind in _MODELS.items() if kind is type(model)
+        }
+
+    def _mesh(self, fields: Callable[[Mesh], Json], mesh: Mesh) -> int:
+        if id(mesh) not in self._mesh_numbers:
+            body = fields(mesh)
+            number = self._mesh_numbers.setdefault(json.dumps(body), len(self.meshes))
+            self._mesh_numbers[id(mesh)] = number
+            if number == len(self.meshes):
+                self.meshes.append(body)
+        return self._mesh_numbers[id(mesh)]
+
+
+class _Decoder:
+    def __init__(self, meshes: list[Json], blobs: Mapping[str, bytes]) -> None:
+        self._blobs = blobs
+        self._open_blobs: list[str] = []
+        # What was shared when it was saved is shared again: caches and the evaluator go by identity.
+        array, image = cache(self._array), cache(lambda name, blob: Image(str(name), blobs[blob]))
+        self.converter = converter = cattrs.Converter()
+        converter.register_structure_hook(Fraction, lambda pair, _: Fraction(*pair))
+        converter.register_structure_hook(
+            Address, lambda key, _: Address(int(key[0]), str(key[1]), int(key[2]))
+        )
+        converter.register_structure_hook(Image, lambda body, _: image(body["name"], body["blob"]))
+        converter.register_structure_hook_func(
+            _is(np.ndarray), lambda at, _: array(self._open_blobs[-1], *at)
+        )
+        converter.register_structure_hook_factory(_is(Mapping), self._pairs)
+        converter.register_structure_hook(Model | None, self._model)
+        mesh_fields = self._with_blob(Mesh)
+        mesh = cache(lambda number: mesh_fields(meshes[number], Mesh))
+        converter.register_structure_hook(Mesh, lambda number, _: mesh(number))
+        converter.register_structure_hook(Clip, self._with_blob(Clip))
+        converter.register_structure_hook(NodeTree, self._with_blob(NodeTree))
+
+    def _with_blob(self, kind: type) -> Callable[[Json, type], Any]:
+        fields: Callable[[Json, type], Any] = make_dict_structure_fn(kind, self.converter)
+
+        def decode_part(body: Json, _: type) -> Any:
+            self._open_blobs.append(body["blob"])
+            try:
+                return fields(body, kind)
+            finally:
+                self._open_blobs.pop()
+
+        return decode_part
+
+    def _array(self, blob: str, number: str, offset: int, *shape: int) -> NDArray[Any]:
+        return np.frombuffer(self._blobs[blob], _NUMBERS[number], math.prod(shape), offset).reshape(shape)
+
+    def _pairs(self, kind: Any) -> Callable[[list[Any], type], dict[Any, Any]]:
+        key_kind, value_kind = get_args(kind)
+        key, value = (
+            self.converter.get_structure_hook(key_kind),
+            self.converter.get_structure_hook(value_kind),
+        )
+        return lambda pairs, _: {key(name, key_kind): value(body, value_kind) for name, body in pairs}
+
+    def _model(self, body: Json | None, _: type) -> Model | None:
+        if body is None:
+            return None
+        ((name, fields),) = body.items()
+        return self.converter.structure(fields, _MODELS[name])

@@ -1,0 +1,1 @@
+"""From a `Frame` and a `View` to pixels."""

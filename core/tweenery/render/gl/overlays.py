@@ -1,0 +1,46 @@
+"""Drawing what lies over the scene: lines, and the outline of the selection."""
+
+import moderngl
+import numpy as np
+
+from tweenery.render.gl.programs import Programs
+from tweenery.render.view import Lines, View
+
+
+class Overlays:
+    def __init__(self, context: moderngl.Context, programs: Programs) -> None:
+        self._context = context
+        self._line_program, self._outline_program = programs.get("lines", {}), programs.get("outline", {})
+        self._buffer = context.buffer(reserve=1024, dynamic=True)
+        content = [(self._buffer, "4f 4f", "in_clip", "in_colour")]
+        self._lines = context.vertex_array(self._line_program.native, content)
+        self._screen = context.vertex_array(self._outline_program.native, [])
+
+    def draw_lines(self, lines: Lines, view: View) -> None:
+        if not len(lines.ends):
+            return
+        viewpoint, ends = view.viewpoint, lines.ends.reshape(-1, 3)
+        # A little towards the eye, so that a line on a surface shows.
+        if viewpoint.is_perspective:
+            ends = ends + (viewpoint.eye - ends) * 0.002
+        else:
+            ends = ends - viewpoint.forward * viewpoint.camera.height * 0.002
+        vertices = np.empty((len(lines.ends), 2, 8), np.float32)
+        clip = viewpoint.clip_matrix
+        vertices[..., :4] = (ends @ clip[:, :3].T + clip[:, 3]).reshape(-1, 2, 4)
+        vertices[..., 4:] = lines.colours
+        self._buffer.orphan(vertices.nbytes)
+        self._buffer.write(vertices)
+        self._line_program.set(
+            {"u_size": view.picture_size, "u_width": float(lines.width * view.pixel_ratio)}
+        )
+        self._context.enable_only(moderngl.BLEND if lines.through else moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._lines.render(moderngl.LINES, len(ends))
+
+    def draw_outline(self, mask: moderngl.Texture, view: View) -> None:
+        """Round what is white in `mask`."""
+        mask.use(0)
+        reach = np.divide(1.5 * view.pixel_ratio, view.picture_size)
+        self._outline_program.set({"u_mask": 0, "u_reach": reach, "u_colour": view.outline_colour})
+        self._context.enable_only(moderngl.BLEND)
+        self._screen.render(moderngl.TRIANGLES, 3)

@@ -1,0 +1,57 @@
+"""Shader programs, each compiled for just the features that a draw needs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import moderngl
+import numpy as np
+
+_SHADERS = Path(__file__).parent / "shaders"
+
+Defines = Mapping[str, int]
+
+
+class Program:
+    def __init__(self, context: moderngl.Context, name: str, defines: Defines) -> None:
+        header = "#version 330\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
+
+        def source(stage: str) -> str | None:
+            path = _SHADERS / f"{name}.{stage}"
+            return header + path.read_text() if path.exists() else None
+
+        self.native = context.program(
+            vertex_shader=source("vert") or "", geometry_shader=source("geom"), fragment_shader=source("frag")
+        )
+        self.inputs = {key for key in self.native if isinstance(self.native[key], moderngl.Attribute)}
+        self._uniforms: dict[str, Any] = {
+            key: self.native[key] for key in self.native if isinstance(self.native[key], moderngl.Uniform)
+        }
+        self._written: dict[str, object] = {}
+
+    def set(self, uniforms: Mapping[str, Any]) -> None:
+        """Set those that the program has. Plain ints go to int uniforms; all else is taken as floats."""
+        for name, value in uniforms.items():
+            uniform = self._uniforms.get(name)
+            if uniform is None or self._written.get(name) is value:
+                continue
+            self._written[name] = value
+            if isinstance(value, int):
+                uniform.value = value
+            else:
+                # A compiler may drop the unused end of an array.
+                uniform.write(
+                    np.asarray(value, np.float32).tobytes()[: uniform.array_length * uniform.element_size]
+                )
+
+
+class Programs:
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        self._compiled: dict[tuple[object, ...], Program] = {}
+
+    def get(self, name: str, defines: Defines) -> Program:
+        key = (name, *defines.items())
+        if key not in self._compiled:
+            self._compiled[key] = Program(self._context, name, defines)
+        return self._compiled[key]

@@ -1,0 +1,176 @@
+"""The passes that make a picture, in order: shadows, solids, overlays, what blends, the outline."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from tweenery.evaluate.frame import Frame
+from tweenery.render.gl.context import create_context
+from tweenery.render.gl.overlays import Overlays
+from tweenery.render.gl.programs import Defines, Programs
+from tweenery.render.gl.shadows import ShadowMap
+from tweenery.render.gl.stage import Stage
+from tweenery.render.gl.surfaces import COVERAGE, SHADOW_UNIT, SurfacePass
+from tweenery.render.gl.targets import Target
+from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
+from tweenery.render.lighting import Lamp, Lighting, lighting_of
+from tweenery.render.renderer import Picture
+from tweenery.render.view import Lines, View, Viewpoint
+from tweenery.scene.models import LightKind
+from tweenery.scene.nodes import Style
+from tweenery.spatial import boxes
+from tweenery.values import Bools, Floats, Ints, Latest
+
+_FRAMEBUFFER_SRGB = 0x8DB9
+_SOFTWARE = "llvmpipe", "softpipe", "swiftshader", "basic render"
+
+
+class GlRenderer:
+    """One context serves every view. Use it from one thread."""
+
+    def __init__(self) -> None:
+        self._context = context = create_context()
+        context.gc_mode = "context_gc"
+        self.is_software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE)
+        self.most_samples = max(1, min(context.max_samples, context.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]))
+        self._programs = Programs(context)
+        self._stage = Stage(context)
+        self._overlays = Overlays(context, self._programs)
+        self._target = lru_cache(4)(partial(Target, context))  # Two views, each rough and fine.
+        self._lighting = Latest(lighting_of)
+        self._rest_corners = Latest(rest_corners)
+        self._shadowed: tuple[Frame, bytes] | None = None
+
+    def draw(self, frame: Frame, view: View) -> Picture:
+        with self._context as context:
+            context.enable_direct(_FRAMEBUFFER_SRGB)
+            picture = self._draw(frame, view)
+            context.gc()
+        return picture
+
+    def close(self) -> None:
+        self._context.release()
+
+    def _draw(self, frame: Frame, view: View) -> Picture:
+        context, stage = self._context, self._stage
+        stage.show(frame)
+        styles = np.where(stage.styles == FOLLOWS_VIEW, STYLES.index(view.style), stage.styles)
+        shown = shown_items(frame, view.only) & (stage.colours[:, 3] > 0)
+        boxed = shown & (styles == STYLES.index(Style.BOX))
+        wired = shown & (styles == STYLES.index(Style.WIREFRAME))
+        solid = shown & ~boxed & ~wired
+        outlined = np.isin(frame.cast.geometry.nodes, list(view.outlined))
+
+        lighting = self._lighting(frame)
+        casters = solid & (stage.colours[:, 3] >= 0.5)
+        shadowed = view.shadows and lighting.casts_shadows and bool(casters.any())
+        defines, uniforms = _lighting_inputs(lighting, frame, view)
+        if shadowed:
+            self._cast_shadows(frame, styles, lighting.lamps[0], casters)
+            self._shadows.texture.use(SHADOW_UNIT)
+            defines, uniforms = (
+                {**defines, "SHADOW_FACES": self._shadows.faces},
+                uniforms | self._shadows.uniforms,
+            )
+
+        target = self._target(view.picture_size, min(view.samples, self.most_samples))
+        target.scene.use()
+        target.scene.depth_mask = True
+        background = frame.value(frame.shot.id, "background") if view.background is None else view.background
+        target.scene.clear(color=(*np.clip(background, 0, 1), 1.0))
+        context.point_size = 3 * view.pixel_ratio
+        context.enable_only(moderngl.DEPTH_TEST)
+        self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(
+            (solid & ~stage.blended) | (wired & ~outlined)
+        )
+        if (wired & outlined).any():
+            tinted = uniforms | {"u_wire": (*view.outline_colour, 1.0)}
+            self._pass(frame, styles, view.viewpoint, defines, tinted).draw(wired & outlined)
+
+        target.scene.depth_mask = False
+        for lines in (*self._boxes(frame, view, boxed, outlined), *view.overlays):
+            if not lines.through:
+                self._overlays.draw_lines(lines, view)
+        if len(blended := np.flatnonzero(solid & stage.blended)):
+            context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+            farthest_first = blended[
+                np.argsort(-view.viewpoint.depth(frame.boxes[blended].mean(1)), stable=True)
+            ]
+            self._pass(frame, styles, view.viewpoint, defines, uniforms).draw_in_order(farthest_first)
+        target.resolve()
+
+        if (solid & outlined).any():
+            self._outline(frame, view, styles, solid & outlined, target)
+        target.resolved.use()
+        for lines in view.overlays:
+            if lines.through:
+                self._overlays.draw_lines(lines, view)
+        return target.read()
+
+    @cached_property
+    def _shadows(self) -> ShadowMap:
+        return ShadowMap(self._context)
+
+    def _pass(
+        self, frame: Frame, styles: Ints, viewpoint: Viewpoint, shading: Defines, uniforms: Mapping[str, Any]
+    ) -> SurfacePass:
+        uniforms = {**uniforms, "u_clip": viewpoint.clip_matrix.T}
+        return SurfacePass(self._context, self._programs, self._stage, frame, styles, shading, uniforms)
+
+    def _cast_shadows(self, frame: Frame, styles: Ints, lamp: Lamp, casters: Bools) -> None:
+        """The map does not depend on the viewpoint, so views of one frame share it."""
+        if self._shadowed == (wanted := (frame, casters.tobytes())):
+            return
+        self._context.enable_only(moderngl.DEPTH_TEST)
+        self._shadows.update(
+            lamp,
+            frame.boxes[casters],
+            lambda eye: self._pass(frame, styles, eye, COVERAGE, {}).draw(casters, cull=False),
+        )
+        self._shadowed = wanted
+
+    def _boxes(self, frame: Frame, view: View, boxed: Bools, outlined: Bools) -> list[Lines]:
+        if not boxed.any():
+            return []
+        colours = np.where(
+            outlined[boxed, None], view.outline_colour, 0.15 + 0.6 * self._stage.colours[boxed, :3]
+        )
+        opaque = np.column_stack([colours, np.ones(len(colours))]).repeat(len(boxes.EDGES), 0)
+        return [Lines(box_edges(frame, self._rest_corners(frame.cast.geometry), boxed), opaque[:, None])]
+
+    def _outline(self, frame: Frame, view: View, styles: Ints, items: Bools, target: Target) -> None:
+        buffer, mask = target.mask
+        buffer.use()
+        buffer.clear()
+        self._context.enable_only(moderngl.NOTHING)
+        self._pass(frame, styles, view.viewpoint, COVERAGE, {}).draw(items)
+        target.resolved.use()
+        self._overlays.draw_outline(mask, view)
+
+
+def _lighting_inputs(lighting: Lighting, frame: Frame, view: View) -> tuple[Defines, dict[str, Any]]:
+    viewpoint, lamps = view.viewpoint, lighting.lamps
+    suns = sum(1 << index for index, lamp in enumerate(lamps) if lamp.light.kind is LightKind.DIRECTIONAL)
+    uniforms = {
+        "u_eye": (*viewpoint.eye, 1.0) if viewpoint.is_perspective else (*-viewpoint.forward, 0.0),
+        "u_ambient": lighting.ambient,
+        "u_studio": np.maximum(frame.value(frame.shot.id, "studio"), 0),
+        "u_lamps": np.array([_lamp_numbers(lamp) for lamp in lamps]),
+        "u_shadow_taps": 4 if view.samples > 1 else 1,
+        "u_wire": (0.0, 0.0, 0.0, 0.0),
+    }
+    return {"LAMPS": len(lamps), "SUNS": suns}, uniforms
+
+
+def _lamp_numbers(lamp: Lamp) -> Floats:
+    """Position and inverse range; direction and the cone's slope; power and the cone's offset."""
+    light, slope, offset = lamp.light, 0.0, 1.0
+    if light.kind is LightKind.SPOT:
+        inner, outer = np.cos(np.radians([light.inner_cone, light.outer_cone]))
+        slope = 1 / max(inner - outer, 1e-4)
+        offset = -outer * slope
+    reach = 1 / light.range if light.range else 0.0
+    return np.array([*lamp.position, reach, *lamp.direction, slope, *lamp.power, offset])

@@ -1,0 +1,213 @@
+// Shades a surface by the metallic-roughness model, in linear light.
+// Each ROLE_MAP is defined, as the number of its set of coordinates, only if the material has that map.
+
+#ifndef LAMPS
+#define LAMPS 0
+#endif
+
+const float PI = 3.14159265;
+
+uniform vec4 u_eye;  // A point; or for an orthographic view, with w = 0, the direction towards it.
+uniform vec3 u_ambient;
+uniform float u_studio;
+uniform vec4 u_wire;  // A colour for wireframes, and how far it replaces their own.
+
+uniform sampler2D u_base_colour_map, u_emission_map, u_metallic_map, u_roughness_map;
+uniform sampler2D u_specular_colour_map, u_opacity_map, u_normal_map, u_occlusion_map;
+uniform vec4 u_base_colour_placing[2], u_emission_placing[2], u_metallic_placing[2], u_roughness_placing[2];
+uniform vec4 u_specular_colour_placing[2], u_opacity_placing[2], u_normal_placing[2], u_occlusion_placing[2];
+
+in vec3 v_position;
+in vec3 v_normal;
+in vec4 v_colour;
+in vec2 v_uv0, v_uv1, v_uv2, v_uv3;
+flat in vec4 v_base, v_specular, v_emission, v_strengths;
+
+out vec4 f_colour;
+
+vec2 placed(int set, vec4 placing[2]) {
+    vec3 uv = vec3(set == 0 ? v_uv0 : set == 1 ? v_uv1 : set == 2 ? v_uv2 : v_uv3, 1.0);
+    vec2 at = vec2(dot(placing[0].xyz, uv), dot(placing[1].xyz, uv));
+    return mix(at, 1.0 - abs(mod(at, 2.0) - 1.0), vec2(placing[0].w, placing[1].w));
+}
+
+#ifdef SHADOW_FACES
+uniform sampler2DShadow u_shadow;
+uniform mat4 u_shadow_matrices[SHADOW_FACES];
+uniform vec3 u_shadow_texel;  // Its size in the world at the lamp, its growth with distance, its size in the map.
+uniform int u_shadow_taps;
+
+float unshadowed(vec3 normal, vec3 to_lamp, float lamp_distance) {
+    float texel = u_shadow_texel.x + u_shadow_texel.y * lamp_distance;
+    vec3 lifted = v_position + (2.0 * normal + 0.7 * to_lamp) * texel;
+    int face = 0;
+#if SHADOW_FACES > 1
+    vec3 away = abs(to_lamp);
+    int axis = away.x >= max(away.y, away.z) ? 0 : away.y >= away.z ? 1 : 2;
+    face = 2 * axis + int(to_lamp[axis] > 0.0);
+#endif
+    vec4 seen = u_shadow_matrices[face] * vec4(lifted, 1.0);
+    vec3 at = seen.xyz / seen.w;
+    at.z = min(at.z, 1.0);
+    vec2 step = vec2(0.9, 0.4) * (u_shadow_taps > 1 ? u_shadow_texel.z : 0.0);
+    float lit = 0.0;
+    for (int tap = 0; tap < u_shadow_taps; tap++) {
+        lit += textureLod(u_shadow, vec3(at.xy + step, at.z), 0.0);
+        step = vec2(-step.y, step.x);
+    }
+    bool inside = seen.w > 0.0 && max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.498;
+    return inside ? lit / float(u_shadow_taps) : 1.0;
+}
+#endif
+
+float fifth(float x) {
+    float square = x * x;
+    return square * square * x;
+}
+
+// The built-in studio is a pale ceiling over a dark floor, with a soft box on either side.
+const vec3 KEY_BOX = vec3(-0.48, 0.6, 0.64);
+const vec3 RIM_BOX = vec3(0.8, 0.36, -0.48);
+
+vec3 studio_on(vec3 normal) {
+    return vec3(0.29, 0.3, 0.32) + vec3(0.11, 0.12, 0.14) * normal.y + 0.07 * abs(dot(normal, RIM_BOX));
+}
+
+vec3 studio_along(vec3 ray, float roughness) {
+    float blur = 0.02 + roughness * roughness;
+    vec3 room = mix(vec3(0.16, 0.15, 0.14), vec3(0.5, 0.53, 0.58), smoothstep(-blur - 0.1, blur + 0.1, ray.y));
+    float boxes = smoothstep(0.93 - blur, 0.93 + 0.07 * roughness + 0.01, dot(ray, KEY_BOX))
+                + smoothstep(0.95 - blur, 0.95 + 0.05 * roughness + 0.01, dot(ray, RIM_BOX)) * 0.6;
+    return room + boxes * 0.2 / (0.08 + blur);
+}
+
+#if LAMPS > 0
+// Three for each lamp: position and inverse range; direction and cone slope; power and cone offset.
+// Bit n of SUNS is set if lamp n is directional.
+uniform vec4 u_lamps[3 * LAMPS];
+
+vec3 lamplight(vec3 flat_normal, vec3 normal, vec3 to_eye, vec3 diffuse, vec3 head_on, float glancing, float slope) {
+    vec3 sum = vec3(0.0);
+    float facing_eye = max(dot(normal, to_eye), 1e-4);
+    for (int lamp = 0; lamp < LAMPS; lamp++) {
+        vec4 place = u_lamps[3 * lamp], aim = u_lamps[3 * lamp + 1], power = u_lamps[3 * lamp + 2];
+        vec3 to_lamp = -aim.xyz;
+        float arriving = 1.0, lamp_distance = 0.0;
+        if (((SUNS >> lamp) & 1) == 0) {
+            vec3 offset = place.xyz - v_position;
+            float square = max(dot(offset, offset), 1e-12);
+            float nearness = inversesqrt(square);
+            to_lamp = offset * nearness;
+            lamp_distance = square * nearness;
+            float spent = square * place.w * place.w;
+            float cone = clamp(power.w - dot(aim.xyz, to_lamp) * aim.w, 0.0, 1.0);
+            arriving = cone * cone * max(1.0 - spent * spent, 0.0) * nearness * nearness;
+        }
+#ifdef SHADOW_FACES
+        if (lamp == 0) arriving *= unshadowed(flat_normal, to_lamp, lamp_distance);
+#endif
+        vec3 halfway = normalize(to_lamp + to_eye);
+        float facing = max(dot(normal, to_lamp), 0.0), aligned = max(dot(normal, halfway), 0.0);
+        float spread = aligned * aligned * (slope * slope - 1.0) + 1.0;
+        float masking = mix(2.0 * facing * facing_eye, facing + facing_eye, slope);
+        float highlight = 0.5 * slope * slope / max(spread * spread * masking, 1e-12);
+        vec3 reflected = mix(head_on, vec3(glancing), fifth(1.0 - clamp(dot(halfway, to_eye), 0.0, 1.0)));
+        sum += (diffuse * (1.0 - reflected) + reflected * highlight) * power.rgb * (arriving * facing / PI);
+    }
+    return sum;
+}
+#endif
+
+vec3 mapped_normal(vec3 normal) {
+#ifdef NORMAL_MAP
+    // The tangents come from how the coordinates change across the screen, so meshes need none.
+    vec2 uv = placed(NORMAL_MAP, u_normal_placing);
+    vec2 uv_x = dFdx(uv), uv_y = dFdy(uv);
+    vec3 along_x = dFdx(v_position), along_y = dFdy(v_position);
+    float turn = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x);
+    vec3 right = (along_x * uv_y.y - along_y * uv_x.y) * turn;
+    vec3 up = (along_x * uv_y.x - along_y * uv_x.x) * turn;
+    vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
+    right -= normal * dot(normal, right);
+    up -= normal * dot(normal, up);
+    if (length(right) > 0.0 && length(up) > 0.0) {
+        return normalize((normalize(right) * bump.x + normalize(up) * bump.y) * v_strengths.y + normal * bump.z);
+    }
+#endif
+    return normal;
+}
+
+vec3 shaded(vec3 base) {
+    vec3 specular = v_specular.rgb, emission = v_emission.rgb;
+    float metallic = v_specular.a, roughness = v_emission.a, open = 1.0;
+#ifdef SPECULAR_COLOUR_MAP
+    specular *= texture(u_specular_colour_map, placed(SPECULAR_COLOUR_MAP, u_specular_colour_placing)).rgb;
+#endif
+#ifdef EMISSION_MAP
+    emission *= texture(u_emission_map, placed(EMISSION_MAP, u_emission_placing)).rgb;
+#endif
+#ifdef METALLIC_MAP
+    metallic *= texture(u_metallic_map, placed(METALLIC_MAP, u_metallic_placing)).b;
+#endif
+#ifdef ROUGHNESS_MAP
+    roughness *= texture(u_roughness_map, placed(ROUGHNESS_MAP, u_roughness_placing)).g;
+#endif
+#ifdef OCCLUSION_MAP
+    open = mix(1.0, texture(u_occlusion_map, placed(OCCLUSION_MAP, u_occlusion_placing)).r, v_strengths.z);
+#endif
+
+    vec3 to_eye = normalize(u_eye.xyz - v_position * u_eye.w);
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+#if NORMALS
+    vec3 outward = normalize(v_normal + 1e-12);
+#else
+    vec3 outward = normalize(cross(normalize(dFdx(v_position)), normalize(dFdy(v_position))));
+    outward *= dot(outward, to_eye) < 0.0 ? -side : side;
+#endif
+    vec3 normal = mapped_normal(outward) * side;
+
+    roughness = max(roughness, 0.06);
+    vec3 diffuse = base * (1.0 - metallic);
+    vec3 head_on = mix(min(0.04 * specular, 1.0), base, metallic);
+    float glancing = min(25.0 * max(head_on.r, max(head_on.g, head_on.b)) + metallic, 1.0);
+    float grazing = fifth(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0));
+    vec3 reflected = mix(head_on, max(head_on, glancing * (1.0 - roughness)), grazing);
+    vec3 colour = diffuse * (1.0 - reflected) * (u_studio * studio_on(normal) + u_ambient)
+                + reflected * (u_studio * studio_along(reflect(-to_eye, normal), roughness) + u_ambient);
+    colour = colour * open + emission;
+#if LAMPS > 0
+    colour += lamplight(outward * side, normal, to_eye, diffuse, head_on, glancing, roughness * roughness);
+#endif
+    return colour;
+}
+
+void main() {
+    vec4 varied = vec4(1.0);
+#if COLOURS
+    varied *= v_colour;
+#endif
+#ifdef BASE_COLOUR_MAP
+    varied *= texture(u_base_colour_map, placed(BASE_COLOUR_MAP, u_base_colour_placing));
+#endif
+#ifdef OPACITY_MAP
+    varied.a *= texture(u_opacity_map, placed(OPACITY_MAP, u_opacity_placing)).a;
+#endif
+    vec3 base = v_base.rgb * varied.rgb;
+    float opacity = v_base.a;
+#if MASK
+    if (opacity * varied.a < v_strengths.x) discard;
+    opacity = 1.0;
+#elif BLEND
+    opacity *= varied.a;
+#endif
+
+#ifdef COVERAGE
+    f_colour = vec4(1.0);
+#elif WIRE
+    f_colour = vec4(mix(0.15 + 0.6 * base, u_wire.rgb, u_wire.a), 1.0);
+#elif UNLIT
+    f_colour = vec4(base, opacity);
+#else
+    f_colour = vec4(shaded(base), opacity);
+#endif
+}

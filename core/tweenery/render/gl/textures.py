@@ -1,0 +1,85 @@
+"""Pictures and tables of numbers on the GPU."""
+
+from collections.abc import Iterable
+
+import moderngl
+import numpy as np
+import PIL.Image
+
+from tweenery.errors import RenderError, SceneError
+from tweenery.scene.material import Image, MapRole, TextureMap
+from tweenery.values import Floats
+
+SRGB8_ALPHA8 = 0x8C43
+TABLE_WIDTH = 2048
+"""Texels in a row of a table. The shaders know it too."""
+
+_SRGB_ROLES = {MapRole.BASE_COLOUR, MapRole.EMISSION, MapRole.SPECULAR_COLOUR}
+
+
+class Table:
+    """A long array that a shader reads four numbers at a time, folded into a texture."""
+
+    def __init__(self, context: moderngl.Context, numbers: Floats | None = None) -> None:
+        self._context = context
+        self.texture = context.texture((1, 1), 4, dtype="f4")
+        if numbers is not None:
+            self.write(numbers)
+
+    def write(self, numbers: Floats) -> None:
+        texels = max(1, -(-numbers.size // 4))
+        size = min(texels, TABLE_WIDTH), -(-texels // TABLE_WIDTH)
+        if size[1] > self._context.info["GL_MAX_TEXTURE_SIZE"]:
+            raise RenderError(f"{numbers.size:,} numbers of poses or morph targets are too many for this GPU")
+        padded = np.zeros(size[0] * size[1] * 4, np.float32)
+        padded[: numbers.size] = numbers.ravel()
+        if self.texture.size != size:
+            self.texture = self._context.texture(size, 4, dtype="f4")
+        self.texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        self.texture.write(padded)
+
+
+class Pictures:
+    """The textures of the maps in use."""
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        self._textures: dict[tuple[Image, str], moderngl.Texture] = {}
+
+    def use(self, role: MapRole, texture_map: TextureMap, unit: int) -> None:
+        key = texture_map.image, _reading(role)
+        if key not in self._textures:
+            self._textures[key] = self._uploaded(*key)
+        texture = self._textures[key]
+        texture.filter = (
+            moderngl.LINEAR_MIPMAP_LINEAR,
+            moderngl.LINEAR if texture_map.smooth else moderngl.NEAREST,
+        )
+        # Mirroring is done in the shader, on a clamped texture.
+        texture.repeat_x, texture.repeat_y = (wrap == "repeat" for wrap in texture_map.wrap)
+        texture.use(unit)
+
+    def keep_only(self, images: Iterable[Image]) -> None:
+        wanted = set(images)
+        self._textures = {key: texture for key, texture in self._textures.items() if key[0] in wanted}
+
+    def _uploaded(self, image: Image, reading: str) -> moderngl.Texture:
+        try:
+            picture = image.decoded()
+        except SceneError:
+            picture = PIL.Image.new("RGB", (1, 1), "white")
+        if picture.mode.startswith("I"):  # Sixteen-bit grey, which converting would clip.
+            picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+        if reading == "opacity" and not picture.has_transparency_data:
+            picture = PIL.Image.merge("LA", [picture.convert("L")] * 2)
+        picture = picture.convert("RGBA")
+        limit = int(self._context.info["GL_MAX_TEXTURE_SIZE"])
+        picture.thumbnail((limit, limit))
+        internal = SRGB8_ALPHA8 if reading == "srgb" else None
+        texture = self._context.texture(picture.size, 4, picture.tobytes(), internal_format=internal)
+        texture.build_mipmaps()
+        return texture
+
+
+def _reading(role: MapRole) -> str:
+    return "srgb" if role in _SRGB_ROLES else "opacity" if role is MapRole.OPACITY else "linear"

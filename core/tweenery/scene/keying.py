@@ -1,0 +1,124 @@
+"""Questions about keys: what is animated, where its keys are, and where a new one would go."""
+
+from collections.abc import Collection, Iterable, Iterator
+from enum import Enum, auto
+
+import numpy as np
+
+from tweenery.curves import Track
+from tweenery.curves.keys import SAME_TIME
+from tweenery.scene.animation import Blend, Channel, Clip, Strip
+from tweenery.scene.models import Shape
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.properties import Property, properties_of, transform_properties
+from tweenery.values import Floats
+
+
+class KeyState(Enum):
+    STILL = auto()
+    ANIMATED = auto()
+    """It has keys, but not at this time."""
+    KEYED = auto()
+    CHANGED = auto()
+    """It is animated, and has a new value that no key holds yet."""
+
+
+def channels_of(target: int, properties: Iterable[Property]) -> list[Channel]:
+    return [
+        Channel(target, entry.name, component) for entry in properties for component in range(entry.width)
+    ]
+
+
+def transform_channels(shot: Shot, node: int) -> list[Channel]:
+    return channels_of(node, transform_properties(shot.nodes.orders[shot.nodes.row(node)]))
+
+
+def is_animated(project: Project, shot: Shot, channel: Channel) -> bool:
+    return next(_drivers(project, shot, channel), None) is not None
+
+
+def key_state(project: Project, shot: Shot, time: float, channels: Collection[Channel]) -> KeyState:
+    """The most pressing state that any of the channels is in."""
+    if any(channel in shot.unkeyed for channel in channels):
+        return KeyState.CHANGED
+    drivers = [found for channel in channels if (found := next(_drivers(project, shot, channel), None))]
+    if any(track.key_at(strip.clip_time(clip, time)) is not None for strip, clip, track in drivers):
+        return KeyState.KEYED
+    return KeyState.ANIMATED if drivers else KeyState.STILL
+
+
+def key_destination(project: Project, shot: Shot, target: int, entry: Property) -> Strip:
+    """The strip whose clip takes a property's keys.
+
+    That is the active clip, with two exceptions that keep a key from being lost from sight: a higher
+    clip that already animates the property takes it, and so does the shot's own clip if the target
+    is no part of the active one. A camera move thus outlasts a change from Walk to Run.
+    """
+    for layer, strip in reversed(list(shot.playing())):
+        if layer.blend is not Blend.OVERRIDE:
+            continue
+        slot, clip = strip.slots.get(target), project.clips[strip.clip]
+        if strip.clip == shot.active_clip and (slot is not None or strip.clip == shot.own_clip):
+            return strip
+        if slot is not None and any(clip.address_of(slot, entry.name, part) for part in range(entry.width)):
+            return strip
+    return next(strip for layer in shot.layers for strip in layer.strips if strip.clip == shot.own_clip)
+
+
+def first_key_channels(project: Project, shot: Shot, keyed: Collection[Channel]) -> list[Channel]:
+    """What else to key with `keyed`: a transform's first key covers position, rotation and scale."""
+    channels = []
+    for node in dict.fromkeys(channel.target for channel in keyed if channel.target in shot.nodes):
+        transform = transform_channels(shot, node)
+        if any(channel in keyed for channel in transform) and not _any_animated(project, shot, transform):
+            channels += transform
+    return channels
+
+
+def animated_channels(project: Project, shot: Shot, nodes: Iterable[int]) -> list[Channel]:
+    """Those of some nodes, their models and their materials."""
+    return [
+        channel
+        for target in _with_materials(shot, nodes)
+        for channel in channels_of(target, properties_of(project, shot, target).values())
+        if is_animated(project, shot, channel)
+    ]
+
+
+def channels_to_key(project: Project, shot: Shot, nodes: Collection[int]) -> list[Channel]:
+    """What "key the selection" keys: all that is animated, and the whole of a transform that is not."""
+    transforms = dict.fromkeys(channel for node in nodes for channel in transform_channels(shot, node))
+    return animated_channels(project, shot, nodes) + first_key_channels(project, shot, transforms)
+
+
+def key_times(project: Project, shot: Shot, nodes: Iterable[int]) -> Floats:
+    """The rising shot times at which some nodes, their models or their materials have keys."""
+    targets = _with_materials(shot, nodes)
+    found: list[Floats] = [np.empty(0)]
+    for _, strip in shot.playing():
+        slots = {strip.slots[target] for target in targets if target in strip.slots}
+        tracks = project.clips[strip.clip].tracks if slots else {}
+        distinct = {id(track.times): track.times for at, track in tracks.items() if at.slot in slots}
+        found += [times / strip.speed + strip.start for times in distinct.values()]
+    times = np.sort(np.concatenate(found))
+    return times[np.diff(times, prepend=-np.inf) > SAME_TIME]
+
+
+def _drivers(project: Project, shot: Shot, channel: Channel) -> Iterator[tuple[Strip, Clip, Track]]:
+    """The tracks that play on a channel, from the top down."""
+    for _, strip in reversed(list(shot.playing())):
+        slot, clip = strip.slots.get(channel.target), project.clips[strip.clip]
+        if slot is not None and (address := clip.address_of(slot, channel.property, channel.component)):
+            yield strip, clip, clip.tracks[address]
+
+
+def _any_animated(project: Project, shot: Shot, channels: Iterable[Channel]) -> bool:
+    return any(is_animated(project, shot, channel) for channel in channels)
+
+
+def _with_materials(shot: Shot, nodes: Iterable[int]) -> list[int]:
+    targets = dict.fromkeys(nodes)
+    for model in [shot.nodes.model(node) for node in targets]:
+        if isinstance(model, Shape):
+            targets |= dict.fromkeys(model.materials)
+    return list(targets)

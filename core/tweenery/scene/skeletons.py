@@ -1,0 +1,26 @@
+"""Which node moves a skinned shape. Its own does not: its joints alone place it."""
+
+from collections.abc import Iterable
+
+from tweenery.scene.models import Shape
+from tweenery.scene.nodes import NodeTree
+
+
+def carrier(nodes: NodeTree, node: int) -> int:
+    """The node to move in order to move this one: itself, or for a skinned shape the top of its skeleton.
+
+    The top is the node above all the joints, so that moving it does not fight their animation.
+    """
+    shape, hierarchy = nodes.model(node), nodes.hierarchy
+    if not isinstance(shape, Shape) or shape.skin is None:
+        return node
+    first, *others = hierarchy.topmost(shape.skin.joints)
+    lines = [set(hierarchy.ancestors(joint)) for joint in others]
+    above = (
+        candidate for candidate in hierarchy.ancestors(first) if all(candidate in line for line in lines)
+    )
+    return next(above, first)
+
+
+def carriers(nodes: NodeTree, chosen: Iterable[int]) -> list[int]:
+    return list(dict.fromkeys(carrier(nodes, node) for node in chosen))

@@ -1,0 +1,1 @@
+"""Turning a project into a video or numbered pictures."""
