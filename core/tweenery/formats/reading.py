@@ -1,8 +1,12 @@
-"""What every reader is given and what it gives back."""
+"""What every reader gives back, and how it words its warnings."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tweenery.scene.project import Project
+
+_MOST_LISTED = 5
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -10,3 +14,34 @@ class Opened:
     project: Project
     warnings: tuple[str, ...] = ()
     """What was left out or repaired, a sentence each."""
+
+
+class Warnings:
+    """Gathers warnings by cause, so that a fault repeated in a thousand places is one sentence."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, dict[str, None]] = {}
+
+    def add(self, cause: str, place: str | None = None) -> None:
+        """`cause` is a sentence without its full stop. The places that share it are listed after it."""
+        places = self._places.setdefault(cause, {})
+        if place is not None:
+            places[place] = None
+
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(
+            f"{cause}: {listed(places)}." if places else f"{cause}." for cause, places in self._places.items()
+        )
+
+
+def listed(names: Iterable[str]) -> str:
+    """The first few names, and how many more there are."""
+    every = list(names)
+    more = len(every) - _MOST_LISTED
+    return ", ".join(every[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def quoted(found: object) -> str:
+    """Something from a file, short and printable enough for a message."""
+    text = repr(found)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."

@@ -1,0 +1,44 @@
+"""Reads a glTF or GLB file as a project of one shot."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tweenery.formats.gltf import container
+from tweenery.formats.gltf.accessors import Accessors
+from tweenery.formats.gltf.animations import Animations
+from tweenery.formats.gltf.buffers import Buffers
+from tweenery.formats.gltf.exposure import exposed
+from tweenery.formats.gltf.materials import Materials
+from tweenery.formats.gltf.meshes import Meshes
+from tweenery.formats.gltf.nodes import Nodes
+from tweenery.formats.gltf.pointers import Pointers
+from tweenery.formats.gltf.selection import Selection
+from tweenery.formats.gltf.textures import Textures
+from tweenery.formats.gltf.timelines import baked_rate
+from tweenery.formats.reading import Opened, Warnings
+from tweenery.scene.builder import ProjectBuilder
+
+
+@np.errstate(all="ignore")  # Damaged numbers are found by looking at results, and named in messages.
+def read(path: Path) -> Opened:
+    warnings, builder = Warnings(), ProjectBuilder(path.stem)
+    content = path.read_bytes()
+    root, binary = container.unpack(content, warnings)
+    buffers = Buffers(root, binary, path.parent, len(content))
+    accessors = Accessors(root, buffers)
+    materials = Materials(root, Textures(root, buffers, path.parent, warnings), builder)
+    meshes = Meshes(root, accessors, materials, warnings)
+    nodes = Nodes(root, Selection(root, warnings), accessors, meshes, builder)
+
+    animations = Animations(accessors, Pointers(nodes, materials, builder.materials, warnings), warnings)
+    turning: set[int] = set()
+    for entry in root.children("animations"):
+        builder.add_clip(entry.name, tracks := animations.tracks(entry))
+        turning.update(target for target, name, _ in tracks if name == "quaternion")
+    builder.nodes += nodes.finished(turning)
+
+    project = builder.build()
+    project = replace(project, fps=baked_rate(animations.timelines.values()) or project.fps)
+    return Opened(exposed(project, warnings), warnings.sentences())
