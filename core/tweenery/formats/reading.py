@@ -1,6 +1,8 @@
-"""What every reader gives back, and how it words its warnings."""
+"""What every reader gives back, and what it works with: warnings, and the wording of messages."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tweenery.scene.project import Project
@@ -32,6 +34,18 @@ class Warnings:
         return tuple(
             f"{cause}: {listed(places)}." if places else f"{cause}." for cause, places in self._places.items()
         )
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many objects that all stay alive, which the cycle collector would search in vain."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def listed(names: Iterable[str]) -> str:

@@ -12,7 +12,11 @@ from tweenery.values import Floats
 Array = NDArray[Any]
 
 _INDEX_TYPES: dict[int, np.dtype[Any]] = {5121: np.dtype("u1"), 5123: np.dtype("<u2"), 5125: np.dtype("<u4")}
-COMPONENT_TYPES = _INDEX_TYPES | {5120: np.dtype("i1"), 5122: np.dtype("<i2"), 5126: np.dtype("<f4")}
+_COMPONENT_TYPES: dict[int, np.dtype[Any]] = _INDEX_TYPES | {
+    5120: np.dtype("i1"),
+    5122: np.dtype("<i2"),
+    5126: np.dtype("<f4"),
+}
 # Nothing that is read here uses MAT2 or MAT3, whose columns may be padded.
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
@@ -32,7 +36,7 @@ class Accessors:
 
     def stored(self, accessor: Entry) -> Array:
         """(count, width) in the file's own type. It may be a view of the file's bytes."""
-        dtype = accessor.choice("componentType", COMPONENT_TYPES)
+        dtype = accessor.choice("componentType", _COMPONENT_TYPES)
         shape = accessor.integer("count"), accessor.choice("type", _WIDTHS)
         self.buffers.reserve(shape[0] * shape[1] * 4, accessor)
         array = (

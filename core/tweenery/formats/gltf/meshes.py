@@ -75,7 +75,8 @@ class Meshes:
             )
             return None
         # Quantised normals are only roughly of unit length.
-        return np.divide(normals, lengths, out=normals, where=(lengths > 0) & (np.abs(lengths - 1) > 1e-6))
+        np.divide(normals, lengths, out=normals, where=(lengths > 0) & (np.abs(lengths - 1) > 1e-6))
+        return normals
 
     def _influences(self, primitive: Primitive) -> tuple[Ints | None, Floats | None]:
         sets = [
@@ -91,7 +92,10 @@ class Meshes:
                 cause = f"Only the {MOST_INFLUENCES} joints that pull hardest on a vertex are kept"
                 self._warnings.add(cause, primitive.entry.place)
             strongest = np.argsort(-weights, 1, kind="stable")[:, :MOST_INFLUENCES]
-            joints, weights = (np.take_along_axis(array, strongest, 1) for array in (joints, weights))
+            joints, weights = (
+                np.take_along_axis(joints, strongest, 1),
+                np.take_along_axis(weights, strongest, 1),
+            )
         if (loose := ~weights.any(1)).any():
             self._warnings.add("Vertices with no skin weight follow their first joint", primitive.entry.place)
             weights[loose, 0] = 1
