@@ -33,36 +33,44 @@ def read(path: Path) -> Opened:
 
 
 def _surface(elements: dict[str, Element], warnings: Warnings) -> Surface:
-    vertex = elements["vertex"]
-    table = vertex.tables[0]
-    if len(vertex.tables) > 1 or (positions := _columns(table, "x y z")) is None:
+    table, *others = elements["vertex"].tables
+    if others or (positions := _columns(table, "x y z")) is None:
         raise ReadError("element vertex: each row needs an x, a y and a z, and the same length")
-    normals, uvs, colours = _columns(table, "nx ny nz"), _columns(table, *_UV_NAMES), _colours(vertex, table)
-    finite = np.isfinite(positions.astype(np.float32)).all(axis=1).ravel()
-    source: Ints | slice = slice(None)
-    if "face" in elements:
-        indices, corner_uvs, corner_colours = _faces(elements["face"], positions, warnings)
-        if corner_uvs is not None or corner_colours is not None:
-            source, indices = indices.ravel(), np.arange(indices.size).reshape(-1, 3)
-    else:
-        corner_uvs = corner_colours = None
-        if "tristrips" in elements:
-            indices = _strips(elements["tristrips"], len(positions))
-        elif (
-            "edge" in elements
-            and (ends := _columns(elements["edge"].tables[0], "vertex1 vertex2")) is not None
-        ):
-            indices = _checked(ends, len(positions), "edge")
-        else:
-            if finite.any() and not finite.all():  # Depth cameras write NaN where they saw nothing.
-                warnings.add("Points that are NaN or infinite are left out")
-                source = np.flatnonzero(finite)
-            indices = np.arange(len(positions[source]))[:, None]
-    if not finite[source].all():
+    normals, uvs = _columns(table, "nx ny nz"), _columns(table, *_UV_NAMES)
+    colours = _colours(elements["vertex"], table)
+    finite = np.isfinite(positions.astype(np.float32)).all(1).ravel()
+
+    def picked(rows: Ints) -> tuple[Floats | None, Floats | None, Floats | None]:
+        return _rows(normals, rows), _rows(uvs, rows), _rows(colours, rows)
+
+    if not elements.keys() & {"face", "tristrips", "edge"} and finite.any():
+        if not finite.all():  # Depth cameras write NaN where they saw nothing.
+            warnings.add("Points that are NaN or infinite are left out")
+        points = np.flatnonzero(finite)
+        return stills.surface(positions[points], np.arange(len(points))[:, None], *picked(points))
+    if not finite.all():
         raise ReadError(f"vertex {finite.argmin()}: it is NaN, infinite or too large")
-    normals, uvs, colours = (None if array is None else array[source] for array in (normals, uvs, colours))
-    uvs, colours = uvs if corner_uvs is None else corner_uvs, corner_colours if colours is None else colours
-    return stills.surface(positions[source], indices, normals, uvs, colours)
+    if "face" not in elements:
+        return stills.surface(positions, _strips_or_edges(elements, len(positions)), normals, uvs, colours)
+    triangles, face_uvs, face_colours = _faces(elements["face"], positions, warnings)
+    if face_uvs is None and face_colours is None:
+        return stills.surface(positions, triangles, normals, uvs, colours)
+    # Faces that share a vertex can disagree about it, so each corner gets its own.
+    normals, uvs, colours = picked(corners := triangles.ravel())
+    uvs, colours = uvs if face_uvs is None else face_uvs, face_colours if colours is None else colours
+    return stills.surface(positions[corners], np.arange(len(corners)).reshape(-1, 3), normals, uvs, colours)
+
+
+def _rows(array: Floats | None, rows: Ints) -> Floats | None:
+    return None if array is None else array[rows]
+
+
+def _strips_or_edges(elements: dict[str, Element], vertices: int) -> Ints:
+    if "tristrips" in elements:
+        return _strips(elements["tristrips"], vertices)
+    if (ends := _columns(elements["edge"].tables[0], "vertex1 vertex2")) is None:
+        raise ReadError("element edge: each row needs a vertex1 and a vertex2")
+    return _checked(ends, vertices, "edge")
 
 
 def _faces(face: Element, positions: Floats, warnings: Warnings) -> tuple[Ints, Floats | None, Floats | None]:
