@@ -181,8 +181,8 @@ def _drums(scene: _Scene) -> None:
         lamp = Light(LightKind.POINT, from_hex(colour), range=5.0)
         glow = scene.add(f"Glow {number}", drum, lamp, translation=(0, height / 2 + 0.45, 0.75))
         flash = {frame - 1: 0.0, frame: 1.0, frame + 14: 0.4, 126: 0.4, LAST_FRAME: 0.0}
-        scene.key(skin, "emission_strength", WHOLE, {at: 0.08 + 1.1 * level for at, level in flash.items()})
-        scene.key(glow, "intensity", WHOLE, {at: 0.6 + 9 * level for at, level in flash.items()})
+        scene.key(skin, "emission_strength", WHOLE, {at: 0.05 + 0.8 * level for at, level in flash.items()})
+        scene.key(glow, "intensity", WHOLE, {at: 0.4 + 6 * level for at, level in flash.items()})
 
 
 def _lights(scene: _Scene) -> None:
@@ -197,8 +197,8 @@ def _lights(scene: _Scene) -> None:
 def _camera(scene: _Scene) -> None:
     camera = scene.add("Camera", None, Camera(field_of_view=32, far=100))
     marks: dict[int, tuple[Vector, Vector]] = {
-        0: ((-0.9, 2.5, 8.0), (-0.8, 1.35, 0)),
-        48: ((0.6, 2.8, 9.0), (-0.3, 1.65, 0)),
+        0: ((-2.4, 2.7, 8.3), (-0.25, 1.3, 0)),
+        40: ((-0.4, 2.8, 9.2), (-0.65, 1.6, 0)),
         104: ((4.6, 2.6, 7.0), (0.55, 1.1, 0)),
         LAST_FRAME: ((5.8, 2.9, 6.2), (0.4, 1.0, 0)),
     }

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -56,8 +55,7 @@ class Pictures:
         if content not in self._by_content:
             image = Image(name, content)
             try:
-                with warnings.catch_warnings(action="ignore"):  # Pillow remarks on odd headers.
-                    image.decoded()
+                image.decoded()
                 self._by_content[content] = image
             except SceneError as error:
                 self._by_content[content] = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tweenery.errors import ReadError, SceneError, WriteError
-from tweenery.formats.reading import Opened
+from tweenery.formats.reading import Opened, collector_paused
 from tweenery.scene.checks import check_project
 from tweenery.scene.project import Project
 
@@ -47,8 +47,9 @@ def read(path: Path) -> Opened:
             raise ReadError(f"this kind of file cannot be read; these can: {_extensions(FORMATS)}")
         if size == 0:
             raise ReadError("the file is empty")
-        opened: Opened = importlib.import_module(entry.module).read(path)
-        check_project(opened.project)
+        with collector_paused():
+            opened: Opened = importlib.import_module(entry.module).read(path)
+            check_project(opened.project)
     except OSError as error:
         raise ReadError(f"{path}: cannot be read: {error.strerror or error}") from error
     except (ReadError, SceneError) as error:

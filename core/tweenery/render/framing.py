@@ -1,20 +1,18 @@
 """The viewpoint of a shot: that of its camera, or without one, one that shows the whole action."""
 
-import math
-
 import numpy as np
 
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
-from tweenery.render.view import Viewpoint
+from tweenery.evaluate.orbit import Orbit
+from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.models import Camera
 from tweenery.scene.project import frame_count
 from tweenery.spatial import boxes, transforms
-from tweenery.values import Floats, frozen
+from tweenery.values import Floats
 
-_THREE_QUARTERS = frozen(transforms.look_at((0.6, 0.4, 1.0), (0, 0, 0))[:3, :3])
-_MARGIN = 1.08
-_POSE_BUDGET = 500_000
+_FEW_ITEMS, _FEW_VERTICES = 24, 20_000
+_POSE_BUDGET = 100_000
 """Nodes to pose in finding the action: every frame of a small scene, and some frames of a huge one."""
 
 
@@ -25,9 +23,17 @@ def camera_viewpoint(frame: Frame, node: int, size: tuple[float, float]) -> View
 
 
 def visible_box(frame: Frame) -> Floats | None:
-    """Loosely round the shapes that show; without any, round the nodes."""
-    shown = frame.boxes[frame.visible[frame.cast.geometry.rows]]
-    return boxes.around(shown if len(shown) else frame.world[:, :, 3])
+    """Round the shapes that show, loosely if there are many; without any, round the nodes."""
+    geometry = frame.cast.geometry
+    shown = frame.visible[geometry.rows]
+    if not shown.any():
+        return boxes.around(frame.world[:, :, 3])
+    if (
+        len(geometry) <= _FEW_ITEMS
+        and sum(len(surface.positions) for surface in geometry.surfaces) <= _FEW_VERTICES
+    ):
+        return frame.bounds(geometry.nodes[shown])
+    return boxes.around(frame.boxes[shown])
 
 
 def action_box(evaluator: Evaluator, shot_index: int) -> Floats:
@@ -49,21 +55,29 @@ def with_volume(box: Floats | None, fallback: float = 1.0) -> Floats:
     return np.array([centre - fallback, centre + fallback])
 
 
-def fitting_distance(box: Floats, rotation: Floats, field_of_view: float, aspect: float) -> float:
-    """From a box's centre, for a camera so turned to see all of it."""
-    corners = (boxes.corners(box) - box.mean(0)) @ rotation
-    rise = math.tan(math.radians(field_of_view) / 2) / _MARGIN
-    needed = (np.abs(corners[:, :2]) / (rise * aspect, rise)).max(1) + corners[:, 2]
-    return max(float(needed.max()), 1.2 * boxes.radius(box))
+def best_side(frame: Frame) -> Floats:
+    """How to turn a camera for a three-quarter view: from the front, unless a lone sheet faces elsewhere."""
+    geometry, direction = frame.cast.geometry, np.array([0.6, 0.4, 1.0])
+    if len(geometry) == 1 and geometry.surfaces[0].triangles:
+        a, b, c = frame.vertices(0)[geometry.surfaces[0].indices].transpose(1, 0, 2)
+        areas = np.cross(b - a, c - a) * np.sign(
+            np.linalg.det(frame.matrices[geometry.first_matrices[0], :, :3])
+        )
+        facing, whole = areas.sum(0), np.linalg.norm(areas, axis=1).sum()
+        if np.linalg.norm(facing) > 0.9 * whole and facing @ direction < 0.3 * whole:
+            direction = np.copysign(direction, facing)
+    return transforms.look_at(direction, (0, 0, 0))[:3, :3]
 
 
-def automatic_viewpoint(box: Floats, size: tuple[float, float]) -> Viewpoint:
-    distance = fitting_distance(box, _THREE_QUARTERS, Camera().field_of_view, size[0] / size[1])
-    matrix = transforms.compose(box.mean(0) + _THREE_QUARTERS[:, 2] * distance, _THREE_QUARTERS)
-    return Viewpoint(matrix, camera_for(distance), size)
+def automatic_orbit(evaluator: Evaluator, shot_index: int, aspect: float) -> Orbit:
+    side = best_side(evaluator.at(evaluator.project.shots[shot_index].start, shot_index))
+    return Orbit(np.zeros(3), side, 1.0).framing(action_box(evaluator, shot_index), aspect)
 
 
-def camera_for(distance: float) -> Camera:
-    """A camera whose clipping planes suit a subject at this distance."""
-    scale = 10.0 ** math.floor(math.log10(distance))
-    return Camera(near=scale / 10 if distance > 3 * scale else scale / 20, far=scale * 1000)
+def subject_box(frame: Frame, viewpoint: Viewpoint) -> Floats:
+    """Round what a camera is probably looking at: the shapes in front of it."""
+    shown = frame.boxes[frame.visible[frame.cast.geometry.rows]]
+    ahead = boxes.around(shown[viewpoint.depth(shown.mean(1)) > 0])
+    return (
+        with_volume(ahead) if ahead is not None else with_volume(None) + viewpoint.eye + 5 * viewpoint.forward
+    )

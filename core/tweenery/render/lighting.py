@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tweenery.evaluate.frame import Frame
-from tweenery.render.view import Viewpoint
+from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.models import Camera, Light, LightKind, Projection
 from tweenery.spatial import boxes, transforms
 from tweenery.values import Floats

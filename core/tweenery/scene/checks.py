@@ -44,12 +44,24 @@ def check_project(project: Project) -> None:
 
 def _check_clip(clip: Clip) -> None:
     _require(math.isfinite(clip.start), "its start is not a number")
+    # Checking thousands of tracks one by one takes longer than reading them. Those that differ only
+    # in their numbers are checked once, and the numbers all together.
+    tracks = clip.tracks.values()
+    numbers = [part for track in tracks for part in (track.values, track.slopes) if part is not None]
+    all_finite = bool(np.isfinite(np.concatenate([[], *numbers], axis=None)).all())
+    checked = set()
     for (slot, name, component), track in clip.tracks.items():
-        with _within(f"{name} of slot {slot}"):
-            track.check()
+        shapes = track.values.shape, getattr(track.slopes, "shape", None), track.spherical
+        kind = id(track.times), id(track.interpolations), id(track.handles), shapes
+        try:
+            if kind not in checked or not all_finite:
+                track.check()
+                checked.add(kind)
             _require(0 <= slot < len(clip.slots), "there is no such slot")
             _require(len(track) > 0, "it has no keys")
             _require(component == WHOLE or (component >= 0 and track.channels == 1), "it is not a component")
+        except SceneError as error:
+            raise SceneError(f"{name} of slot {slot}: {error}") from None
 
 
 def _check_shot(shot: Shot, project: Project) -> None:

@@ -1,6 +1,6 @@
 """Questions about keys: what is animated, where its keys are, and where a new one would go."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -11,6 +11,7 @@ from tweenery.scene.animation import Blend, Channel, Clip, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Property, properties_of, transform_properties
+from tweenery.scene.skeletons import carriers, with_carriers
 from tweenery.values import Floats
 
 
@@ -85,10 +86,12 @@ def animated_channels(project: Project, shot: Shot, nodes: Iterable[int]) -> lis
     ]
 
 
-def channels_to_key(project: Project, shot: Shot, nodes: Collection[int]) -> list[Channel]:
+def channels_to_key(project: Project, shot: Shot, nodes: Sequence[int]) -> list[Channel]:
     """What "key the selection" keys: all that is animated, and the whole of a transform that is not."""
-    transforms = dict.fromkeys(channel for node in nodes for channel in transform_channels(shot, node))
-    return animated_channels(project, shot, nodes) + first_key_channels(project, shot, transforms)
+    moving = carriers(shot.nodes, nodes)
+    transforms = dict.fromkeys(channel for node in moving for channel in transform_channels(shot, node))
+    animated = animated_channels(project, shot, with_carriers(shot.nodes, nodes))
+    return animated + first_key_channels(project, shot, transforms)
 
 
 def key_times(project: Project, shot: Shot, nodes: Iterable[int]) -> Floats:

@@ -1,6 +1,8 @@
 """What a surface looks like: the metallic-roughness model, with texture maps."""
 
 import io
+import logging
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -12,6 +14,8 @@ from tweenery.values import Value, Vector
 
 PICTURE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "GIF", "TIFF")
 
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # What it logs, it also raises.
+
 
 @dataclass(frozen=True)
 class Image:
@@ -22,8 +26,9 @@ class Image:
 
     def decoded(self) -> PIL.Image.Image:
         try:
-            picture = PIL.Image.open(io.BytesIO(self.content), formats=PICTURE_FORMATS)
-            picture.load()
+            with warnings.catch_warnings(action="ignore"):  # Pillow remarks on odd headers.
+                picture = PIL.Image.open(io.BytesIO(self.content), formats=PICTURE_FORMATS)
+                picture.load()
         except PIL.UnidentifiedImageError as error:
             raise SceneError(f"it is not a picture in any of {', '.join(PICTURE_FORMATS)}") from error
         except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:

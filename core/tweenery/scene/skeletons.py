@@ -1,6 +1,6 @@
 """Which node moves a skinned shape. Its own does not: its joints alone place it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
@@ -24,3 +24,7 @@ def carrier(nodes: NodeTree, node: int) -> int:
 
 def carriers(nodes: NodeTree, chosen: Iterable[int]) -> list[int]:
     return list(dict.fromkeys(carrier(nodes, node) for node in chosen))
+
+
+def with_carriers(nodes: NodeTree, chosen: Sequence[int]) -> list[int]:
+    return list(dict.fromkeys([*chosen, *carriers(nodes, chosen)]))

@@ -13,7 +13,7 @@ from tweenery.errors import RenderError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.render import renderer as renderers
-from tweenery.render.framing import action_box, automatic_viewpoint, camera_viewpoint
+from tweenery.render.framing import automatic_orbit, camera_viewpoint
 from tweenery.render.view import View
 from tweenery.scene.checks import LARGEST_PICTURE
 from tweenery.scene.models import Camera
@@ -92,7 +92,7 @@ class _Film:
         if settings.camera is not None:
             self._cameras |= _cameras_named(project, list(shots), settings.camera)
         self._automatic = cache(
-            lambda shot: automatic_viewpoint(action_box(self._evaluator, shot), self.size)
+            lambda shot: automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])
         )
 
     def at(self, number: int) -> tuple[Frame, View]:
@@ -102,7 +102,11 @@ class _Film:
         else:
             time += project.shots[shot].start
         frame, camera = self._evaluator.at(time, shot), self._cameras[shot]
-        viewpoint = self._automatic(shot) if camera is None else camera_viewpoint(frame, camera, self.size)
+        viewpoint = (
+            self._automatic(shot).viewpoint(self.size)
+            if camera is None
+            else camera_viewpoint(frame, camera, self.size)
+        )
         return frame, View(viewpoint, samples=self._settings.samples, shadows=self._settings.shadows)
 
 

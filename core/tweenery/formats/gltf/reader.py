@@ -17,11 +17,10 @@ from tweenery.formats.gltf.pointers import Pointers
 from tweenery.formats.gltf.selection import Selection
 from tweenery.formats.gltf.textures import Textures
 from tweenery.formats.gltf.timelines import baked_rate
-from tweenery.formats.reading import Opened, Warnings, collector_paused
+from tweenery.formats.reading import Opened, Warnings
 from tweenery.scene.builder import ProjectBuilder
 
 
-@collector_paused()
 @np.errstate(all="ignore")  # Damaged numbers are found by looking at results, and named in messages.
 def read(path: Path) -> Opened:
     warnings, builder = Warnings(), ProjectBuilder(path.stem)

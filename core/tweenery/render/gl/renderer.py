@@ -8,6 +8,7 @@ import moderngl
 import numpy as np
 
 from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.gl.context import create_context
 from tweenery.render.gl.overlays import Overlays
 from tweenery.render.gl.programs import Defines, Programs
@@ -18,7 +19,7 @@ from tweenery.render.gl.targets import Target
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
 from tweenery.render.lighting import Lamp, Lighting, lighting_of
 from tweenery.render.renderer import Picture
-from tweenery.render.view import Lines, View, Viewpoint
+from tweenery.render.view import Lines, View
 from tweenery.scene.models import LightKind
 from tweenery.scene.nodes import Style
 from tweenery.spatial import boxes
@@ -80,7 +81,8 @@ class GlRenderer:
         target.scene.use()
         target.scene.depth_mask = True
         background = frame.value(frame.shot.id, "background") if view.background is None else view.background
-        target.scene.clear(color=(*np.clip(background, 0, 1), 1.0))
+        red, green, blue = np.clip(background, 0, 1)
+        target.scene.clear(red, green, blue, 1.0)
         context.point_size = 3 * view.pixel_ratio
         context.enable_only(moderngl.DEPTH_TEST)
         self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(

@@ -6,8 +6,8 @@ from typing import Any
 import moderngl
 import numpy as np
 
+from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.lighting import Lamp, shadow_viewpoints
-from tweenery.render.view import Viewpoint
 from tweenery.values import Floats
 
 _SIDE = 2048

@@ -1,0 +1,109 @@
+"""Starting the editor: the window first, and the slow things behind it."""
+
+import signal
+import sys
+from importlib.metadata import version
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication, QTextBrowser
+
+from tweenery_app import places
+from tweenery_app.catalogue import shortcut_page
+from tweenery_app.controllers.animation_view import AnimationView
+from tweenery_app.controllers.autosave import Autosave
+from tweenery_app.controllers.export import Export
+from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.keying import Keying
+from tweenery_app.controllers.node_commands import NodeCommands
+from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.playback import Playback
+from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
+from tweenery_app.controllers.scene_view import Painter
+from tweenery_app.controllers.settings_panel import SettingsPanel
+from tweenery_app.controllers.toolbar import Toolbar
+from tweenery_app.controllers.working_view import WorkingView
+from tweenery_app.editor import Editor
+from tweenery_app.mishaps import Mishaps
+from tweenery_app.waiting import in_background, spin_until
+from tweenery_app.warm_up import warm_up
+from tweenery_app.window import MainWindow
+from tweenery_widgets import dialogs
+from tweenery_widgets.theme import apply_theme
+
+
+def run_editor(source: str) -> int:
+    application = QApplication(["tweenery"])
+    application.setApplicationName("Tweenery")
+    apply_theme(application)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The autosave stays, as after a crash.
+    preferences = places.preferences()
+    window = MainWindow(preferences)
+    window.show()
+    sys.excepthook = Mishaps(window.notice)
+    loading = in_background(lambda: _made_ready(source))
+    spin_until(lambda: loading.done() or not window.isVisible())
+    if not loading.done():
+        return 0
+    opened = loading.result()
+    workbench = Workbench(window, preferences)
+    workbench.files.show(source, opened)
+    workbench.files.offer_recovery()
+    status = application.exec() if window.isVisible() else 0
+    workbench.close()
+    return status
+
+
+def _made_ready(source: str) -> Prepared:
+    opened = prepared(source)
+    warm_up()
+    return opened
+
+
+class Workbench:
+    """All the controllers, wired to one window."""
+
+    def __init__(self, window: MainWindow, preferences: QSettings) -> None:
+        self.window = window
+        self.editor = editor = Editor(window)
+        self.painter = Painter()
+        self.working = WorkingView(editor, window, self.painter)
+        self.animation = AnimationView(editor, window, self.painter)
+        self.pointers = (
+            PointerTools(editor, window, self.working),
+            PointerTools(editor, window, self.animation),
+        )
+        self.toolbar = Toolbar(editor, window)
+        self.keying = Keying(editor, window)
+        self.playback = Playback(editor, window)
+        self.nodes = NodeCommands(editor, window, self.working)
+        self.autosave = Autosave(editor, places.recovery_folder())
+        self.files = Files(editor, window, preferences, self.autosave)
+        self.node_panel = NodePanel(editor, window, self.files)
+        self.settings_panel = SettingsPanel(editor, window)
+        self.export = Export(editor, window, self.files)
+
+        window.hint.setText(IDLE_HINT)
+        window.may_close = lambda: self.export.may_close() and self.files.may_discard()
+        window.commands.bind("help.shortcuts", self._show_shortcuts)
+        window.commands.bind("help.about", self._show_about)
+        editor.refused.connect(lambda text: window.notice.tell(text, trouble=True))
+        editor.told.connect(lambda text: window.statusBar().showMessage(text, 4000))
+        for changed in editor.project_changed, editor.selection_changed, editor.tools_changed:
+            changed.connect(window.commands.refresh)
+
+    def close(self) -> None:
+        """For an orderly end, when the user has saved or discarded the work."""
+        self.playback.stop()
+        self.export.abandon()
+        self.autosave.clear()
+        self.painter.close()
+
+    def _show_shortcuts(self) -> None:
+        page = QTextBrowser()
+        page.setMarkdown(shortcut_page())
+        dialogs.show_page(self.window, "Keys and Mouse", page)
+
+    def _show_about(self) -> None:
+        dialogs.tell(
+            self.window, f"Tweenery {version('tweenery')}\n\nA 3D keyframe editor, under the MIT licence."
+        )

@@ -1,0 +1,125 @@
+"""Keeps a copy of unsaved work, and finds the copies that a crash has left behind.
+
+Each running editor has a folder of its own, which it keeps locked. A folder that can be locked by
+another is therefore that of an editor that did not end in order.
+"""
+
+import json
+import shutil
+import uuid
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from tweenery.atomic import replacing, write_errors
+from tweenery.formats import project_file
+from tweenery.scene.project import Project
+from tweenery_app.editor import Editor
+from tweenery_app.waiting import in_background
+
+DELAY_SECONDS = 10
+_PROJECT, _ORIGIN = "unsaved.tweenery", "origin.json"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a project came from."""
+
+    name: str = "Untitled"
+    path: Path | None = None
+    """The project file that Save writes. None for a new project or an imported file."""
+
+
+class Leftover:
+    """One editor's folder, locked."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.project = folder, folder / _PROJECT
+        self._lock = QLockFile(f"{folder}.lock")
+        self._lock.setStaleLockTime(0)  # It is stale when its process is gone, however old it is.
+
+    def lock(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+    def write(self, project: Project, origin: Origin) -> None:
+        with write_errors(self.folder):
+            self.folder.parent.mkdir(parents=True, exist_ok=True)
+            self.lock()
+            self.folder.mkdir(exist_ok=True)
+        with replacing(self.folder / _ORIGIN) as scratch:
+            scratch.write_text(json.dumps({"name": origin.name, "path": origin.path and str(origin.path)}))
+        project_file.write(project, self.project, backup=False)
+
+    def origin(self) -> Origin:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            fields = json.loads((self.folder / _ORIGIN).read_text())
+            return Origin(str(fields["name"]), fields["path"] and Path(fields["path"]))
+        return Origin()
+
+
+class Autosave(QObject):
+    failed = Signal(str)
+
+    def __init__(self, editor: Editor, root: Path) -> None:
+        super().__init__(editor)
+        self._root = root
+        self._own = Leftover(root / uuid.uuid4().hex)
+        self._wanted: tuple[Project, Origin] | None = None
+        self._writing: Future[None] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_SECONDS * 1000)
+        self._timer.timeout.connect(self.write)
+        self.failed.connect(editor.refused)
+
+    def keep(self, project: Project, origin: Origin) -> None:
+        """Have this version written soon. Further changes do not put that off."""
+        self._wanted = project, origin
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def write(self) -> "Future[None] | None":
+        if self._writing is not None and not self._writing.done():
+            self._timer.start()
+        elif (wanted := self._wanted) is not None:
+            self._wanted = None
+            self._writing = in_background(lambda: self._own.write(*wanted))
+            self._writing.add_done_callback(self._written)
+        return self._writing
+
+    def clear(self) -> None:
+        """There is no unsaved work."""
+        self._timer.stop()
+        self._wanted = None
+        if self._writing is not None:
+            wait([self._writing])
+            self._writing = None
+            self._own.discard()
+
+    def adopt(self, leftover: Leftover) -> None:
+        """Go on in a recovered folder, so that its work is never without a copy."""
+        self.clear()
+        self._own, self._writing = leftover, in_background(lambda: None)
+
+    def leftovers(self) -> list[Leftover]:
+        """Newest first. The caller must release, discard or adopt each."""
+        found = [
+            Leftover(path.parent)
+            for path in self._root.glob(f"*/{_PROJECT}")
+            if path.parent != self._own.folder
+        ]
+        return sorted(
+            (entry for entry in found if entry.lock()), key=lambda entry: -entry.project.stat().st_mtime
+        )
+
+    def _written(self, future: "Future[None]") -> None:
+        if (error := future.exception()) is not None:
+            self.failed.emit(f"Autosave failed, so save your work yourself. {error}")

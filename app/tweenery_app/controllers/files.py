@@ -1,0 +1,250 @@
+"""The File menu: opening, importing and saving, without ever losing work."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Qt
+
+from tweenery import examples
+from tweenery.edit.copying import import_scene
+from tweenery.errors import ReadError, SceneError, TweeneryError
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.files import open_source, save
+from tweenery.formats import registry
+from tweenery.scene.material import PICTURE_FORMATS, Image
+from tweenery.scene.project import Project
+from tweenery_app.controllers.autosave import Autosave, Leftover, Origin
+from tweenery_app.editor import Editor
+from tweenery_app.recent import RecentFiles
+from tweenery_app.waiting import wait_for
+from tweenery_app.window import MainWindow
+from tweenery_widgets import dialogs
+
+T = TypeVar("T")
+
+_SUFFIX = registry.PROJECT.extensions[0]
+
+
+class Prepared(NamedTuple):
+    evaluator: Evaluator
+    warnings: tuple[str, ...] = ()
+
+
+def prepared(source: str | Path) -> Prepared:
+    """The slow part of opening, which can run on another thread."""
+    opened = open_source(source)
+    return Prepared(Evaluator(opened.project), opened.warnings)
+
+
+class Files(QObject):
+    def __init__(
+        self, editor: Editor, window: MainWindow, preferences: QSettings, autosave: Autosave
+    ) -> None:
+        super().__init__(window)
+        self._editor, self._window, self._autosave = editor, window, autosave
+        self._recent = RecentFiles(preferences, window.commands.submenus["recent"], self.open)
+        self.origin = Origin()
+        self._saved: Project | None = editor.project
+        editor.project_changed.connect(self._show_state)
+        # Queued, so that the program that the files came from need not wait for a question here.
+        window.files_dropped.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
+        bind = window.commands.bind
+        bind("file.new", self._new)
+        bind("file.open", partial(self._with_chosen, "Open", self.open))
+        bind("file.example", partial(self.open, examples.PREFIX + examples.NAMES[0]))
+        bind("file.import", partial(self._with_chosen, "Import into Scene", self._import))
+        bind("file.save", self.save)
+        bind("file.save_as", self.save_as)
+
+    @property
+    def is_modified(self) -> bool:
+        return self._editor.document.committed.without_unkeyed() != self._saved
+
+    @property
+    def folder(self) -> Path:
+        """Where a file dialog starts."""
+        return self.origin.path.parent if self.origin.path else self._recent.folder
+
+    def open(self, source: str | Path) -> None:
+        if (result := self._read(source)) and self.may_discard():
+            self.show(source, result)
+
+    def show(self, source: str | Path, result: Prepared) -> None:
+        if isinstance(source, str) and source.startswith(examples.PREFIX):
+            origin = Origin(source.removeprefix(examples.PREFIX))
+        else:
+            path = Path(source).absolute()
+            origin = Origin(path.stem.removesuffix(_SUFFIX), path if path.suffix.lower() == _SUFFIX else None)
+            self._recent.add(path)
+        self._start(origin, result.evaluator)
+        self._warn(source, result)
+
+    def save(self) -> bool:
+        return self._write(self.origin.path) if self.origin.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = dialogs.file_to_save(
+            self._window, "Save Project", self.folder / (self.origin.name + _SUFFIX), registry.PROJECT.name
+        )
+        return path is not None and self._write(path)
+
+    def may_discard(self) -> bool:
+        """Whether the open project may go, asking if it has unsaved changes."""
+        self._editor.about_to_change.emit()
+        if not self.is_modified:
+            return True
+        answer = dialogs.ask(
+            self._window,
+            f"Save the changes to {self.origin.name}?",
+            "If you don't, they are lost.",
+            ["Save", "Don't Save"],
+        )
+        return self.save() if answer == "Save" else answer is not None
+
+    def offer_recovery(self) -> None:
+        recovered = False
+        for leftover in self._autosave.leftovers():
+            answer = None if recovered else self._ask_about(leftover)
+            if answer == "Discard":
+                leftover.discard()
+            elif answer == "Recover" and (result := self._read(leftover.project)):
+                self._start(leftover.origin(), result.evaluator)
+                self._autosave.adopt(leftover)
+                self._saved, recovered = None, True
+                self._show_state()
+            else:
+                leftover.release()
+
+    def choose_model(self, title: str) -> Project | None:
+        if (path := self._choose_source(title)) is None or (result := self._read(path)) is None:
+            return None
+        self._warn(path, result)
+        return result.evaluator.project
+
+    def choose_picture(self) -> Image | None:
+        endings = [name.lower() for name in PICTURE_FORMATS] + ["jpg", "tif"]
+        path = dialogs.file_to_open(
+            self._window,
+            "Choose a Picture",
+            self.folder,
+            [_filter("Pictures", [f".{name}" for name in endings])],
+        )
+        return None if path is None else self._attempt(f"Reading {path.name}…", partial(_picture, path))
+
+    def _new(self) -> None:
+        if self.may_discard():
+            self._start(Origin(), Evaluator(Project.empty()))
+
+    def _with_chosen(self, title: str, use: Callable[[Path], None]) -> None:
+        if path := self._choose_source(title):
+            use(path)
+
+    def _start(self, origin: Origin, evaluator: Evaluator) -> None:
+        self.origin, self._saved = origin, evaluator.project
+        self._window.notice.hide()
+        self._editor.open(evaluator)
+
+    def _import(self, path: Path) -> None:
+        editor, known = self._editor, len(self._editor.shot.nodes)
+        if (result := self._read(path)) and editor.change(
+            f"Import {path.name}", import_scene, result.evaluator.project
+        ):
+            hierarchy = editor.shot.nodes.hierarchy
+            editor.isolate(None)
+            editor.select(hierarchy.topmost(hierarchy.ids[known:].tolist()))
+            self._window.commands["view.frame_all"].trigger()
+            self._recent.add(path)
+            self._warn(path, result)
+
+    def _dropped(self, paths: list[Path]) -> None:
+        """A project opens. A model joins the scene, unless that is empty or the untouched example."""
+        for number, path in enumerate(paths):
+            is_placeholder = not self.is_modified and (
+                not len(self._editor.shot.nodes) or self.origin == Origin(examples.NAMES[0])
+            )
+            if number == 0 and (registry.format_of(path) is registry.PROJECT or is_placeholder):
+                self.open(path)
+            else:
+                self._import(path)
+
+    def _write(self, path: Path) -> bool:
+        self._editor.about_to_change.emit()
+        project = self._editor.document.committed.without_unkeyed()
+
+        def write() -> Path:
+            save(project, path)
+            return path
+
+        if not self._attempt(f"Saving {path.name}…", write, cancellable=False):
+            return False
+        self.origin, self._saved = Origin(path.stem, path), project
+        self._recent.add(path)
+        self._show_state()
+        self._editor.told.emit(
+            f"Saved {path}" + ", without the changes that have no key" * bool(self._editor.shot.unkeyed)
+        )
+        return True
+
+    def _choose_source(self, title: str) -> Path | None:
+        every = [extension for entry in registry.FORMATS for extension in entry.extensions]
+        filters = [
+            _filter("Projects and models", every),
+            *(_filter(entry.name, entry.extensions) for entry in registry.FORMATS),
+        ]
+        return dialogs.file_to_open(
+            self._window, title, self.folder, [*filters, _filter("Backups", [".bak"]), "All files (*)"]
+        )
+
+    def _read(self, source: str | Path) -> Prepared | None:
+        return self._attempt(f"Opening {Path(source).name}…", partial(prepared, source))
+
+    def _attempt(self, title: str, work: Callable[[], T], cancellable: bool = True) -> T | None:
+        try:
+            return wait_for(self._window, title, work, cancellable)
+        except TweeneryError as error:
+            dialogs.tell(self._window, str(error))
+            return None
+
+    def _warn(self, source: str | Path, result: Prepared) -> None:
+        if warnings := result.warnings:
+            more = f" (and {len(warnings) - 1} more)" if warnings[1:] else ""
+            self._window.notice.tell(f"{Path(source).name}: {warnings[0]}{more}", warnings)
+
+    def _ask_about(self, leftover: Leftover) -> str | None:
+        when = datetime.fromtimestamp(leftover.project.stat().st_mtime).strftime("%H:%M on %d %B")
+        question = f"Recover the unsaved work on {leftover.origin().name}?"
+        return dialogs.ask(
+            self._window,
+            question,
+            f"Tweenery did not close properly. It kept a copy at {when}.",
+            ["Recover", "Discard"],
+            "Ask Next Time",
+        )
+
+    def _show_state(self) -> None:
+        document = self._editor.document
+        if document.in_gesture:
+            return
+        modified = self.is_modified
+        self._window.setWindowTitle(f"{self.origin.name.replace('[*]', '[*][*]')}[*] \N{EN DASH} Tweenery")
+        self._window.setWindowModified(modified)
+        if modified:
+            self._autosave.keep(document.committed.without_unkeyed(), self.origin)
+        else:
+            self._autosave.clear()
+
+
+def _filter(name: str, extensions: Iterable[str]) -> str:
+    return f"{name} ({' '.join(f'*{extension}' for extension in extensions)})"
+
+
+def _picture(path: Path) -> Image:
+    try:
+        image = Image(path.name, path.read_bytes())
+        image.decoded()
+    except (OSError, SceneError) as error:
+        raise ReadError(f"{path}: {getattr(error, 'strerror', error)}") from error
+    return image

@@ -1,0 +1,158 @@
+"""Dragging a handle of the gizmo: from pixels to a motion in the world, and from that to an edit."""
+
+import math
+
+import numpy as np
+
+from tweenery.edit.document import Edit
+from tweenery.edit.grip import Grip, movers
+from tweenery.edit.keys import set_values
+from tweenery.edit.rest import Values
+from tweenery.edit.spaces import move_pivot
+from tweenery.render.grid import square_size
+from tweenery.spatial import transforms
+from tweenery.values import Floats
+from tweenery_app.controllers.working_view import WorkingView
+from tweenery_app.editor import Editor
+from tweenery_widgets.viewport.canvas import Pointer
+from tweenery_widgets.viewport.decorations import Caption, Point
+from tweenery_widgets.viewport.gizmo import RADIUS, Gizmo, Handle, Part, Tool
+
+_NAMES = {
+    Part.ARROW: "Move",
+    Part.PLANE: "Move",
+    Part.RING: "Rotate",
+    Part.BALL: "Rotate",
+    Part.STRETCH: "Scale",
+    Part.GROW: "Scale",
+}
+_SMALLEST_FACTOR = 0.001
+_EDGE_ON = 0.2
+"""A ring that faces the eye less than this is dragged along its line, not round."""
+
+
+class GizmoDrag:
+    """It works on the frame and the gizmo as they were at the press, even if playback goes on."""
+
+    def __init__(
+        self, editor: Editor, view: WorkingView, gizmo: Gizmo, handle: Handle, press: Pointer
+    ) -> None:
+        if handle.part is Part.BALL and press.shift:
+            handle = Handle(Part.PLANE)
+        self._view, self._gizmo, self._handle = view, gizmo, handle
+        self._frame, self._tools = editor.frame, editor.tools
+        self._nodes = movers(
+            self._frame, editor.selection[-1:] if gizmo.tool is Tool.PIVOT else editor.selection
+        )
+        self._grip = Grip(self._frame, self._nodes)
+        self._gesture = editor.document.begin(
+            "Move Pivot" if gizmo.tool is Tool.PIVOT else _NAMES[handle.part]
+        )
+        self._start = self._last = press.at
+        self._offset: Floats = np.zeros(3)
+        self._degrees = 0.0
+        self._rotation: Floats = np.eye(3)
+
+    def move(self, pointer: Pointer) -> None:
+        snap = self._tools.snap != pointer.control
+        follow = {"Move": self._moved, "Rotate": self._turned, "Scale": self._scaled}[
+            _NAMES[self._handle.part]
+        ]
+        edit, reading = follow(pointer.at, snap)
+        self._last = pointer.at
+        self._gesture.update(edit)
+        self._view.redecorate(
+            *([Caption(reading, (8, self._gizmo.viewpoint.size[1] - 30))] if reading else [])
+        )
+
+    def finish(self, pointer: Pointer) -> None:
+        self._gesture.commit()
+
+    def cancel(self) -> None:
+        self._gesture.cancel()
+
+    def _setting(self, values: Values) -> Edit:
+        return lambda project: set_values(project, self._frame, values, self._tools.auto_key)
+
+    def _moved(self, at: Point, snap: bool) -> tuple[Edit, str]:
+        gizmo, handle = self._gizmo, self._handle
+        normal, free = gizmo.direction(handle), np.arange(3) != handle.axis
+        if handle.part is Part.ARROW:  # In the plane through the arrow that faces the eye best.
+            normal, free = transforms.unit(gizmo.to_eye - normal * (normal @ gizmo.to_eye)), ~free
+        start, now = self._on_plane(self._start, normal), self._on_plane(at, normal)
+        if start is not None and now is not None:
+            self._offset = (now - start) @ gizmo.axes * free
+        travel = self._offset
+        if snap:
+            # Along the world's axes the node lands on the grid; along its own it moves by whole steps.
+            step = self._tools.move_step or square_size(self._view.orbit)
+            origin = np.zeros(3) if self._tools.local else gizmo.centre
+            travel = np.where(
+                free & (np.abs(travel) > 1e-12), np.round((origin + travel) / step) * step - origin, 0.0
+            )
+        offset = gizmo.axes @ travel
+        reading = "   ".join(
+            f"{name} {amount:+.3f}" for name, amount, shown in zip("XYZ", travel, free, strict=True) if shown
+        )
+        if gizmo.tool is not Tool.PIVOT:
+            return self._setting(self._grip.moved(offset)), reading
+        (node,) = self._nodes
+        pivot = transforms.apply(transforms.inverse(self._frame.matrix(node)), gizmo.centre + offset)
+        return lambda project: move_pivot(project, self._frame, node, pivot), reading
+
+    def _turned(self, at: Point, snap: bool) -> tuple[Edit, str]:
+        if self._handle.part is Part.BALL:
+            before, after = self._on_ball(self._last), self._on_ball(at)
+            axis = np.cross(before, after)
+            angle = math.degrees(math.atan2(np.linalg.norm(axis), before @ after))
+            self._rotation = transforms.turn_about(axis, angle) @ self._rotation
+            return self._setting(self._grip.turned(self._rotation)), ""
+        axis = self._gizmo.direction(self._handle)
+        self._degrees += self._swept(axis, self._last, at)
+        degrees = _stepped(self._degrees, self._tools.turn_step if snap else 0)
+        turns = int(abs(degrees) // 360)
+        reading = f"{degrees:+.1f}°" + (f"   {turns} whole turn{'s' * (turns > 1)}" if turns else "")
+        return self._setting(self._grip.turned(transforms.turn_about(axis, degrees))), reading
+
+    def _scaled(self, at: Point, snap: bool) -> tuple[Edit, str]:
+        gizmo, handle = self._gizmo, self._handle
+        if handle.part is Part.GROW:
+            factor = 2 ** ((at[0] - self._start[0] - at[1] + self._start[1]) / RADIUS)
+        else:
+            along = np.diff(gizmo.outlines[handle], axis=0)[0]
+            factor = float((at - gizmo.middle) @ along / max((self._start - gizmo.middle) @ along, 1e-9))
+        factor = max(_stepped(factor, self._tools.scale_step if snap else 0), _SMALLEST_FACTOR)
+        factors = [factor if handle.axis in (None, axis) else 1.0 for axis in range(3)]
+        return self._setting(self._grip.scaled(gizmo.axes, factors)), f"× {factor:.3f}"
+
+    def _swept(self, axis: Floats, before: Point, after: Point) -> float:
+        """Degrees about `axis`, for one small move of the mouse."""
+        gizmo = self._gizmo
+        arms = [
+            point - gizmo.centre for at in (before, after) if (point := self._on_plane(at, axis)) is not None
+        ]
+        if abs(axis @ gizmo.to_eye) >= _EDGE_ON and len(arms) == 2:
+            return math.degrees(math.atan2(np.cross(arms[0], arms[1]) @ axis, arms[0] @ arms[1]))
+        along = transforms.unit(np.cross(axis, gizmo.to_eye) @ gizmo.viewpoint.matrix[:3, :2] * (1, -1))
+        return math.degrees(np.subtract(after, before) @ along / RADIUS)
+
+    def _on_plane(self, at: Point, normal: Floats) -> Floats | None:
+        """Where the mouse points on a plane through the gizmo's centre; None beyond its horizon."""
+        viewpoint = self._gizmo.viewpoint
+        origin, direction = viewpoint.ray(at)
+        if abs(slope := direction @ normal) < 1e-3:
+            return None
+        distance = (self._gizmo.centre - origin) @ normal / slope
+        return origin + direction * distance if distance > 0 or not viewpoint.is_perspective else None
+
+    def _on_ball(self, at: Point) -> Floats:
+        """A direction from the ball's centre. Near its rim it gives way to a skirt, so nothing jumps."""
+        gizmo = self._gizmo
+        x, y = (at - gizmo.middle) * (1, -1) / np.ptp(gizmo.outlines[self._handle][:, 0]) * 2
+        square = x * x + y * y
+        height = math.sqrt(1 - square) if square < 0.5 else 0.5 / math.sqrt(square)
+        return transforms.unit(gizmo.viewpoint.matrix[:3, :3] @ (x, y, height))
+
+
+def _stepped(amount: float, step: float) -> float:
+    return round(amount / step) * step if step else amount

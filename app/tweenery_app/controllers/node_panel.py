@@ -1,0 +1,290 @@
+"""The Node panel: the active node's transform, its model and the clip that plays on it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tweenery.edit import clips, tree
+from tweenery.edit.copying import import_model
+from tweenery.edit.spaces import move_pivot, pivot_of
+from tweenery.render.framing import visible_box, with_volume
+from tweenery.scene.animation import Channel
+from tweenery.scene.mesh import Mesh
+from tweenery.scene.models import (
+    Camera,
+    Light,
+    LightKind,
+    Model,
+    Projection,
+    Shape,
+    to_field_of_view,
+    to_focal_length,
+)
+from tweenery.scene.nodes import Node
+from tweenery.scene.properties import NODE_PROPERTIES, held_properties, transform_properties
+from tweenery.scene.skeletons import carrier
+from tweenery.spatial import boxes, transforms
+from tweenery_app.catalogue import STYLE_TITLES
+from tweenery_app.controllers.files import Files
+from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.material_rows import MaterialRows
+from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
+from tweenery_app.editor import Editor
+from tweenery_app.window import MainWindow
+from tweenery_widgets.form.rows import (
+    Command,
+    Note,
+    Numbers,
+    Options,
+    Phase,
+    Row,
+    Scale,
+    Section,
+    Switch,
+    Text,
+)
+from tweenery_widgets.node_names import clip_title, node_kind, node_title
+
+_LIGHT_VALUES = {
+    LightKind.AMBIENT: ("colour", "intensity"),
+    LightKind.DIRECTIONAL: ("colour", "intensity"),
+    LightKind.POINT: ("colour", "intensity", "range"),
+    LightKind.SPOT: ("colour", "intensity", "range", "inner_cone", "outer_cone"),
+}
+_TIPS = {
+    "range": "The distance at which the light has faded out; 0 for no limit",
+    "field_of_view": "The angle from the bottom of the picture to the top",
+    "near": "Nothing nearer than this is drawn",
+    "far": "Nothing further than this is drawn",
+}
+
+
+class NodePanel(FormPanel):
+    def __init__(self, editor: Editor, window: MainWindow, files: Files) -> None:
+        super().__init__(editor, window.docks["Node"], window.node_panel)
+        self._files = files
+        self._materials = MaterialRows(editor, self.rows, files, self.show)
+        editor.selection_changed.connect(self._selection_changed)
+
+    def sections(self) -> list[Section]:
+        editor = self.editor
+        if editor.active is None:
+            return []
+        node = editor.shot.nodes[editor.active]
+        sections = [Section("", list(self._general(node))), Section("Transform", list(self._transform(node)))]
+        sections.append(Section("Clip", list(self._clips(node))))
+        match node.model:
+            case Camera():
+                sections.append(Section("Camera", list(self._camera(node.id, node.model))))
+            case Light():
+                sections.append(Section("Light", list(self._light(node.id, node.model))))
+            case Shape():
+                sections.append(Section("Morph targets", list(self._morphs(node.id, node.model))))
+                sections += self._materials.sections(node.id, node.model)
+        return [section for section in sections if section.rows]
+
+    def _selection_changed(self) -> None:
+        self.rows.length_step = 10.0 ** round(np.log10(self._scene_size() / 500))
+        self.show()
+
+    def _scene_size(self) -> float:
+        return 2 * boxes.radius(with_volume(visible_box(self.editor.frame)))
+
+    def _general(self, node: Node) -> Iterator[Row]:
+        editor, nodes = self.editor, self.editor.shot.nodes
+        if len(editor.selection) > 1:
+            yield Note("several", "", f"The last of {len(editor.selection):,} selected nodes:")
+        yield Text(
+            ("name", node.id), "Name", node.name, partial(editor.change, "Rename", tree.rename, node.id)
+        )
+        models = self._models(node)
+        titles = [node_kind(nodes, nodes.row(node.id))[0], *(f"Replace with {title}" for title in models)]
+        yield Options(
+            "model",
+            "Model",
+            titles,
+            0,
+            partial(self._replace_model, list(models.values())),
+            tip="Replacing the model keeps the node's keys",
+        )
+        if isinstance(node.model, Shape):
+            styles = [None, *STYLE_TITLES]
+            yield Options(
+                "style",
+                "Style",
+                ["As the view", *STYLE_TITLES.values()],
+                styles.index(node.options.style),
+                lambda index: editor.change(
+                    "Change Style", tree.set_options, editor.selection, style=styles[index]
+                ),
+                tip="How the selected nodes are drawn, in the views and in exports",
+            )
+        yield self.rows.row(node.id, NODE_PROPERTIES["visible"], "Hiding a node hides all below it (H)")
+
+    def _models(self, node: Node) -> dict[str, Callable[[], object]]:
+        def put(make: Callable[[], Model | Mesh | None]) -> Callable[[], object]:
+            return lambda: self.editor.change("Replace Model", tree.replace_model, node.id, make())
+
+        def sized(make: Callable[[float], Mesh]) -> Mesh:
+            """As large as the model that is there."""
+            surfaces = node.model.mesh.surfaces if isinstance(node.model, Shape) else ()
+            box = boxes.around(
+                np.concatenate([np.empty((0, 3)), *(surface.positions for surface in surfaces)])
+            )
+            return make(float(np.ptp(with_volume(box, 0.5), axis=0).max()))
+
+        return {
+            **{name.lower(): put(partial(sized, make)) for name, make in PRIMITIVES.items()},
+            "a model file…": partial(self._import_model, node.id),
+            "camera": put(Camera),
+            "light": put(lambda: light_for(LightKind.POINT, self._scene_size() / 2)),
+            "nothing": put(lambda: None),
+        }
+
+    def _replace_model(self, replacements: list[Callable[[], object]], index: int) -> None:
+        if index:
+            replacements[index - 1]()
+        self.show()  # Back to the first entry, also when the replacement was called off.
+
+    def _import_model(self, node: int) -> None:
+        if source := self._files.choose_model("Replace Model"):
+            self.editor.change("Replace Model", import_model, node, source)
+
+    def _transform(self, node: Node) -> Iterator[Row]:
+        nodes = self.editor.shot.nodes
+        if (mover := carrier(nodes, node.id)) != node.id:
+            skeleton = node_title(nodes, nodes.row(mover))
+            yield Note("carried", "", f"It moves with its skeleton, so these are the values of “{skeleton}”.")
+            node = nodes[mover]
+        for entry in transform_properties(node.order):
+            yield self.rows.lockable(self.rows.row(node.id, entry), node.id, entry)
+        yield Numbers(
+            ("pivot", node.id),
+            "Pivot",
+            pivot_of(node).tolist(),
+            Scale(self.rows.length_step),
+            partial(self._set_pivot, node),
+            tip="What it turns and scales about, in its own space. The Move Pivot tool (D) drags it.",
+            buttons=[
+                Command(
+                    "Put the pivot in the middle of its shapes",
+                    partial(self._centre_pivot, node.id),
+                    "crosshairs",
+                )
+            ],
+        )
+
+    def _set_pivot(self, node: Node, axis: int, value: float, phase: Phase) -> None:
+        pivot = np.where(np.arange(3) == axis, value, pivot_of(node))
+        self.rows.edit("Move Pivot", phase, lambda project, frame: move_pivot(project, frame, node.id, pivot))
+
+    def _centre_pivot(self, node: int) -> None:
+        editor, frame = self.editor, self.editor.frame
+        box = frame.bounds(frame.shot.nodes.hierarchy.with_descendants([node, *editor.selection[-1:]]))
+        middle = (
+            np.zeros(3)
+            if box is None
+            else transforms.apply(transforms.inverse(frame.matrix(node)), box.mean(0))
+        )
+        editor.change_here("Move Pivot", move_pivot, node, middle)
+
+    def _clips(self, node: Node) -> Iterator[Row]:
+        editor, shot = self.editor, self.editor.shot
+        for layer in shot.layers:
+            for strip in layer.strips:
+                if strip.clip == shot.own_clip or node.id not in strip.slots:
+                    continue
+                family = clips.family_of(editor.project, strip.clip)
+                titles = [*(clip_title(editor.project, clip) for clip in family), "None (rest pose)"]
+                current = len(family) if layer.muted else family.index(strip.clip)
+                yield Options(
+                    ("plays", family[0]),
+                    "Plays",
+                    titles,
+                    current,
+                    partial(self._play, family, strip.clip),
+                    tip="Which of the file's clips plays",
+                )
+                loop = partial(editor.change, "Loop Clip", clips.loop_clip, strip.clip)
+                yield Switch(
+                    ("loops", family[0]),
+                    "Loop",
+                    strip.loop,
+                    loop,
+                    tip="Repeat the clip for as long as the shot lasts",
+                )
+
+    def _play(self, family: list[int], playing: int, index: int) -> None:
+        if index < len(family):
+            self.editor.change(
+                f"Choose {clip_title(self.editor.project, family[index])}", clips.play_clip, family[index]
+            )
+        else:
+            self.editor.change("Stop Clip", clips.stop_clip, playing)
+
+    def _camera(self, node: int, camera: Camera) -> Iterator[Row]:
+        editor, entries = self.editor, {entry.name: entry for entry in held_properties(camera)}
+        yield self._kind(node, camera, "projection", "Projection", list(Projection))
+        is_perspective = camera.projection is Projection.PERSPECTIVE
+        lens = entries["field_of_view" if is_perspective else "height"]
+        yield self.rows.row(node, lens, _TIPS.get(lens.name, ""))
+        if is_perspective:
+            angle = Channel(node, lens.name)
+            yield Numbers(
+                ("focal length", node),
+                "Focal length",
+                [to_focal_length(editor.frame.animated(node, camera).field_of_view)],
+                Scale(0.25, to_focal_length(lens.high), to_focal_length(lens.low), " mm"),
+                lambda _, length, phase: self.rows.set(
+                    "Focal length", {angle: to_field_of_view(length)}, phase
+                ),
+                [self.rows.keying([angle])],
+                tip="The field of view as a lens on a full-frame camera",
+            )
+        for name in "near", "far":
+            yield self.rows.row(node, entries[name], _TIPS[name])
+        use = partial(editor.change, "Use as Shot Camera", tree.set_shot_camera, node)
+        yield Switch(
+            "shot camera",
+            "Shot camera",
+            editor.shot.camera == node,
+            lambda _: use(),
+            tip="The animation view and exports look through it",
+        )
+
+    def _light(self, node: int, light: Light) -> Iterator[Row]:
+        yield self._kind(node, light, "kind", "Kind", list(LightKind))
+        for entry in held_properties(light):
+            if entry.name in _LIGHT_VALUES[light.kind]:
+                yield self.rows.row(node, entry, _TIPS.get(entry.name, ""))
+        if light.kind is not LightKind.AMBIENT:
+            yield Switch(
+                "shadows",
+                "Shadows",
+                light.shadows,
+                lambda on: self.editor.change(
+                    "Change Shadows", tree.replace_model, node, replace(light, shadows=on)
+                ),
+                tip="One light casts shadows: the first with this on, directional before spot before point",
+            )
+
+    def _kind(self, node: int, model: Camera | Light, field: str, label: str, kinds: list[Any]) -> Row:
+        def choose(index: int) -> None:
+            self.editor.change(
+                f"Change {label}", tree.replace_model, node, replace(model, **{field: kinds[index]})
+            )
+
+        return Options(
+            field, label, [kind.capitalize() for kind in kinds], kinds.index(getattr(model, field)), choose
+        )
+
+    def _morphs(self, node: int, shape: Shape) -> Iterator[Row]:
+        for entry in held_properties(shape):
+            for index, name in enumerate(shape.mesh.morph_names):
+                row = self.rows.numbers(
+                    replace(entry, label=name or f"Target {index + 1}"), [Channel(node, entry.name, index)]
+                )
+                yield replace(row, scale=Scale(0.005))

@@ -1,0 +1,197 @@
+"""The VCR panel and the time slider."""
+
+import time
+from collections import deque
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from tweenery.curves.keys import SAME_TIME
+from tweenery.edit.timing import set_range
+from tweenery.scene.keying import key_times
+from tweenery.scene.rates import format_rate, timecode
+from tweenery.scene.skeletons import with_carriers
+from tweenery.values import Floats, Latest
+from tweenery_app.editor import Editor
+from tweenery_app.playhead import Repeat, Run
+from tweenery_app.throttle import Throttle
+from tweenery_app.window import MainWindow
+from tweenery_widgets.form.rows import Phase
+from tweenery_widgets.timeline.slider import Ruler
+from tweenery_widgets.timeline.vcr import SPEEDS
+
+
+class Playback(QObject):
+    def __init__(self, editor: Editor, window: MainWindow) -> None:
+        super().__init__(window)
+        self._editor, self._vcr, self._actions = editor, window.vcr, window.commands
+        self.repeat, self.speed = Repeat.LOOP, 1.0
+        self.every_frame = self.as_timecode = False
+        self._limits: tuple[int | None, int | None] = None, None
+        """The ends of the playback range that differ from the shot's."""
+        self._run, self._shuttle = Run(0, 0), 0.0
+        self._ticked = 0.0
+        self._shown_at: deque[float] = deque(maxlen=48)
+        self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timecode = Latest(lambda rate: partial(timecode, rate=rate))
+        self._ruler_soon = Throttle(self, self._show_ruler)
+        self._bind()
+        vcr = self._vcr
+        vcr.speed.setCurrentIndex(SPEEDS.index(self.speed))
+        vcr.speed.chosen.connect(lambda index: setattr(self, "speed", SPEEDS[index]))
+        vcr.shuttle.pulled.connect(self._pulled)
+        vcr.slider.scrubbed.connect(self._jump)
+        vcr.frame.edited.connect(lambda frame: self._jump(round(frame)))
+        vcr.first.edited.connect(partial(self._limit, 0))
+        vcr.last.edited.connect(partial(self._limit, 1))
+        editor.frame_changed.connect(self._show_time)
+        editor.selection_changed.connect(self._show_ruler)
+        editor.project_changed.connect(
+            lambda: self._ruler_soon.ask() if editor.document.in_gesture else self._show_ruler()
+        )
+        editor.opened.connect(self.stop)
+        editor.opened.connect(lambda: self._set_limits(None, None))
+
+    @property
+    def range(self) -> tuple[int, int]:
+        (start, end), (first, last) = self._editor.shot_frames, self._limits
+        last = end if last is None else min(max(last, start), end)
+        return start if first is None else min(max(first, start), last), last
+
+    def play(self, direction: int) -> None:
+        frame, (first, last) = round(self._editor.frame_number), self.range
+        at_the_end = (
+            self.repeat is Repeat.ONCE and frame == (last if direction > 0 else first) and not self._shuttle
+        )
+        if at_the_end or not first <= frame <= last:
+            frame = first if direction > 0 else last
+        self._run, self._ticked = Run(frame, direction), time.perf_counter()
+        self._shown_at.clear()
+        self._editor.playing = True
+        self._editor.go_to(frame)
+        self._timer.start()
+        self._actions.refresh()
+
+    def stop(self) -> None:
+        self._run = self._run._replace(direction=0)
+        self._editor.playing = False
+        self._timer.stop()
+        self._show_time()
+        self._actions.refresh()
+
+    def _bind(self) -> None:
+        bind = self._actions.bind
+        bind(
+            "play.toggle",
+            lambda: self.stop() if self._run.direction else self.play(1),
+            checked=lambda: self._run.direction > 0,
+        )
+        bind(
+            "play.backward",
+            lambda: self.stop() if self._run.direction < 0 else self.play(-1),
+            checked=lambda: self._run.direction < 0,
+        )
+        bind("play.stop", self.stop)
+        bind("play.start", lambda: self._jump(self.range[0]))
+        bind("play.end", lambda: self._jump(self.range[1]))
+        bind("play.step", partial(self._step, 1))
+        bind("play.step_back", partial(self._step, -1))
+        bind("play.next_key", partial(self._go_to_key, 1))
+        bind("play.previous_key", partial(self._go_to_key, -1))
+        bind("play.whole_shot", lambda: self._set_limits(None, None), lambda: self._limits != (None, None))
+        bind("play.every_frame", partial(self._flip, "every_frame"), checked=lambda: self.every_frame)
+        bind("play.timecode", partial(self._flip, "as_timecode"), checked=lambda: self.as_timecode)
+        repeats: dict[str, object] = {f"play.{repeat}": repeat for repeat in Repeat}
+        self._actions.bind_choice(repeats, lambda: self.repeat, partial(setattr, self, "repeat"))
+
+    def _tick(self) -> None:
+        """Follow the clock. Drawing happens between ticks, so a slow frame makes the next step longer."""
+        now, before = time.perf_counter(), self._run
+        frames = (now - self._ticked) * self._editor.project.fps * (abs(self._shuttle) or self.speed)
+        self._ticked = now
+        self._run = before.advanced(
+            min(frames, 1.0) if self.every_frame else frames, *self.range, self.repeat
+        )
+        if self._run.frame != before.frame:
+            self._shown_at.append(now)
+            self._editor.go_to(self._run.frame)
+        if not self._run.direction:
+            self.stop()
+        elif self._run.direction != before.direction:
+            self._actions.refresh()
+
+    def _pulled(self, speed: float) -> None:
+        self._shuttle = speed
+        if not speed:
+            self.stop()
+        elif self._run.direction != np.sign(speed):
+            self.play(int(np.sign(speed)))
+
+    def _jump(self, frame: int) -> None:
+        self._run = self._run._replace(position=frame)
+        self._editor.go_to(frame)
+
+    def _step(self, direction: int) -> None:
+        self.stop()
+        number, (first, last) = self._editor.frame_number, self._editor.shot_frames
+        following = int(np.floor(number * direction) + 1) * direction
+        self._jump(min(max(following, min(first, int(number))), max(last, int(number))))
+
+    def _go_to_key(self, direction: int) -> None:
+        self.stop()
+        editor = self._editor
+        times = self._key_times(editor.selection or tuple(editor.shot.nodes.hierarchy.rows))[::direction]
+        if len(ahead := times[(times - editor.time) * direction > SAME_TIME]):
+            nearest = float(round(ahead[0] * editor.project.fps) / editor.project.fps)
+            editor.set_time(nearest if abs(nearest - ahead[0]) < SAME_TIME else float(ahead[0]))
+        else:
+            editor.told.emit(f"There is no {'later' if direction > 0 else 'earlier'} key.")
+
+    def _limit(self, end: int, frame: float, phase: Phase) -> None:
+        editor, number = self._editor, round(frame)
+        first, last = editor.shot_frames
+        if phase is Phase.DONE and not first <= number <= last and (number > last) == bool(end):
+            editor.change("Lengthen Shot", set_range, min(first, number), max(last, number))
+        limit = None if number == editor.shot_frames[end] else number
+        self._set_limits(*((self._limits[0], limit) if end else (limit, self._limits[1])))
+        if phase is Phase.UNDER_WAY:
+            (self._vcr.first, self._vcr.last)[end].show_value(number)
+
+    def _set_limits(self, first: int | None, last: int | None) -> None:
+        self._limits = first, last
+        self._show_ruler()
+        self._actions.refresh()
+
+    def _flip(self, setting: str) -> None:
+        setattr(self, setting, not getattr(self, setting))
+        self._show_ruler()
+        self._show_time()
+
+    def _key_times(self, nodes: tuple[int, ...]) -> Floats:
+        editor = self._editor
+        return key_times(editor.project, editor.shot, with_carriers(editor.shot.nodes, nodes))
+
+    def _show_ruler(self) -> None:
+        editor, vcr, rate = self._editor, self._vcr, self._editor.project.fps
+        keys = self._key_times(editor.selection) * float(rate)
+        vcr.slider.show_ruler(
+            Ruler(
+                editor.shot_frames,
+                self.range,
+                keys,
+                max(round(rate), 1),
+                self._timecode(rate) if self.as_timecode else str,
+            )
+        )
+        for field, frame in zip((vcr.first, vcr.last), self.range, strict=True):
+            field.show_frame(frame, rate, self.as_timecode)
+
+    def _show_time(self) -> None:
+        editor, vcr, times = self._editor, self._vcr, self._shown_at
+        vcr.slider.show_frame(editor.frame_number)
+        vcr.frame.show_frame(editor.frame_number, editor.project.fps, self.as_timecode)
+        recent = [moment for moment in times if moment > times[-1] - 1.5] if editor.playing else []
+        measured = f"{(len(recent) - 1) / (recent[-1] - recent[0]):.1f} of " if len(recent) > 2 else ""
+        vcr.fps.setText(f"{measured}{format_rate(editor.project.fps)} fps")

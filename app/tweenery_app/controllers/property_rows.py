@@ -1,0 +1,212 @@
+"""Form rows for keyable properties, and the edits behind them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tweenery.edit.document import Gesture
+from tweenery.edit.keys import remove_keys, remove_tracks, set_interpolation, set_values
+from tweenery.edit.rest import Values
+from tweenery.edit.tree import set_locked
+from tweenery.errors import EditError
+from tweenery.evaluate.frame import Frame
+from tweenery.scene.animation import Channel
+from tweenery.scene.keying import KeyState, channels_of, key_state
+from tweenery.scene.project import Project
+from tweenery.scene.properties import Kind, Property
+from tweenery.spatial import euler, quaternions
+from tweenery.values import Floats
+from tweenery_app.controllers.keying import INTERPOLATION_TITLES, key_channels
+from tweenery_app.editor import Editor
+from tweenery_widgets.form.rows import Colour, Command, Keying, Numbers, Phase, Row, Scale, Switch
+
+
+class PropertyRows:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._drag: tuple[Gesture, Frame] | None = None
+        self._angles: dict[int, Floats] = {}
+        """The angles last shown for a quaternion, so that they do not jump while one is dragged."""
+        self.length_step = 0.01
+
+    def row(self, target: int, entry: Property, tip: str = "") -> Row:
+        key, channels = (target, entry.name), channels_of(target, [entry])
+        value = self._editor.frame.value(target, entry.name).tolist()
+        match entry.kind:
+            case Kind.COLOUR:
+                return Colour(
+                    key,
+                    entry.label,
+                    tuple(value),
+                    partial(self._set_all, entry.label, channels),
+                    [self.keying(channels)],
+                    tip=tip,
+                )
+            case Kind.SWITCH:
+                return Switch(
+                    key,
+                    entry.label,
+                    value[0] >= 0.5,
+                    lambda on: self._set_all(entry.label, channels, [on], Phase.DONE),
+                    [self.keying(channels)],
+                    tip=tip,
+                )
+            case Kind.QUATERNION:
+                angles = euler.from_matrix(
+                    quaternions.to_matrix(value), euler.DEFAULT_ORDER, self._angles.get(target, 0.0)
+                )
+                return Numbers(
+                    key,
+                    entry.label,
+                    angles.tolist(),
+                    Scale(0.5, unit="°"),
+                    partial(self._turn, channels, angles),
+                    [self.keying(channels)] * 3,
+                    tip=tip,
+                )
+        return self.numbers(entry, channels, tip)
+
+    def numbers(self, entry: Property, channels: Sequence[Channel], tip: str = "") -> Numbers:
+        """For some or all of a property's components."""
+        values = [self._editor.frame.number(channel) for channel in channels]
+        if entry.unit == "m":
+            step = self.length_step if entry.width > 1 else max(abs(values[0]), self.length_step) / 100
+        else:
+            step = (
+                0.5
+                if entry.unit == "°"
+                else 0.005
+                if entry.high == 1 or entry.width > 1
+                else max(abs(values[0]), 1) / 150
+            )
+        # Metres go without saying where three numbers share a line.
+        scale = Scale(
+            step, entry.low, entry.high, {"m": " m" * (entry.width == 1)}.get(entry.unit, entry.unit)
+        )
+        return Numbers(
+            channels[0],
+            entry.label,
+            values,
+            scale,
+            lambda index, number, phase: self.set(entry.label, {channels[index]: number}, phase),
+            [self.keying([channel]) for channel in channels],
+            tip=tip,
+        )
+
+    def lockable(self, row: Row, node: int, entry: Property) -> Row:
+        channels = channels_of(node, [entry])
+        on = all(map(self._is_locked, channels))
+        title = f"{'Unlock' if on else 'Lock'} {entry.label.lower()}"
+        return replace(
+            row,
+            buttons=[
+                Command(
+                    title,
+                    partial(self._lock, channels, not on),
+                    "lock" if on else "lock-open-variant-outline",
+                    checked=on,
+                )
+            ],
+        )
+
+    def keying(self, channels: Sequence[Channel]) -> Keying:
+        editor = self._editor
+        state = key_state(editor.project, editor.shot, editor.time, channels)
+        return Keying(
+            state,
+            partial(self._toggle_key, channels),
+            partial(self._menu, channels),
+            all(map(self._is_locked, channels)),
+        )
+
+    def set(self, label: str, values: Values, phase: Phase) -> None:
+        auto_key = self._editor.tools.auto_key
+        self.edit(
+            f"Change {label}", phase, lambda project, frame: set_values(project, frame, values, auto_key)
+        )
+
+    def edit(self, name: str, phase: Phase, edit: Callable[[Project, Frame], Project]) -> None:
+        """Carry a field's change through one gesture, on the frame where it began."""
+        editor = self._editor
+        if self._drag is None:
+            editor.about_to_change.emit()
+            self._drag = editor.document.begin(name), editor.frame
+        gesture, frame = self._drag
+        if phase is not Phase.UNDER_WAY:
+            self._drag = None
+        try:
+            gesture.update(lambda project: edit(project, frame))
+        except EditError as error:
+            editor.refused.emit(str(error))
+        if phase is Phase.DONE:
+            gesture.commit()
+        elif phase is Phase.CANCELLED:
+            gesture.cancel()
+
+    def abandon(self) -> None:
+        """For when the field that was being dragged has gone."""
+        if (drag := self._drag) is not None:
+            self._drag = None
+            drag[0].cancel()
+
+    def _set_all(self, label: str, channels: Sequence[Channel], value: Sequence[float], phase: Phase) -> None:
+        self.set(label, dict(zip(channels, map(float, value), strict=True)), phase)
+
+    def _turn(
+        self, channels: Sequence[Channel], shown: Floats, index: int, degrees: float, phase: Phase
+    ) -> None:
+        angles = np.where(np.arange(3) == index, degrees, shown)
+        self._angles = {channels[0].target: angles}
+        self._set_all(
+            "Rotation",
+            channels,
+            quaternions.from_matrix(euler.to_matrix(angles, euler.DEFAULT_ORDER)).tolist(),
+            phase,
+        )
+
+    def _is_locked(self, channel: Channel) -> bool:
+        nodes = self._editor.shot.nodes
+        return channel.target in nodes and channel[1:] in nodes.options[nodes.row(channel.target)].locks
+
+    def _lock(self, channels: Sequence[Channel], on: bool) -> None:
+        self._editor.change(
+            "Lock" if on else "Unlock",
+            set_locked,
+            channels[0].target,
+            [channel[1:] for channel in channels],
+            on,
+        )
+
+    def _toggle_key(self, channels: Sequence[Channel]) -> None:
+        editor, before = self._editor, self._editor.document.committed
+        if self.keying(channels).state is KeyState.KEYED:
+            editor.change_here("Delete Key", remove_keys, channels)
+        if (
+            editor.document.committed is before
+        ):  # Also where the key that shows is in a clip below the active one.
+            key_channels(editor, channels)
+
+    def _menu(self, channels: Sequence[Channel]) -> list[Command]:
+        editor, keying = self._editor, self.keying(channels)
+        free = not keying.locked
+        on_key = free and keying.state is KeyState.KEYED
+
+        def change(title: str, edit: Callable[..., Project], enabled: bool, *arguments: object) -> Command:
+            return Command(
+                title, partial(editor.change_here, title, edit, channels, *arguments), enabled=enabled
+            )
+
+        commands = [
+            Command("Set Key", partial(key_channels, editor, channels), enabled=free),
+            change("Delete Key", remove_keys, on_key),
+            change("Delete All Keys", remove_tracks, free and keying.state is not KeyState.STILL),
+            *(
+                change(f"Make Key {title}", set_interpolation, on_key, kind)
+                for kind, title in INTERPOLATION_TITLES.items()
+            ),
+        ]
+        if channels[0].target in editor.shot.nodes:
+            commands.append(Command("Lock" if free else "Unlock", partial(self._lock, channels, free)))
+        return commands

@@ -1,0 +1,73 @@
+"""The tools, undo and redo, and the choice of clip."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from tweenery.edit.clips import family_of, play_clip
+from tweenery_app.editor import Editor
+from tweenery_app.window import MainWindow
+from tweenery_widgets.controls import plain_tip, plain_title
+from tweenery_widgets.node_names import clip_title
+from tweenery_widgets.viewport.gizmo import Tool
+
+
+class Toolbar(QObject):
+    def __init__(self, editor: Editor, window: MainWindow) -> None:
+        super().__init__(window)
+        self._editor, self._window = editor, window
+        self._clips: list[int] = []
+        actions, document = window.commands, editor.document
+        tools: dict[str, object] = {f"tool.{tool}": tool for tool in Tool}
+        actions.bind_choice(tools, lambda: editor.tools.tool, lambda tool: editor.set_tools(tool=tool))
+        for identity, setting in ("tool.local", "local"), ("tool.snap", "snap"), ("key.auto", "auto_key"):
+            actions.bind(identity, partial(self._flip, setting), checked=partial(self._is_on, setting))
+        actions.bind("edit.undo", self._undo, lambda: document.undo_name or document.in_gesture)
+        actions.bind("edit.redo", self._redo, lambda: document.redo_name)
+        window.space.chosen.connect(lambda index: editor.set_tools(local=bool(index)))
+        window.clip.chosen.connect(self._choose_clip)
+        editor.tools_changed.connect(lambda: window.space.setCurrentIndex(editor.tools.local))
+        editor.project_changed.connect(self._show_project)
+
+    def _is_on(self, setting: str) -> bool:
+        return bool(getattr(self._editor.tools, setting))
+
+    def _flip(self, setting: str) -> None:
+        self._editor.set_tools(**{setting: not self._is_on(setting)})
+
+    def _undo(self) -> None:
+        editor = self._editor
+        editor.about_to_change.emit()
+        editor.told.emit(
+            "Cancelled the drag" if editor.document.in_gesture else f"Undid {editor.document.undo_name}"
+        )
+        editor.document.undo()
+
+    def _redo(self) -> None:
+        self._editor.told.emit(f"Redid {self._editor.document.redo_name}")
+        self._editor.document.redo()
+
+    def _choose_clip(self, index: int) -> None:
+        clip = self._clips[index]
+        self._editor.change(f"Choose {clip_title(self._editor.project, clip)}", play_clip, clip)
+
+    def _show_project(self) -> None:
+        project, shot, document = self._editor.project, self._editor.shot, self._editor.document
+        if document.in_gesture:
+            return
+        for verb, name, keys in (
+            ("Undo", document.undo_name, "Ctrl+Z"),
+            ("Redo", document.redo_name, "Ctrl+Shift+Z"),
+        ):
+            action, title = self._window.commands[f"edit.{verb.lower()}"], f"{verb} {name or ''}".strip()
+            action.setText(plain_title(title))
+            action.setToolTip(plain_tip(f"{title}  ({keys})"))
+        choices = {
+            clip: f"{layer.name}: " * (len(shot.layers) > 2 and clip != shot.own_clip)
+            + clip_title(project, clip)
+            for layer in shot.layers
+            for strip in layer.strips
+            for clip in family_of(project, strip.clip)
+        }
+        self._clips = list(choices)
+        self._window.clip.show_choices(list(choices.values()), self._clips.index(shot.active_clip))

@@ -1,0 +1,187 @@
+"""The view with a camera of its own, in which the scene is laid out."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tweenery.edit.grip import movers, pivots
+from tweenery.evaluate.orbit import Orbit
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.framing import action_box, best_side, visible_box, with_volume
+from tweenery.render.grid import grid
+from tweenery.render.icons import Icons, icons_of
+from tweenery.render.picking import Picker
+from tweenery.render.view import View
+from tweenery.scene.models import Projection
+from tweenery.spatial import boxes, transforms
+from tweenery.spatial.colours import from_hex
+from tweenery.values import Floats, Latest
+from tweenery_app.controllers.scene_view import Navigation, Painter, SceneView
+from tweenery_app.editor import Editor
+from tweenery_app.window import MainWindow
+from tweenery_widgets import theme
+from tweenery_widgets.viewport.canvas import Decoration
+from tweenery_widgets.viewport.decorations import AxisWidget, Caption
+from tweenery_widgets.viewport.gizmo import Gizmo, GizmoDrawing, Handle, Tool
+
+_SIDES = {"front": (0, 0, 1), "side": (1, 0, 0), "top": (0, 1, 0)}
+_SIDE_NAMES = {
+    (0, 0, 1): "Front",
+    (0, 0, -1): "Back",
+    (1, 0, 0): "Side",
+    (-1, 0, 0): "Left",
+    (0, 1, 0): "Top",
+    (0, -1, 0): "Bottom",
+}
+_AXIS_COLOURS = np.array([from_hex(colour) for colour in theme.AXES])
+_ACCENT = from_hex(theme.ACCENT)
+_BACKGROUND = from_hex(theme.WORKING_BACKGROUND)
+
+
+class WorkingView(SceneView):
+    def __init__(self, editor: Editor, window: MainWindow, painter: Painter) -> None:
+        actions = window.commands
+        super().__init__(editor, actions, "working", window.working, painter)
+        self.orbit = Orbit(np.zeros(3), best_side(editor.frame), 10.0)
+        self.grid = self.icons = self.joints = True
+        self.hot: Handle | None = None
+        self._free_rotation = self.orbit.rotation
+        self._viewpoint: tuple[Orbit, Viewpoint] | None = None
+        self._gizmo = Latest(self._made_gizmo)
+        self._grid = Latest(grid)
+        editor.opened.connect(self._start_afresh)
+        editor.selection_changed.connect(self.refresh)
+        editor.tools_changed.connect(self.canvas.update)
+        for name in "grid", "icons", "joints":
+            self.bind_switch(actions, f"view.{name}", name)
+        for name, side in _SIDES.items():
+            actions.bind(f"view.{name}", partial(self.look_from, side))
+        actions.bind("view.perspective", self._look_freely)
+        actions.bind("view.frame_all", lambda: self._frame(visible_box(editor.frame)))
+        actions.bind("view.frame_selection", self._frame_selection)
+
+    def viewpoint(self) -> Viewpoint:
+        known, size = self._viewpoint, self.canvas.picture_size
+        if known is None or known[0] is not self.orbit or known[1].size != size:
+            known = self._viewpoint = self.orbit, self.orbit.viewpoint(size)
+        return known[1]
+
+    def navigate(self) -> Navigation:
+        return _OwnNavigation(self)
+
+    def view(self) -> View:
+        editor, overlays = self.editor, []
+        if self.grid:
+            overlays.append(self._grid(self.orbit, _AXIS_COLOURS))
+        if (icons := self._icons()) is not None:
+            overlays.append(icons.overlay(frozenset(editor.selection), _ACCENT))
+        return replace(
+            super().view(),
+            background=_BACKGROUND,
+            only=editor.isolated,
+            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
+            outline_colour=_ACCENT,
+            overlays=tuple(overlays),
+        )
+
+    def picker(self) -> Picker:
+        return Picker(self.editor.frame, self.viewpoint(), self.editor.isolated, self._icons())
+
+    def decorations(self) -> list[Decoration]:
+        found: list[Decoration] = [AxisWidget(self.viewpoint())]
+        if (gizmo := self.gizmo()) is not None:
+            found.append(GizmoDrawing(gizmo, self.hot))
+        remarks = []
+        if self.orbit.projection is Projection.ORTHOGRAPHIC:
+            remarks.append(_SIDE_NAMES[tuple(self.orbit.rotation[:, 2].round().tolist())])
+        if self.editor.isolated is not None:
+            remarks.append("Isolated: press I to see everything")
+        return [*found, Caption(" · ".join(remarks))] if remarks else found
+
+    def gizmo(self) -> Gizmo | None:
+        editor = self.editor
+        return self._gizmo(editor.frame, editor.selection, editor.tools, self.viewpoint())
+
+    def set_orbit(self, orbit: Orbit) -> None:
+        """Turning away from a front, side or top view brings perspective back."""
+        if np.abs(orbit.rotation[:, 2]).max() < 1 - 1e-12:
+            orbit = replace(orbit, projection=Projection.PERSPECTIVE)
+            self._free_rotation = orbit.rotation
+        self.orbit = orbit
+        self.refresh()
+
+    def look_from(self, side: ArrayLike) -> None:
+        rotation = transforms.look_at(side, (0, 0, 0))[:3, :3]
+        self.set_orbit(replace(self.orbit, rotation=rotation, projection=Projection.ORTHOGRAPHIC))
+
+    def bring_into_view(self, node: int) -> None:
+        """If a node is out of sight, step aside and back to see it together with the scene."""
+        frame, viewpoint = self.editor.frame, self.viewpoint()
+        point = frame.matrix(node)[:3, 3]
+        pixel = viewpoint.to_pixels(point) / viewpoint.size
+        if viewpoint.depth(point) > self.orbit.distance / 3 and (np.abs(pixel - 0.5) < 0.45).all():
+            return
+        scene = with_volume(visible_box(frame))
+        if (
+            self.orbit.projection is Projection.PERSPECTIVE
+            and transforms.unit(point - scene.mean(0)) @ -viewpoint.forward > 0.8
+        ):
+            self.orbit = self.orbit.turned(55, -12)
+        self._frame(boxes.around(np.vstack([scene, point])), room=1.15)
+
+    def _made_gizmo(self, *_: object) -> Gizmo | None:
+        editor, frame = self.editor, self.editor.frame
+        tool = editor.tools.tool
+        nodes = movers(frame, editor.selection[-1:] if tool is Tool.PIVOT else editor.selection)
+        if not nodes or tool is Tool.SELECT:
+            return None
+        # One node can only be stretched along its own axes.
+        local = editor.tools.local or (tool is Tool.SCALE and len(nodes) == 1)
+        axes = transforms.decompose(frame.matrix(nodes[-1])).rotation if local else np.eye(3)
+        return Gizmo(tool, self.viewpoint(), pivots(frame, nodes).mean(0), axes)
+
+    def _icons(self) -> Icons | None:
+        return (
+            icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated, self.joints)
+            if self.icons
+            else None
+        )
+
+    def _look_freely(self) -> None:
+        self.set_orbit(replace(self.orbit, rotation=self._free_rotation, projection=Projection.PERSPECTIVE))
+
+    def _start_afresh(self) -> None:
+        editor = self.editor
+        self.orbit = Orbit(np.zeros(3), best_side(editor.frame), 10.0).turned(0, -6)
+        if len(editor.shot.nodes):
+            self._frame(action_box(editor.evaluator, editor.shot_index), room=0.88)
+        self.set_orbit(self.orbit)
+
+    def _frame_selection(self) -> None:
+        frame, nodes = self.editor.frame, self.editor.shot.nodes
+        if chosen := nodes.hierarchy.with_descendants(self.editor.selection):
+            shapes = frame.bounds(chosen)
+            self._frame(
+                boxes.around(frame.world[list(map(nodes.row, chosen)), :, 3]) if shapes is None else shapes,
+                room=1.2,
+            )
+        else:
+            self._frame(visible_box(frame))
+
+    def _frame(self, box: Floats | None, room: float = 1.0) -> None:
+        width, height = self.canvas.picture_size
+        self.set_orbit(
+            self.orbit.framing(with_volume(box, self.orbit.height / 8), width / height).dollied(room)
+        )
+
+
+class _OwnNavigation(Navigation):
+    def __init__(self, view: WorkingView) -> None:
+        super().__init__(view.orbit)
+        self._view = view
+
+    def go(self, orbit: Orbit) -> None:
+        super().go(orbit)
+        self._view.set_orbit(orbit)

@@ -1,0 +1,151 @@
+"""What the controllers share: the document, and the passing state that lives beside it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from tweenery.curves.keys import SAME_TIME
+from tweenery.edit.document import Document, Edit
+from tweenery.errors import EditError
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.evaluate.frame import Frame
+from tweenery.scene.project import Project, Shot, frame_count
+from tweenery_widgets.viewport.gizmo import Tool
+
+
+@dataclass(frozen=True)
+class Tools:
+    tool: Tool = Tool.MOVE
+    local: bool = False
+    snap: bool = False
+    auto_key: bool = False
+    move_step: float = 0.0
+    """Metres; 0 follows the grid."""
+    turn_step: float = 15.0
+    scale_step: float = 0.1
+
+
+class Editor(QObject):
+    opened = Signal()
+    """Another project has taken the place of the one before."""
+    about_to_change = Signal()
+    """An edit or a move of the playhead is coming: a gesture that only waits for a pause should end."""
+    project_changed = Signal()
+    frame_changed = Signal()
+    """The project or the time has."""
+    selection_changed = Signal()
+    tools_changed = Signal()
+    refused = Signal(str)
+    told = Signal(str)
+    """A passing remark, for the status bar."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document(Project.empty())
+        self.document.subscribe(self._document_changed)
+        self.evaluator = Evaluator(self.document.project)
+        self.shot_index = 0
+        self.time = 0.0
+        self.playing = False
+        self.selection: tuple[int, ...] = ()
+        """Node ids; the active one is last."""
+        self.isolated: frozenset[int] | None = None
+        """The nodes that the working view is limited to."""
+        self.tools = Tools()
+        self._frame: Frame | None = None
+
+    @property
+    def project(self) -> Project:
+        return self.document.project
+
+    @property
+    def shot(self) -> Shot:
+        return self.project.shots[self.shot_index]
+
+    @property
+    def frame(self) -> Frame:
+        if self._frame is None:
+            self._frame = self.evaluator.at(self.time, self.shot_index)
+        return self._frame
+
+    @property
+    def active(self) -> int | None:
+        return self.selection[-1] if self.selection else None
+
+    @property
+    def frame_number(self) -> float:
+        """Whole, unless the playhead stands on a key between frames."""
+        number = self.time * self.project.fps
+        return round(number) if abs(number - round(number)) < SAME_TIME * self.project.fps else number
+
+    @property
+    def shot_frames(self) -> tuple[int, int]:
+        """The first and the last."""
+        first = round(self.shot.start * self.project.fps)
+        return first, first + frame_count(self.shot.duration, self.project.fps) - 1
+
+    def open(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.shot_index, self.isolated = evaluator, 0, None
+        self.time = evaluator.project.shots[0].start
+        self.select(())
+        self.document.reset(evaluator.project)
+        self.opened.emit()
+
+    def apply(self, name: str, edit: Edit) -> bool:
+        """Make an undo step, or say why not. Return whether the edit went through."""
+        self.about_to_change.emit()
+        try:
+            self.document.apply(name, edit)
+        except EditError as error:
+            self.refused.emit(str(error))
+            return False
+        return True
+
+    def change(self, name: str, edit: Callable[..., Project], *arguments: Any, **keywords: Any) -> bool:
+        """`apply` for an edit whose arguments begin with the project and the shot's index."""
+        return self.apply(name, lambda project: edit(project, self.shot_index, *arguments, **keywords))
+
+    def change_here(self, name: str, edit: Callable[..., Project], *arguments: Any) -> bool:
+        """`apply` for an edit whose arguments begin with the project and the frame."""
+        return self.apply(name, lambda project: edit(project, self.frame, *arguments))
+
+    def set_time(self, time: float) -> None:
+        if time != self.time:
+            self.about_to_change.emit()
+            self.time, self._frame = time, None
+            if self.document.drop_unkeyed():
+                self.told.emit(
+                    "Changes without a key were dropped. Press S, or turn on auto-key, to keep them."
+                )
+            else:
+                self.frame_changed.emit()
+
+    def go_to(self, frame_number: int) -> None:
+        self.set_time(float(frame_number / self.project.fps))
+
+    def select(self, nodes: Iterable[int]) -> None:
+        if (selection := tuple(dict.fromkeys(nodes))) != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def isolate(self, nodes: frozenset[int] | None) -> None:
+        self.isolated = nodes
+        self.selection_changed.emit()
+
+    def set_tools(self, **changes: Any) -> None:
+        self.tools = replace(self.tools, **changes)
+        self.tools_changed.emit()
+
+    def _document_changed(self) -> None:
+        earlier = self.evaluator.project
+        self.evaluator, self._frame = self.evaluator.updated(self.project), None
+        if earlier.fps != self.project.fps:
+            self.time = float(round(self.time * self.project.fps) / self.project.fps)
+        nodes = self.shot.nodes
+        self.select([node for node in self.selection if node in nodes])
+        if self.isolated is not None and not any(node in nodes for node in self.isolated):
+            self.isolate(None)
+        self.project_changed.emit()
+        self.frame_changed.emit()

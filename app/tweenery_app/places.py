@@ -1,0 +1,21 @@
+"""Where the editor keeps its own files, by the customs of each system."""
+
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QSettings
+
+_NAME = "tweenery"
+
+
+def preferences() -> QSettings:
+    path = platformdirs.user_config_path(_NAME, appauthor=False) / "preferences.ini"
+    return QSettings(str(path), QSettings.Format.IniFormat)
+
+
+def recovery_folder() -> Path:
+    return platformdirs.user_state_path(_NAME, appauthor=False) / "recovery"
+
+
+def log_file() -> Path:
+    return platformdirs.user_log_path(_NAME, appauthor=False) / "tweenery.log"

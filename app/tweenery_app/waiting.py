@@ -1,0 +1,55 @@
+"""Waiting for slow work while the window stays alive."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from tweenery_widgets.controls import label
+
+T = TypeVar("T")
+
+_A_MOMENT = 0.25
+
+
+def in_background(work: Callable[[], T]) -> "Future[T]":
+    """On a thread that does not keep the program from ending."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def spin_until(condition: Callable[[], bool]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=20)
+    timer.timeout.connect(lambda: loop.quit() if condition() else None)
+    timer.start()
+    loop.exec()
+    timer.stop()
+
+
+def wait_for(parent: QWidget, title: str, work: Callable[[], T], cancellable: bool = True) -> T | None:
+    """The result of `work`, or None if the user gives up on it. After a moment, a dialog shows."""
+    future = in_background(work)
+    if not wait([future], _A_MOMENT).done:
+        dialog = QProgressDialog(parent, minimum=0, maximum=0)
+        dialog.setWindowTitle("Tweenery")
+        dialog.setLabel(label(title))
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        if not cancellable:
+            dialog.setCancelButtonText("")
+        dialog.show()
+        spin_until(lambda: future.done() or (cancellable and not dialog.isVisible()))
+        dialog.hide()
+        dialog.deleteLater()
+        parent.activateWindow()
+    return future.result() if future.done() else None

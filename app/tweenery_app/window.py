@@ -1,0 +1,207 @@
+"""The main window. It assembles the parts and remembers their layout; the controllers make them work."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QMainWindow,
+    QProgressBar,
+    QSizePolicy,
+    QTabWidget,
+    QToolBar,
+    QWidget,
+)
+
+from tweenery_app.actions import Actions
+from tweenery_app.catalogue import MENUS
+from tweenery_app.throttle import Throttle
+from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
+from tweenery_widgets.form.form import Form
+from tweenery_widgets.outliner.panel import Outliner
+from tweenery_widgets.timeline.vcr import Vcr
+from tweenery_widgets.viewport.pane import Pane, Panes
+
+_Area = Qt.DockWidgetArea
+_LAYOUT_VERSION = 1
+_SIZE = QSize(1600, 960)
+_FRAME = QSize(8, 40)
+"""Roughly what a window manager adds."""
+
+
+class MainWindow(QMainWindow):
+    files_dropped = Signal(list)
+
+    def __init__(self, preferences: QSettings) -> None:
+        super().__init__()
+        self.setWindowTitle("Tweenery")
+        self.setAcceptDrops(True)
+        self.may_close: Callable[[], bool] = lambda: True
+        self._preferences = preferences
+        self.commands = actions = Actions(self)
+        self.menus = {title.replace("&", ""): actions.menu(layout, title) for title, layout in MENUS.items()}
+        for menu in self.menus.values():
+            self.menuBar().addMenu(menu)
+        self._add_toolbar()
+        self._add_views()
+        self._add_status_bar()
+        self.outliner = Outliner(self.menus["Add"], self.menus["Node"])
+        self.node_panel = Form("Select a node, in a view or in the outliner, to see and key its values.")
+        self.settings_panel = Form()
+        self.vcr = Vcr(actions.__getitem__)
+        self._titles_soon = Throttle(self, self._show_titles, 0)
+        self.docks = {
+            "Outliner": self._dock("Outliner", self.outliner),
+            "Node": self._dock("Node", self.node_panel),
+            "Settings": self._dock("Settings", self.settings_panel),
+            "Time": self._dock("Time", self.vcr),
+        }
+        self.docks["Time"].setFeatures(
+            self.docks["Time"].features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
+        )
+        self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
+        room = self.screen().availableSize() - _FRAME
+        self.resize(room.boundedTo(_SIZE))
+        if self.size() != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.working.canvas.setFocus()
+        self.reset_layout()
+        self._restore_layout()
+        actions.bind("window.reset", self.reset_layout)
+        actions.bind(
+            "window.animation_view",
+            lambda: self.animation.setHidden(not self.animation.isHidden()),
+            checked=lambda: not self.animation.isHidden(),
+        )
+        actions.bind("file.settings", lambda: self.reveal("Settings"))
+        actions.bind("file.quit", self.close)
+
+    def reveal(self, panel: str) -> None:
+        self.docks[panel].show()
+        self.docks[panel].raise_()
+
+    def reset_layout(self) -> None:
+        outliner, node, settings, time = self.docks.values()
+        for dock, area in (
+            (outliner, _Area.LeftDockWidgetArea),
+            (node, _Area.RightDockWidgetArea),
+            (settings, _Area.RightDockWidgetArea),
+            (time, _Area.BottomDockWidgetArea),
+        ):
+            dock.setFloating(False)
+            self.addDockWidget(area, dock)
+            dock.show()
+        self.tabifyDockWidget(node, settings)
+        node.raise_()
+        self.resizeDocks([outliner, node], [215, 310], Qt.Orientation.Horizontal)
+        self.animation.show()
+        self.panes.splitter.setSizes([5400, 4600])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.may_close())
+        if event.isAccepted():
+            self._preferences.setValue("window/geometry", self.saveGeometry())
+            self._preferences.setValue("window/panels", self.saveState(_LAYOUT_VERSION))
+            self._preferences.setValue("window/views", self.panes.splitter.saveState())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.files_dropped.emit(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def _add_toolbar(self) -> None:
+        actions, bar = self.commands, QToolBar("Tools", movable=False)
+        bar.setObjectName("Tools")
+        bar.toggleViewAction().setVisible(False)
+        self.addToolBar(bar)
+        self.space = Choice("The axes that the handles follow (L)", ["World", "Local"], characters=5)
+        self.clip = Choice(
+            "The clip that plays, and that takes the new keys of the nodes it was made for", characters=14
+        )
+        auto_key = action_button(actions["key.auto"], titled=True)
+        auto_key.setObjectName("alarming")
+        slack = QWidget()
+        slack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+        def buttons(identities: str) -> list[QWidget]:
+            return [action_button(actions[identity]) for identity in identities.split()]
+
+        for group in (
+            buttons("file.open file.save edit.undo edit.redo"),
+            buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot"),
+            [self.space, *buttons("tool.snap")],
+            [auto_key, action_button(actions["key.set"], titled=True)],
+            [label("Clip ", "muted"), self.clip, slack, action_button(actions["file.export"], titled=True)],
+        ):
+            if bar.actions():
+                bar.addSeparator()
+            for widget in group:
+                bar.addWidget(widget)
+
+    def _add_views(self) -> None:
+        actions = self.commands
+        self.working = Pane(
+            "Working view",
+            icon_button(
+                "axis-arrow",
+                "Look from the front, the side or the top (1, 2, 3, 4)",
+                actions.menu("view.front view.side view.top view.perspective"),
+            ),
+            *(
+                action_button(actions[name], 16)
+                for name in ("view.frame_selection", "node.isolate", "view.to_camera")
+            ),
+            icon_button("palette-outline", "Drawing style, and what to show", actions.submenus["working"]),
+        )
+        self.animation = Pane(
+            "Animation view",
+            *(action_button(actions[name], 16) for name in ("view.key_camera", "view.lock")),
+            icon_button("palette-outline", "Drawing style", actions.submenus["animation"]),
+        )
+        self.panes = Panes(self.working, self.animation)
+        self.notice = self.panes.notice
+        self.setCentralWidget(self.panes)
+
+    def _add_status_bar(self) -> None:
+        self.hint = ShortLabel("muted")
+        self.progress = QProgressBar()
+        self.progress.setFixedSize(280, 18)
+        self.cancel = icon_button("close", "Cancel the export", size=12)
+        bar = self.statusBar()
+        bar.setSizeGripEnabled(False)
+        bar.setContentsMargins(6, 0, 6, 0)
+        bar.addWidget(self.hint, 1)
+        for widget in self.progress, self.cancel:
+            bar.addPermanentWidget(widget)
+            widget.hide()
+
+    def _dock(self, title: str, panel: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setWidget(panel)
+        self.commands.submenus["panels"].addAction(dock.toggleViewAction())
+        for moved in dock.dockLocationChanged, dock.topLevelChanged, dock.visibilityChanged:
+            moved.connect(self._titles_soon.ask)
+        return dock
+
+    def _show_titles(self) -> None:
+        """A panel that has a tab needs no title bar as well."""
+        for dock in self.docks.values():
+            tabbed = any(not other.isHidden() for other in self.tabifiedDockWidgets(dock))
+            if tabbed != (dock.titleBarWidget() is not None):
+                dock.setTitleBarWidget(QWidget(dock) if tabbed else None)  # type: ignore[arg-type]
+
+    def _restore_layout(self) -> None:
+        stored = {name: self._preferences.value(f"window/{name}") for name in ("geometry", "panels", "views")}
+        if all(isinstance(value, QByteArray) for value in stored.values()):
+            self.restoreGeometry(stored["geometry"])
+            self.restoreState(stored["panels"], _LAYOUT_VERSION)
+            self.panes.splitter.restoreState(stored["views"])

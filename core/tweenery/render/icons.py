@@ -1,0 +1,152 @@
+"""Line drawings that stand for nodes without a shape. They keep their size on the screen."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.framing import camera_viewpoint
+from tweenery.render.view import Lines
+from tweenery.scene.models import Light, LightKind, Model
+from tweenery.scene.nodes import Options
+from tweenery.spatial import transforms
+from tweenery.values import Bools, Floats, Ints, Latest, Vector
+
+_CAMERA_COLOUR = (0.75, 0.78, 0.85)
+_EMPTY_COLOUR = (0.4, 0.42, 0.47)
+_JOINT_COLOUR = (0.35, 0.75, 0.45)
+_CROSS = np.stack([-np.eye(3), np.eye(3)], 1)
+_SHORTEST_BONE = 3.0
+"""Pixels. A joint whose bone is shorter on the screen is left out, and with it most of a distant crowd."""
+
+
+class Icons(NamedTuple):
+    ends: Floats
+    """(lines, 2, 3)."""
+    owners: Ints
+    """The id of each line's node."""
+    colours: Floats
+    """(lines, 3)."""
+
+    def overlay(self, selection: frozenset[int], highlight: Vector) -> Lines:
+        chosen = np.isin(self.owners, list(selection))[:, None]
+        colours = np.hstack([np.where(chosen, highlight, self.colours), np.where(chosen, 1.0, 0.75)])
+        return Lines(self.ends, colours[:, None], width=1.3, through=True)
+
+
+def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, joints: bool = True) -> Icons:
+    nodes = frame.shot.nodes
+    shown = frame.visible & (viewpoint.depth(frame.world[:, :, 3]) > viewpoint.depth_range[0])
+    if only is not None:
+        shown &= np.isin(nodes.hierarchy.ids, list(only))
+    is_bare, is_joint = _kinds(nodes.models, nodes.options)
+    scales = viewpoint.metres_per_pixel(frame.world[:, :, 3])
+    parts = [_crosses(frame, np.flatnonzero(shown & is_bare & ~is_joint), scales * 9, _EMPTY_COLOUR)]
+    if joints:
+        parts += _bones(frame, np.flatnonzero(shown & is_joint), is_joint, scales)
+    for node in frame.cast.cameras + frame.cast.lights:
+        row = nodes.row(node)
+        if not shown[row]:
+            continue
+        if isinstance(model := nodes.models[row], Light):
+            light = frame.animated(node, model)
+            drawing, colour = _light(light), 0.25 + 0.75 * np.divide(light.colour, max(*light.colour, 1e-9))
+        else:
+            drawing, colour = (
+                _camera(camera_viewpoint(frame, node, frame.project.size), scales[row]),
+                np.array(_CAMERA_COLOUR),
+            )
+        ends = transforms.apply(transforms.rigid(frame.world[row]), drawing * scales[row])
+        parts.append(Icons(ends, np.full(len(ends), node), np.tile(colour, (len(ends), 1))))
+    return Icons(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+@Latest
+def _kinds(models: tuple[Model | None, ...], options: tuple[Options, ...]) -> tuple[Bools, Bools]:
+    return np.array([model is None for model in models], bool), np.array(
+        [entry.joint for entry in options], bool
+    )
+
+
+def _crosses(frame: Frame, rows: Ints, sizes: Floats, colour: Vector) -> Icons:
+    axes = transforms.unit(frame.world[rows, :, :3].mT) * sizes[rows, None, None]
+    ends = frame.world[rows, None, None, :, 3] + np.stack([-axes, axes], 2)
+    return Icons(
+        ends.reshape(-1, 2, 3),
+        frame.shot.nodes.hierarchy.ids[rows].repeat(3),
+        np.tile(colour, (3 * len(rows), 1)),
+    )
+
+
+def _bones(frame: Frame, rows: Ints, is_joint: Bools, scales: Floats) -> Iterator[Icons]:
+    """A cross at each joint, and a line to it that belongs to its parent, which is what swings it."""
+    hierarchy = frame.shot.nodes.hierarchy
+    parents = hierarchy.parents[rows]
+    linked = (parents >= 0) & is_joint[parents]
+    ends = np.stack([frame.world[parents, :, 3], frame.world[rows, :, 3]], 1)
+    lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) / scales[rows]
+    drawn = linked & (lengths >= _SHORTEST_BONE)
+    yield Icons(ends[drawn], hierarchy.ids[parents[drawn]], np.tile(_JOINT_COLOUR, (drawn.sum(), 1)))
+    yield _crosses(frame, rows[~linked | (lengths >= 3 * _SHORTEST_BONE)], scales * 4, _JOINT_COLOUR)
+
+
+def _camera(seen: Viewpoint, metres_per_pixel: float) -> Floats:
+    """A body, the frustum, and a mark above it. In pixels."""
+    length = 56.0 * min(1.0, 0.6 / float(np.ptp(seen.half_height([0.0, 1.0])) + 1e-9))
+    sides = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    back, front = (
+        np.column_stack(
+            [
+                sides
+                * (seen.size[0] / seen.size[1], 1)
+                * seen.half_height(depth * metres_per_pixel)
+                / metres_per_pixel,
+                [-depth] * 4,
+            ]
+        )
+        for depth in (0.0, length)
+    )
+    mark = front[2:].mean(0) + np.array([[-7, 2, 0], [0, 10, 0], [7, 2, 0]])
+    body = [np.column_stack([sides * (5, 6), [depth] * 4]) for depth in (0, 17)]
+    return np.concatenate(
+        [
+            _loop(back),
+            _loop(front),
+            np.stack([back, front], 1),
+            _loop(mark),
+            *map(_loop, body),
+            np.stack(body, 1),
+        ]
+    )
+
+
+def _light(light: Light) -> Floats:
+    """In pixels."""
+    ring = _ring(16)
+    ball = np.concatenate([_loop(np.roll(ring, shift, 1)) for shift in range(3)])
+    if light.kind is LightKind.AMBIENT:
+        return np.concatenate([ball * 11, _CROSS * 4])
+    if light.kind is LightKind.POINT:
+        rays = transforms.unit(list(itertools.product((-1, 1), repeat=3)))
+        return np.concatenate([ball * 5, np.stack([rays * 9, rays * 15], 1)])
+    if light.kind is LightKind.DIRECTIONAL:
+        starts = _ring(6) * 10
+        arrow = np.array(
+            [[[0, 0, 0], [0, 0, -52]], *([[0, 0, -52], [*side[:2] * 4, -43]] for side in _ring(4))]
+        )
+        return np.concatenate([_loop(ring * 10), np.stack([starts, starts - (0, 0, 26)], 1), arrow])
+    angle = np.radians(light.outer_cone)
+    rim = (ring * np.sin(angle) - (0, 0, np.cos(angle))) * 38
+    return np.concatenate([ball * 4, _loop(rim), np.stack([rim[::4] * 0, rim[::4]], 1)])
+
+
+def _ring(points: int) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, points, endpoint=False)
+    return np.column_stack([np.cos(angles), np.sin(angles), np.zeros(points)])
+
+
+def _loop(points: Floats) -> Floats:
+    return np.stack([points, np.roll(points, -1, 0)], 1)

@@ -1,0 +1,96 @@
+"""Questions and messages that wait for an answer."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+
+def ask(
+    parent: QWidget, question: str, explanation: str, answers: Sequence[str], refusal: str = "Cancel"
+) -> str | None:
+    """One of `answers`, of which the first is the default; or None for the refusal."""
+    box = _box(parent, f"{question}\n\n{explanation}")
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.setEscapeButton(box.addButton(refusal, QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    return next(
+        (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()),
+        None,
+    )
+
+
+def tell(parent: QWidget, text: str) -> None:
+    _box(parent, text).exec()
+
+
+def show_text(parent: QWidget, title: str, text: str) -> None:
+    view = QPlainTextEdit(text, readOnly=True)
+    show_page(parent, title, view)
+
+
+def show_page(parent: QWidget, title: str, page: QWidget) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(page)
+    layout.addWidget(buttons)
+    dialog.resize(700, 480)
+    dialog.exec()
+    dialog.deleteLater()
+
+
+def file_to_open(parent: QWidget, title: str, folder: Path, filters: Sequence[str]) -> Path | None:
+    dialog = QFileDialog(parent, title, str(folder), ";;".join(filters))
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def file_to_save(
+    parent: QWidget, title: str, suggestion: Path, kind: str, confirm: bool = True
+) -> Path | None:
+    """A path that ends as `suggestion` does, whatever is typed, so that no other kind of file is replaced."""
+    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{kind} (*{suggestion.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.selectFile(suggestion.name)
+    if (path := _chosen(dialog)) is None:
+        return None
+    if path.suffix.lower() != suggestion.suffix:
+        path = path.with_name(path.name + suggestion.suffix)
+    return path if not confirm or may_replace(parent, path) else file_to_save(parent, title, path, kind)
+
+
+def may_replace(parent: QWidget, path: Path) -> bool:
+    return (
+        not path.exists()
+        or ask(parent, f"Replace {path.name}?", f"It already exists in {path.parent}.", ["Replace"])
+        is not None
+    )
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+def _box(parent: QWidget, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Tweenery")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.finished.connect(box.deleteLater)
+    return box

@@ -1,0 +1,1 @@
+"""Panels of labelled fields, built from a description that a controller gives."""

@@ -1,0 +1,243 @@
+"""The fields of a form."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QAbstractButton, QColorDialog, QLineEdit, QSizePolicy, QToolTip
+
+from tweenery.scene.keying import KeyState
+from tweenery.spatial import colours
+from tweenery.values import Vector
+from tweenery_widgets import theme
+from tweenery_widgets.controls import plain_tip, restyle
+from tweenery_widgets.form.rows import Phase, Scale
+
+_DRAG_THRESHOLD = 3
+_KEY_LOOKS = {
+    KeyState.STILL: (theme.FAINT, False, "Not animated. Click to set a key."),
+    KeyState.ANIMATED: (theme.ANIMATED, False, "Animated. Click to set a key on this frame."),
+    KeyState.KEYED: (theme.KEYED, True, "Keyed on this frame. Click to remove the key."),
+    KeyState.CHANGED: (
+        theme.CHANGED,
+        True,
+        "Changed, until the playhead moves. Click to keep it as a key.",
+    ),
+}
+
+
+def diamond(x: float, y: float, radius: float) -> QPolygonF:
+    return QPolygonF(
+        [QPointF(x - radius, y), QPointF(x, y - radius), QPointF(x + radius, y), QPointF(x, y + radius)]
+    )
+
+
+class TextField(QLineEdit):
+    """Reports what was typed on Enter or on leaving, and gives the keyboard back. Esc undoes the typing."""
+
+    entered = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown = ""
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.hasFocus() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            typed, modified = self.text(), self.isModified()
+            self.setText(self._shown)
+            if modified:
+                self.entered.emit(typed)
+
+
+class NumberField(TextField):
+    """Click to type, or drag sideways; with Shift, ten times as finely."""
+
+    edited = Signal(float, Phase)
+
+    def __init__(self, scale: Scale | None = None) -> None:
+        super().__init__()
+        self.scale = scale or Scale()
+        self.value = 0.0
+        self._locked = False
+        self._drag: tuple[float, float] | None = None
+        """The mouse's x and the unrounded value, while the button is down."""
+        self._dragged, self._before = False, 0.0
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(40)
+        self.entered.connect(self._typed)
+
+    def show_value(self, value: float, state: KeyState = KeyState.STILL, locked: bool = False) -> None:
+        self.value, self._locked = value, locked
+        self.show_text(self.formatted(value))
+        self.setReadOnly(locked)
+        restyle(self, "state", state.name)
+        restyle(self, "locked", locked)
+
+    def formatted(self, value: float) -> str:
+        """About five digits."""
+        decimals = 0 if self.scale.whole else min(max(3 - math.floor(math.log10(abs(value) + 1e-12)), 0), 3)
+        if 1e-9 < abs(value) < 1e-3 or abs(value) >= 1e7:
+            return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
+        text = f"{round(value, decimals) + 0.0:.{decimals}f}"
+        return (text.rstrip("0").rstrip(".") if decimals else text) + self.scale.unit
+
+    def parsed(self, text: str) -> float:
+        number = float(
+            text.strip()
+            .removesuffix(self.scale.unit.strip())
+            .replace(",", ".")
+            .replace("\N{MINUS SIGN}", "-")
+        )
+        if not abs(number) < 1e12:
+            raise ValueError(text)
+        return number
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hasFocus():
+            super().mousePressEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton and not self._locked:
+            self._drag, self._dragged = (event.position().x(), self.value), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag is None:
+            super().mouseMoveEvent(event)
+            return
+        x, value = self._drag
+        if not self._dragged:
+            if abs(event.position().x() - x) < _DRAG_THRESHOLD:
+                return
+            self._dragged, self._before = True, value
+            self.grabKeyboard()
+        fineness = 0.1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1.0
+        value = float(
+            np.clip(
+                value + (event.position().x() - x) * self.scale.step * fineness,
+                self.scale.low,
+                self.scale.high,
+            )
+        )
+        self._drag = event.position().x(), value
+        self.show_text(self.formatted(value))
+        self._report(value, Phase.UNDER_WAY)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag is None:
+            super().mouseReleaseEvent(event)
+        elif self._dragged:
+            self._end_drag(Phase.DONE)
+        else:
+            self._drag = None
+            self.setFocus()
+            self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._drag is None:
+            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self._end_drag(Phase.CANCELLED)
+
+    def _end_drag(self, phase: Phase) -> None:
+        if self._drag is not None:
+            (_, value), self._drag = self._drag, None
+            self.releaseKeyboard()
+            self._report(self._before if phase is Phase.CANCELLED else value, phase)
+
+    def _typed(self, text: str) -> None:
+        try:
+            value = self.parsed(text)
+        except ValueError:
+            QToolTip.showText(
+                self.mapToGlobal(self.rect().bottomLeft()),
+                plain_tip(f"“{text}” is not a number that fits here."),
+            )
+            return
+        self._report(min(max(value, self.scale.low), self.scale.high), Phase.DONE)
+
+    def _report(self, value: float, phase: Phase) -> None:
+        self.edited.emit(round(value, 0 if self.scale.whole else 10), phase)
+
+
+class KeyButton(QAbstractButton):
+    """A diamond: hollow where there is no key, and coloured by its `KeyState`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(13, 20)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.state: KeyState | None = None
+
+    def show_state(self, state: KeyState) -> None:
+        if state is not self.state:
+            self.state = state
+            self.setToolTip(f"{_KEY_LOOKS[state][2]}\nRight-click for more.")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour, filled, _ = _KEY_LOOKS[self.state or KeyState.STILL]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.TEXT if self.underMouse() else colour), 1.2))
+            painter.setBrush(QColor(colour) if filled else Qt.BrushStyle.NoBrush)
+            painter.drawPolygon(diamond(self.width() / 2, self.height() / 2, 4.5))
+
+
+class ColourField(QAbstractButton):
+    """A swatch that opens a picker. The scene follows while the picker is open."""
+
+    edited = Signal(tuple, Phase)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._colour = QColor()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._pick)
+
+    def show_value(self, linear: Vector) -> None:
+        if (colour := QColor.fromRgbF(*colours.to_srgb(linear).tolist())) != self._colour:
+            self._colour = colour
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, 21)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.BORDER))
+            painter.setBrush(self._colour)
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+
+    def _pick(self) -> None:
+        picker = QColorDialog(self._colour, self.window())
+        picker.currentColorChanged.connect(lambda colour: self._report(colour, Phase.UNDER_WAY))
+        before = self._colour.name()
+        changed = picker.exec() and picker.currentColor().name() != before
+        self._report(picker.currentColor(), Phase.DONE if changed else Phase.CANCELLED)
+        picker.deleteLater()
+
+    def _report(self, colour: QColor, phase: Phase) -> None:
+        self.edited.emit(colours.from_hex(colour.name()), phase)

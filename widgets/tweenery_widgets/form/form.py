@@ -1,0 +1,207 @@
+"""The widget that shows a form. It is rebuilt only when the rows themselves change, not their values."""
+
+from collections.abc import Hashable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QScrollArea, QVBoxLayout, QWidget
+
+from tweenery.scene.keying import KeyState
+from tweenery_widgets import theme
+from tweenery_widgets.controls import (
+    Choice,
+    ShortLabel,
+    icon_button,
+    label,
+    plain_tip,
+    plain_title,
+    side_by_side,
+)
+from tweenery_widgets.form.fields import ColourField, KeyButton, NumberField, TextField
+from tweenery_widgets.form.rows import (
+    Colour,
+    Command,
+    Keying,
+    Note,
+    Numbers,
+    Options,
+    Row,
+    Section,
+    Switch,
+    Text,
+)
+
+_LABEL_CHARACTERS = 14
+
+
+def pop_up(parent: QWidget, at: QPoint, commands: Sequence[Command]) -> None:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for command in commands:
+        action = menu.addAction(plain_title(command.title), command.run)
+        action.setEnabled(command.enabled)
+        if command.icon:
+            action.setIcon(theme.icon(command.icon))
+    menu.popup(at)
+
+
+class Form(QScrollArea):
+    rebuilt = Signal()
+
+    def __init__(self, empty_text: str = "") -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumWidth(290)
+        self._empty_text = empty_text
+        self._outline: object = None
+        self.lines: dict[Hashable, Line] = {}
+        self.show_sections([])
+
+    def show_sections(self, sections: Sequence[Section]) -> None:
+        outline = tuple((section.title, *map(_outline, section.rows)) for section in sections)
+        if is_new := outline != self._outline:
+            self._outline = outline
+            self._build(sections)
+        for section in sections:
+            for row in section.rows:
+                self.lines[row.key].show_row(row)
+        if is_new:
+            self.rebuilt.emit()
+
+    def _build(self, sections: Sequence[Section]) -> None:
+        page, scrolled = QWidget(), self.verticalScrollBar().value()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(8, 6, 6, 8)
+        column.setSpacing(4)
+        self.lines = {}
+        for section in sections:
+            if section.title:
+                column.addWidget(label(section.title, "heading"))
+            column.addLayout(self._grid(section))
+        if not sections:
+            column.addWidget(label(self._empty_text, "muted", wrap=True))
+        column.addStretch()
+        # The old page may be in the middle of the event that led here.
+        if (old := self.takeWidget()) is not None:
+            old.deleteLater()
+        self.setWidget(page)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _grid(self, section: Section) -> QGridLayout:
+        grid, metrics = QGridLayout(), self.fontMetrics()
+        grid.setSpacing(3)
+        grid.setColumnStretch(1, 1)
+        widest = max((metrics.horizontalAdvance(row.label) for row in section.rows), default=0)
+        for number, row in enumerate(section.rows):
+            self.lines[row.key] = line = Line(row)
+            if row.label:
+                name = ShortLabel("muted")
+                name.setText(row.label)
+                name.setToolTip(plain_tip(row.tip or row.label))
+                name.setFixedWidth(min(widest, metrics.horizontalAdvance("n") * _LABEL_CHARACTERS) + 4)
+                grid.addWidget(name, number, 0)
+            grid.addWidget(line, number, 1 if row.label else 0, 1, -1)
+        return grid
+
+
+def _outline(row: Row) -> tuple[object, ...]:
+    return row.key, type(row), row.label, len(row.buttons), len(row.values) if isinstance(row, Numbers) else 0
+
+
+class Line(QWidget):
+    """The widgets of one row. They report to whichever description of the row is the latest."""
+
+    def __init__(self, row: Row) -> None:
+        super().__init__()
+        self._row = row
+        self.fields = self._fields(row)
+        self.keys = [KeyButton() for _ in self._keying]
+        self.buttons = [icon_button("blank", "", size=14) for _ in row.buttons]
+        self.setLayout(layout := side_by_side(spacing=1))
+        for index, field in enumerate(self.fields):
+            field.setToolTip(plain_tip(row.tip or row.label))
+            layout.addWidget(field, 1)
+            if index < len(self.keys):
+                layout.addWidget(self.keys[index])
+                self.keys[index].clicked.connect(partial(self._toggle_key, index))
+                for part in field, self.keys[index]:
+                    part.customContextMenuRequested.connect(partial(self._key_menu, index, part))
+        for index, button in enumerate(self.buttons):
+            button.setFixedSize(20, 20)
+            button.clicked.connect(partial(self._press, index))
+            layout.addWidget(button)
+
+    def show_row(self, row: Row) -> None:
+        self._row, keying = row, self._keying
+        for index, field in enumerate(self.fields):
+            match row, field:
+                case Numbers(), NumberField():
+                    field.scale = row.scale
+                    state, locked = (
+                        (keying[index].state, keying[index].locked) if keying else (KeyState.STILL, False)
+                    )
+                    field.show_value(row.values[index], state, locked)
+                case Colour(), ColourField():
+                    field.show_value(row.value)
+                case Switch(), QCheckBox():
+                    field.setChecked(row.value)
+                case Options(), Choice():
+                    field.show_choices(row.titles, row.current)
+                case Text(), TextField():
+                    field.show_text(row.value)
+                case Note(), _:
+                    field.setProperty("text", row.text)
+        for key, entry in zip(self.keys, keying, strict=True):
+            key.show_state(entry.state)
+            key.setEnabled(not entry.locked)
+        for button, command in zip(self.buttons, row.buttons, strict=True):
+            if button.toolTip() != command.title:
+                button.setToolTip(command.title)
+                button.setIcon(theme.icon(command.icon, theme.ACCENT if command.checked else theme.MUTED))
+            button.setEnabled(command.enabled)
+
+    @property
+    def _keying(self) -> Sequence[Keying]:
+        return self._row.keying if isinstance(self._row, Numbers | Colour | Switch) else ()
+
+    def _fields(self, row: Row) -> list[QWidget]:
+        match row:
+            case Numbers():
+                numbers = [NumberField(row.scale) for _ in row.values]
+                for index, number in enumerate(numbers):
+                    number.edited.connect(
+                        lambda value, phase, index=index: self._tell("edited", index, value, phase)
+                    )
+                    if len(numbers) == 3:
+                        number.setProperty("axis", str(index))
+                return list(numbers)
+            case Colour():
+                (swatch := ColourField()).edited.connect(
+                    lambda value, phase: self._tell("edited", value, phase)
+                )
+                return [swatch]
+            case Switch():
+                (box := QCheckBox()).clicked.connect(lambda on: self._tell("edited", on))
+                box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                box.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+                return [box]
+            case Options():
+                (choice := Choice()).chosen.connect(lambda index: self._tell("chosen", index))
+                return [choice]
+            case Text():
+                (text := TextField()).entered.connect(lambda value: self._tell("edited", value))
+                return [text]
+        return [ShortLabel() if row.label else label(style="muted", wrap=True)]
+
+    def _tell(self, listener: str, *what: object) -> None:
+        getattr(self._row, listener)(*what)
+
+    def _toggle_key(self, index: int, _checked: bool = False) -> None:
+        self._keying[index].toggle()
+
+    def _press(self, index: int, _checked: bool = False) -> None:
+        self._row.buttons[index].run()
+
+    def _key_menu(self, index: int, part: QWidget, at: QPoint) -> None:
+        pop_up(self.window(), part.mapToGlobal(at), self._keying[index].menu())

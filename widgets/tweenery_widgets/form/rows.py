@@ -1,0 +1,107 @@
+"""The description of a form. A row carries what to show, and whom to tell when the user acts on it."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tweenery.scene.keying import KeyState
+from tweenery.values import Vector
+
+
+class Phase(Enum):
+    """How far a change has come. A typed value is DONE at once."""
+
+    UNDER_WAY = auto()
+    DONE = auto()
+    CANCELLED = auto()
+
+
+@dataclass(frozen=True)
+class Command:
+    title: str
+    run: Callable[[], object]
+    icon: str = ""
+    enabled: bool = True
+    checked: bool | None = None
+
+
+@dataclass(frozen=True)
+class Keying:
+    """A field's key button."""
+
+    state: KeyState
+    toggle: Callable[[], object]
+    menu: Callable[[], Sequence[Command]]
+    locked: bool = False
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How a number is dragged and what it may be."""
+
+    step: float = 0.01
+    """For each pixel."""
+    low: float = -math.inf
+    high: float = math.inf
+    unit: str = ""
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    key: Hashable
+    """Names the row for as long as it stands for the same thing."""
+    label: str
+    tip: str = field(default="", kw_only=True)
+    buttons: Sequence[Command] = field(default=(), kw_only=True)
+    """Small ones at the row's end."""
+
+
+@dataclass(frozen=True)
+class Numbers(Row):
+    values: Sequence[float]
+    scale: Scale
+    edited: Callable[[int, float, Phase], object]
+    keying: Sequence[Keying] = ()
+
+
+@dataclass(frozen=True)
+class Colour(Row):
+    value: Vector
+    """Linear."""
+    edited: Callable[[Vector, Phase], object]
+    keying: Sequence[Keying] = ()
+
+
+@dataclass(frozen=True)
+class Switch(Row):
+    value: bool
+    edited: Callable[[bool], object]
+    keying: Sequence[Keying] = ()
+
+
+@dataclass(frozen=True)
+class Options(Row):
+    titles: Sequence[str]
+    current: int
+    chosen: Callable[[int], object]
+
+
+@dataclass(frozen=True)
+class Text(Row):
+    value: str
+    edited: Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Note(Row):
+    """Words only. Without a label it takes the whole width."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    rows: Sequence[Row]

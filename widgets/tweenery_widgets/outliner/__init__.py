@@ -1,0 +1,1 @@
+"""The tree of a shot's nodes."""

@@ -1,0 +1,194 @@
+"""The outliner: a search field and an Add button over the tree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QTreeView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tweenery.evaluate.frame import Frame
+from tweenery.scene.nodes import NODE_WIDTH, VISIBLE
+from tweenery_widgets import theme
+from tweenery_widgets.controls import icon_button, side_by_side
+from tweenery_widgets.outliner import model
+from tweenery_widgets.outliner.model import NodeModel
+
+_FEW_NODES = 14
+"""A tree this small starts out unfolded."""
+
+
+class Outliner(QWidget):
+    selected = Signal(list)
+    """Node ids; the active one is last."""
+    visibility_clicked = Signal(int)
+    selectable_clicked = Signal(int)
+
+    def __init__(self, add_menu: QMenu, context_menu: QMenu) -> None:
+        super().__init__()
+        self.model = NodeModel()
+        self.search = _Search(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setToolTip("List only the nodes with this in their name")
+        self.search.textChanged.connect(self._arrange)
+        self.tree = _Tree(self.model)
+        self.tree.toggled.connect(self._toggled)
+        self.tree.customContextMenuRequested.connect(lambda at: context_menu.popup(self.tree.mapToGlobal(at)))
+        self.tree.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.tree.expanded.connect(lambda index: self._folded(index, True))
+        self.tree.collapsed.connect(lambda index: self._folded(index, False))
+        self._unfolded: set[int] = set()
+        self._selection: Sequence[int] = ()
+        self._following = False
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(
+            side_by_side(self.search, icon_button("plus", "Add a node", add_menu), margins=(6, 5))
+        )
+        layout.addWidget(self.tree)
+
+    def start_afresh(self, frame: Frame) -> None:
+        """For another project."""
+        nodes = frame.shot.nodes
+        self.search.clear()
+        self._unfolded = set(nodes.hierarchy.rows) if len(nodes) <= _FEW_NODES else set()
+        self.show_frame(frame, None)
+        self._arrange()
+
+    def show_frame(self, frame: Frame, only: frozenset[int] | None) -> None:
+        nodes, listed = frame.shot.nodes, self.model
+        switched_on = frame.values[VISIBLE : len(nodes) * NODE_WIDTH : NODE_WIDTH] >= 0.5
+        shown = frame.visible if only is None else frame.visible & np.isin(nodes.hierarchy.ids, list(only))
+        old = listed.nodes
+        unchanged = (
+            (nodes.names, nodes.options, nodes.models, frame.shot.camera)
+            == (old.names, old.options, old.models, listed.camera)
+            and np.array_equal(switched_on, listed.switched_on)
+            and np.array_equal(shown, listed.shown)
+        )
+        rearranged = nodes.hierarchy is not old.hierarchy
+        listed.nodes, listed.switched_on, listed.shown, listed.camera = (
+            nodes,
+            switched_on,
+            shown,
+            frame.shot.camera,
+        )
+        if rearranged:
+            self._arrange()
+        elif not unchanged:
+            self.tree.viewport().update()
+
+    def show_selection(self, selection: Sequence[int]) -> None:
+        self._selection = selection
+        indexes = [index for index in map(self.model.index_of, selection) if index.isValid()]
+        chooser = self.tree.selectionModel()
+        if {self.model.node(index) for index in chooser.selectedRows()} == set(selection):
+            return
+        ranges = QItemSelection()
+        for index in indexes:
+            ranges.select(index, index.siblingAtColumn(model.VISIBLE))
+        self._following = True
+        chooser.select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if indexes:
+            chooser.setCurrentIndex(indexes[-1], QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.tree.scrollTo(indexes[-1])
+        self._following = False
+
+    def rename(self, node: int) -> None:
+        if (index := self.model.index_of(node)).isValid():
+            self.tree.scrollTo(index)
+            self.tree.edit(index)
+
+    def _arrange(self) -> None:
+        search, scrolled = self.search.text().strip(), self.tree.verticalScrollBar().value()
+        self._following = True
+        self.model.arrange(self.model.nodes, search)
+        self.tree.empty_text = (
+            "No node has that in its name."
+            if search
+            else "Add a node with +, or drop a model file on the window."
+        )
+        if search:
+            self.tree.expandAll()
+        else:
+            for node in self._unfolded:
+                self.tree.setExpanded(self.model.index_of(node), True)
+        self.tree.doItemsLayout()
+        self.tree.verticalScrollBar().setValue(scrolled)
+        self._following = False
+        self.show_selection(self._selection)
+
+    def _folded(self, index: QModelIndex, unfolded: bool) -> None:
+        if not self.search.text():
+            (self._unfolded.add if unfolded else self._unfolded.discard)(self.model.node(index))
+
+    def _selection_changed(self) -> None:
+        if not self._following:
+            chosen = dict.fromkeys(map(self.model.node, self.tree.selectionModel().selectedRows()))
+            kept = dict.fromkeys(node for node in self._selection if node in chosen)
+            self.selected.emit(list(kept | chosen))
+
+    def _toggled(self, index: QModelIndex) -> None:
+        clicked = self.visibility_clicked if index.column() == model.VISIBLE else self.selectable_clicked
+        clicked.emit(self.model.node(index))
+
+
+class _Search(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.clear()
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()
+        super().keyPressEvent(event)
+
+
+class _Tree(QTreeView):
+    toggled = Signal(QModelIndex)
+
+    def __init__(self, nodes: NodeModel) -> None:
+        super().__init__(
+            headerHidden=True, uniformRowHeights=True, indentation=11, expandsOnDoubleClick=False
+        )
+        self.empty_text = ""
+        self.setModel(nodes)
+        self.setIconSize(QSize(15, 15))
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setAutoExpandDelay(700)
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setMinimumSectionSize(20)
+        header.setDefaultSectionSize(22)
+        header.setSectionResizeMode(model.NAME, QHeaderView.ResizeMode.Stretch)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._toggle(event):
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._toggle(event):
+            super().mouseDoubleClickEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.model().rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.MUTED))
+                painter.drawText(self.rect().adjusted(8, 6, -8, 0), Qt.TextFlag.TextWordWrap, self.empty_text)
+
+    def _toggle(self, event: QMouseEvent) -> bool:
+        index = self.indexAt(event.position().toPoint())
+        is_toggle = index.column() > model.NAME and event.button() == Qt.MouseButton.LeftButton
+        if is_toggle:
+            self.toggled.emit(index)
+        return is_toggle

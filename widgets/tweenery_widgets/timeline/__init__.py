@@ -1,0 +1,1 @@
+"""The time slider and the VCR panel."""

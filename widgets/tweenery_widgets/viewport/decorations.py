@@ -1,0 +1,94 @@
+"""Flat things painted over a view: the axis widget, the selection box and captions."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.values import Floats
+from tweenery_widgets import theme
+
+Point = tuple[float, float]
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+@dataclass(frozen=True)
+class AxisWidget:
+    """Shows which way the world's axes point. Clicking an end looks from that side."""
+
+    viewpoint: Viewpoint
+
+    ARM = 27
+    KNOB = 8
+
+    def side_at(self, at: Point) -> Floats | None:
+        """The direction whose knob is there."""
+        hits = (side for side, spot in reversed(self._knobs()) if math.dist(at, spot) <= self.KNOB)
+        return next(hits, None)
+
+    def paint(self, painter: QPainter) -> None:
+        font = painter.font()
+        font.setBold(True)
+        font.setPixelSize(10)
+        painter.setFont(font)
+        for side, spot in self._knobs():
+            axis, centre = int(np.abs(side).argmax()), QPointF(*spot)
+            colour, is_positive = theme.AXES[axis], side[axis] > 0
+            if is_positive:
+                painter.setPen(QPen(QColor(colour), 2))
+                painter.drawLine(QPointF(*self._middle), centre)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(colour, 1 if is_positive else 0.35))
+            radius = self.KNOB if is_positive else self.KNOB - 2.5
+            painter.drawEllipse(centre, radius, radius)
+            if is_positive:
+                painter.setPen(QColor(theme.SUNKEN))
+                painter.drawText(
+                    QRectF(spot[0] - 8, spot[1] - 8, 16, 16), Qt.AlignmentFlag.AlignCenter, "XYZ"[axis]
+                )
+
+    @property
+    def _middle(self) -> Point:
+        return self.viewpoint.size[0] - self.ARM - 18, self.ARM + 18
+
+    def _knobs(self) -> list[tuple[Floats, Point]]:
+        """From back to front."""
+        sides = np.concatenate([np.eye(3), -np.eye(3)])
+        seen, (x, y) = sides @ self.viewpoint.matrix[:3, :3] * self.ARM, self._middle
+        return [(sides[index], (x + seen[index, 0], y - seen[index, 1])) for index in seen[:, 2].argsort()]
+
+
+@dataclass(frozen=True)
+class SelectionBox:
+    corner: Point
+    opposite: Point
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QColor(theme.ACCENT))
+        painter.setBrush(faded(theme.ACCENT, 0.12))
+        painter.drawRect(QRectF(QPointF(*self.corner), QPointF(*self.opposite)).normalized())
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: str
+    at: Point = (8, 8)
+    """Its top left corner."""
+    colour: str = theme.TEXT
+
+    def paint(self, painter: QPainter) -> None:
+        metrics = painter.fontMetrics()
+        box = QRectF(*self.at, metrics.horizontalAdvance(self.text) + 14, metrics.height() + 6)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(theme.SUNKEN, 0.8))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(QColor(self.colour))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
