@@ -15,23 +15,20 @@ class FormPanel(QObject):
 
     def __init__(self, editor: Editor, dock: QDockWidget, form: Form) -> None:
         super().__init__(form)
-        self._in_sight = not form.visibleRegion().isEmpty()
+        self._dock = dock
         self.editor, self.rows, self._form = editor, PropertyRows(editor), form
         self._soon = Throttle(self, self.show, 80)
         editor.frame_changed.connect(self._frame_changed)
-        dock.visibilityChanged.connect(self._sight_changed)
+        dock.visibilityChanged.connect(self.show)
         form.rebuilt.connect(self.rows.abandon)
 
     def sections(self) -> list[Section]:
         raise NotImplementedError
 
     def show(self) -> None:
-        if self._in_sight:
+        dock = self._dock  # Qt keeps the panels behind a tab "visible", but outside the window.
+        if dock.isVisible() and (dock.isFloating() or dock.geometry().right() >= 0):
             self._form.show_sections(self.sections())
-
-    def _sight_changed(self, in_sight: bool) -> None:
-        self._in_sight = in_sight
-        self.show()
 
     def _frame_changed(self) -> None:
         if self.editor.playing or self.editor.document.in_gesture:

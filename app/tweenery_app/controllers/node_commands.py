@@ -130,7 +130,7 @@ class NodeCommands(QObject):
         self._add(
             "Camera",
             add_camera,
-            automatic_orbit(editor.evaluator, editor.shot_index, width / height).dollied(1.15),
+            automatic_orbit(editor.evaluator, editor.shot_index, width / height),
         )
 
     def _add(self, name: str, edit: Callable[..., Project], *arguments: object) -> None:

@@ -129,7 +129,7 @@ class WorkingView(SceneView):
             and transforms.unit(point - scene.mean(0)) @ -viewpoint.forward > 0.8
         ):
             self.orbit = self.orbit.turned(55, -12)
-        self._frame(boxes.around(np.vstack([scene, point])), room=1.15)
+        self._frame(boxes.around(np.vstack([scene, point])), room=1.25)
 
     def _made_gizmo(self, *_: object) -> Gizmo | None:
         editor, frame = self.editor, self.editor.frame

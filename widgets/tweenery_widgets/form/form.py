@@ -61,8 +61,8 @@ class Form(QScrollArea):
     def show_sections(self, sections: Sequence[Section]) -> None:
         outline = tuple((section.title, *map(_outline, section.rows)) for section in sections)
         if is_new := outline != self._outline:
-            self._outline = outline
             self._build(sections)
+            self._outline = outline
         for section in sections:
             for row in section.rows:
                 self.lines[row.key].show_row(row)
@@ -114,10 +114,10 @@ class Line(QWidget):
 
     def __init__(self, row: Row) -> None:
         super().__init__()
-        self._row = row
+        self.row = row
         self.fields = self._fields(row)
         self.keys = [KeyButton() for _ in self._keying]
-        self.buttons = [icon_button("blank", "", size=14) for _ in row.buttons]
+        self.buttons = [icon_button(command.icon, "", size=14) for command in row.buttons]
         self.setLayout(layout := side_by_side(spacing=1))
         for index, field in enumerate(self.fields):
             field.setToolTip(plain_tip(row.tip or row.label))
@@ -133,7 +133,7 @@ class Line(QWidget):
             layout.addWidget(button)
 
     def show_row(self, row: Row) -> None:
-        self._row, keying = row, self._keying
+        self.row, keying = row, self._keying
         for index, field in enumerate(self.fields):
             match row, field:
                 case Numbers(), NumberField():
@@ -163,7 +163,7 @@ class Line(QWidget):
 
     @property
     def _keying(self) -> Sequence[Keying]:
-        return self._row.keying if isinstance(self._row, Numbers | Colour | Switch) else ()
+        return self.row.keying if isinstance(self.row, Numbers | Colour | Switch) else ()
 
     def _fields(self, row: Row) -> list[QWidget]:
         match row:
@@ -195,13 +195,13 @@ class Line(QWidget):
         return [ShortLabel() if row.label else label(style="muted", wrap=True)]
 
     def _tell(self, listener: str, *what: object) -> None:
-        getattr(self._row, listener)(*what)
+        getattr(self.row, listener)(*what)
 
     def _toggle_key(self, index: int, _checked: bool = False) -> None:
         self._keying[index].toggle()
 
     def _press(self, index: int, _checked: bool = False) -> None:
-        self._row.buttons[index].run()
+        self.row.buttons[index].run()
 
     def _key_menu(self, index: int, part: QWidget, at: QPoint) -> None:
         pop_up(self.window(), part.mapToGlobal(at), self._keying[index].menu())

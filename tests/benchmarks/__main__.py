@@ -1,0 +1,85 @@
+"""Speed on the shared benchmark scenes, each figure beside its peer from the same run."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from tests.benchmarks import peers
+from tests.benchmarks.child import measured
+
+SCENES = "mobile", "troupe", "take", "stage"
+POSING_GOALS = {"troupe": 5, "mobile": 3}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--scale", type=int, default=1, help="multiplies the size of the scenes")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {', '.join(unknown)}")
+    if not peers.BENCH.is_dir():
+        sys.exit("The benchmark scenes and the peers' scripts are not at ../shared/bench.")
+    table = Table("Work", "Tweenery", "Peer", "Ratio", "Goal", "Met")
+    table.caption = (
+        f"{platform.processor() or platform.machine()}, {os.cpu_count()} cores, scale {options.scale}"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            [sys.executable, peers.BENCH / "make_scenes.py", folder, f"--scale={options.scale}"], check=True
+        )
+        scenes = {name: Path(folder) / f"{name}.glb" for name in SCENES}
+        for part in options.parts or PARTS:
+            print(f"Measuring {part}", file=sys.stderr)
+            for row in PARTS[part](scenes):
+                table.add_row(*row)
+    Console(width=130).print(table)
+
+
+def compared(work, ours, theirs, unit, peer, goal):
+    """More frames a second are better; otherwise less is."""
+    ratio = ours / theirs if unit == "fps" else theirs / ours
+    verdict = (f"{goal}x", "yes" if ratio >= goal else "NO") if goal else ("", "")
+    return work, f"{ours:.3g} {unit}", f"{peer} {theirs:.3g} {unit}", f"{ratio:.1f}x", *verdict
+
+
+def limited(work, ours, unit, limit):
+    return work, f"{ours:.3g} {unit}", "", "", f"at most {limit}", "yes" if ours <= limit else "NO"
+
+
+def posing(scenes):
+    for name in "mobile", "troupe":
+        runs = [(measured("library.posing", scenes[name]), peers.three(scenes[name])) for _ in range(3)]
+        for ours, theirs in runs:
+            peers.assert_same_pose(ours["positions"], theirs["positions"])
+
+        def best(figure, runs=runs):
+            return (min(run[side][figure] for run in runs) for side in (0, 1))
+
+        yield compared(f"Pose {name}", *best("evaluate_ms"), "ms", "three.js", POSING_GOALS[name])
+        yield compared(f"Load {name}", *best("load_s"), "s", "three.js", 1 if name == "troupe" else None)
+
+
+def video(scenes):
+    ours, theirs = measured("library.video", scenes["stage"]), peers.blender(scenes["stage"])
+    yield compared("stage to 720p H.264", ours["video_fps"], theirs["video_fps"], "fps", "Blender", 3)
+
+
+def editing(scenes):
+    figures = measured("window.dragging", scenes["mobile"])
+    yield limited("Drag in mobile, beyond drawing", figures["plain_ms"], "ms", 5)
+    yield limited("The same with auto-key", figures["auto_key_ms"], "ms", 5)
+    yield limited("Drawn while idle for 3 s", figures["idle_pictures"], "pictures", 0)
+
+
+PARTS = {part.__name__: part for part in (posing, video, editing)}
+
+if __name__ == "__main__":
+    main()
