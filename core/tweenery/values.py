@@ -1,6 +1,6 @@
 """What it takes for the project to be an immutable value: frozen arrays, equality, caches by identity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from operator import is_
 from types import MappingProxyType
@@ -14,6 +14,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Vector = tuple[float, float, float]
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -51,6 +52,11 @@ def same(a: Any, b: Any) -> bool:
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     array.setflags(write=False)
     return array
+
+
+def thawed(mapping: Mapping[K, T]) -> dict[K, T]:
+    """A copy that can be changed. `dict(mapping)` would hash every key of a value's mapping again."""
+    return mapping.copy() if isinstance(mapping, MappingProxyType) else dict(mapping)
 
 
 def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

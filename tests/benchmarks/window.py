@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from tests.driver import Driver
@@ -24,39 +25,42 @@ def editor_on(scene):
         driver.close()
 
 
-class Stopwatch:
-    """Stands in for the renderer, and adds up the time spent in it."""
+class Stopwatch(QObject):
+    """Adds up the time spent painting the views: the renderer, the overlays and the gizmo."""
 
-    def __init__(self, painter):
-        self.renderer, painter.renderer = painter.renderer, self
+    def __init__(self, driver):
+        super().__init__(driver.window)
         self.seconds = 0.0
+        for view in driver.bench.working, driver.bench.animation:
+            view.canvas.installEventFilter(self)
+        # Posing is not drawing, so it must not be left for the painting to do.
+        driver.editor.frame_changed.connect(lambda: driver.editor.frame)
 
-    def __getattr__(self, name):
-        return getattr(self.renderer, name)
-
-    def draw(self, frame, view):
+    def eventFilter(self, canvas, event):  # noqa: N802
+        if event.type() != QEvent.Type.Paint:
+            return False
         start = time.perf_counter()
-        picture = self.renderer.draw(frame, view)
+        canvas.paintEvent(event)
         self.seconds += time.perf_counter() - start
-        return picture
+        return True
 
 
-def drag_ms(driver, stopwatch, widget, start, updates=60):
-    """All that a mouse move causes (edit, pose, panels, painting) less the renderer's time; the median."""
+def drag_ms(driver, stopwatch, widget, start, updates=100):
+    """The mean of all else that a mouse move causes: the edit, the pose, the panels and their painting."""
     driver.press(widget, start)
     costs = []
     for update in range(updates):
         before = time.perf_counter() - stopwatch.seconds
-        driver.move(widget, (start[0] + 5 + update, start[1] + update % 7))
+        driver.move(widget, (start[0] + 5 + update % 60, start[1] + update % 7))
         costs.append(time.perf_counter() - stopwatch.seconds - before)
     assert driver.editor.document.in_gesture
     driver.release(widget, start)
-    return 1000 * statistics.median(costs)
+    return 1000 * statistics.mean(costs)
 
 
 def dragging(scene):
     with editor_on(scene) as driver:
-        stopwatch, figures = Stopwatch(driver.bench.painter), {}
+        stopwatch, figures = Stopwatch(driver), {}
         driver.select("part7_1")
         for name in "plain_ms", "auto_key_ms":
             start = driver.handle(Handle(Part.PLANE)).mean(0)

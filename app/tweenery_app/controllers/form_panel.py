@@ -17,7 +17,7 @@ class FormPanel(QObject):
         super().__init__(form)
         self._dock = dock
         self.editor, self.rows, self._form = editor, PropertyRows(editor), form
-        self._soon = Throttle(self, self.show, 80)
+        self._soon = Throttle(self, self.show, 120)
         editor.frame_changed.connect(self._frame_changed)
         dock.visibilityChanged.connect(self.show)
         form.rebuilt.connect(self.rows.abandon)

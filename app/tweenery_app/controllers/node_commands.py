@@ -53,7 +53,7 @@ class NodeCommands(QObject):
         outliner.model.dropped.connect(self._reparent)
         editor.opened.connect(lambda: outliner.start_afresh(editor.frame))
         editor.project_changed.connect(self._project_changed)
-        editor.frame_changed.connect(Throttle(self, self._show, 100).ask)
+        editor.frame_changed.connect(Throttle(self, self._show, 200).ask)
         editor.selection_changed.connect(self._show)
         self._bind()
 

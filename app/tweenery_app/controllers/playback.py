@@ -36,7 +36,7 @@ class Playback(QObject):
         self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timecode = Latest(lambda rate: partial(timecode, rate=rate))
-        self._ruler_soon = Throttle(self, self._show_ruler)
+        self._ruler_soon = Throttle(self, self._show_ruler, 250)
         self._bind()
         vcr = self._vcr
         vcr.speed.setCurrentIndex(SPEEDS.index(self.speed))
@@ -46,7 +46,7 @@ class Playback(QObject):
         vcr.frame.edited.connect(lambda frame: self._jump(round(frame)))
         vcr.first.edited.connect(partial(self._limit, 0))
         vcr.last.edited.connect(partial(self._limit, 1))
-        editor.frame_changed.connect(self._show_time)
+        editor.frame_changed.connect(self._frame_changed)
         editor.selection_changed.connect(self._show_ruler)
         editor.project_changed.connect(
             lambda: self._ruler_soon.ask() if editor.document.in_gesture else self._show_ruler()
@@ -187,6 +187,14 @@ class Playback(QObject):
         )
         for field, frame in zip((vcr.first, vcr.last), self.range, strict=True):
             field.show_frame(frame, rate, self.as_timecode)
+
+    def _frame_changed(self) -> None:
+        if (
+            self._editor.playing
+            or not self._editor.document.in_gesture
+            or self._vcr.frame.value != self._editor.frame_number
+        ):
+            self._show_time()
 
     def _show_time(self) -> None:
         editor, vcr, times = self._editor, self._vcr, self._shown_at

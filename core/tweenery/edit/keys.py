@@ -18,6 +18,7 @@ from tweenery.scene.animation import WHOLE, Address, Channel, Strip
 from tweenery.scene.keying import first_key_channels, is_animated, key_destination
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
+from tweenery.values import thawed
 
 
 def set_values(project: Project, frame: Frame, values: Values, auto_key: bool = False) -> Project:
@@ -85,6 +86,8 @@ def _change_keys(
         for address in addresses:
             if address in tracks and (key := tracks[address].key_at(time)) is not None:
                 tracks[address], changed = change(tracks[address], key), True
+                if not len(tracks[address]):
+                    del tracks[address]
     return draft.project() if changed else project
 
 
@@ -122,7 +125,7 @@ class _Draft:
         strip = key_destination(self._project, self.shot, target, entry)
         clip, wanted = self._project.clips[strip.clip], list(components)
         if strip.clip not in self._tracks:
-            self._tracks[strip.clip] = dict(clip.tracks)
+            self._tracks[strip.clip] = thawed(clip.tracks)
         tracks, time = self._tracks[strip.clip], strip.clip_time(clip, self._frame.time)
         slot = strip.slots.get(target)
         if slot is None:
@@ -160,9 +163,7 @@ class _Draft:
     def project(self) -> Project:
         clips, shot = dict(self._project.clips), self.shot
         for clip, tracks in self._tracks.items():
-            clips[clip] = replace(
-                clips[clip], tracks={at: track for at, track in tracks.items() if len(track)}
-            )
+            clips[clip] = replace(clips[clip], tracks=tracks)
         own = clips[shot.own_clip]
         if self._new_slots and any(address.slot >= len(own.slots) for address in own.tracks):
             clips[shot.own_clip] = replace(own, slots=(*own.slots, *map(self._name, self._new_slots)))

@@ -10,7 +10,7 @@ from tweenery.evaluate.cast import Cast
 from tweenery.evaluate.layout import Layout
 from tweenery.scene.animation import Channel
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.properties import Holder, held_properties, written
+from tweenery.scene.properties import Holder, held_properties, read, written
 from tweenery.spatial import boxes, transforms
 from tweenery.values import Bools, Floats, frozen
 
@@ -62,8 +62,11 @@ class Frame:
     def animated(self, target: int, holder: Holder) -> Holder:
         """A target's model, material or environment with the values that it has in this frame."""
         for entry in held_properties(holder):
-            value = np.clip(self.value(target, entry.name), entry.low, entry.high)
-            holder = written(holder, entry.name, tuple(value.tolist()))
+            value = tuple(
+                min(max(number, entry.low), entry.high) for number in self.value(target, entry.name).tolist()
+            )
+            if value != read(holder, entry.name):
+                holder = written(holder, entry.name, value)
         return holder
 
     def matrix(self, node: int | None) -> Floats:

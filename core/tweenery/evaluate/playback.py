@@ -1,8 +1,9 @@
 """A strip made ready to play: its clip's tracks packed, and bound to places in the layout."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import compress, repeat
-from operator import is_
+from operator import is_not
 
 import numpy as np
 
@@ -29,12 +30,15 @@ class _Tracks:
     """A pack, with the addresses of its tracks as columns."""
 
     def __init__(self, tracks: Mapping[Address, Track]) -> None:
-        self.tracks = tracks
         self.pack = Pack(list(tracks.values()))
-        self._addresses = list(tracks)
+        self.addresses = list(tracks)
         columns = [(slot, _NODE_CODES.get(name, _OTHER), component) for slot, name, component in tracks]
         self._slots, self._codes, self._components = np.array(columns, np.int64).reshape(-1, 3).T
         self.places = Latest(self._places)
+
+    @cached_property
+    def numbers(self) -> dict[Address, int]:
+        return {address: number for number, address in enumerate(self.addresses)}
 
     def _places(self, targets: tuple[int, ...], layout: Layout, orders: Ints) -> Ints:
         """Where each track's first channel goes; -1 for a track that does not fit what it is bound to."""
@@ -45,7 +49,7 @@ class _Tracks:
         wrong_rotation = codes == np.where(has_quaternion, _NODE_CODES["rotation"], _NODE_CODES["quaternion"])
         widths = np.where((rows < 0) | wrong_rotation, 0, _WIDTHS[codes])
         for index in np.flatnonzero(codes == _OTHER).tolist():
-            slot, name, _ = self._addresses[index]
+            slot, name, _ = self.addresses[index]
             starts[index], widths[index] = layout.place(targets[slot], name) or (0, 0)
         fits = np.where(components == WHOLE, self.pack.channels == widths, components < widths)
         return np.where(fits, starts + np.maximum(components, 0), -1)
@@ -56,26 +60,32 @@ class PackedClip:
 
     def __init__(self, tracks: Mapping[Address, Track], earlier: "PackedClip | None" = None) -> None:
         self.tracks = tracks
-        self._base: _Tracks = earlier._base if earlier else _Tracks(tracks)
-        self._patch: _Tracks | None = None
-        base = self._base.tracks
-        self._kept = np.ones(len(base), bool)
-        if base is tracks:
-            return
-        kept = list(map(is_, map(tracks.get, base), base.values()))
-        changed = dict(tracks)
-        for address in compress(base, kept):
-            del changed[address]
-        if len(changed) > _MOST_PATCHED:
-            self._base, self._kept = _Tracks(tracks), np.ones(len(tracks), bool)
+        changes = {} if earlier is None else earlier._changes | _differences(earlier.tracks, tracks)
+        if earlier is None or len(changes) > _MOST_PATCHED:
+            base, changes = _Tracks(tracks), {}
         else:
-            self._patch, self._kept = _Tracks(changed), np.array(kept, bool)
+            base = earlier._base
+        self._base: _Tracks = base
+        self._changes: dict[Address, Track | None] = changes
+        patch = {address: track for address, track in changes.items() if track is not None}
+        self._patch = _Tracks(patch) if patch else None
+        self._kept = np.ones(len(base.addresses), bool)
+        self._kept[[base.numbers[address] for address in changes if address in base.numbers]] = False
 
     def bound(self, targets: tuple[int, ...], layout: Layout, orders: Ints) -> list[tuple[Pack, Ints]]:
         packs = [(self._base.pack, np.where(self._kept, self._base.places(targets, layout, orders), -1))]
         if self._patch is not None:
             packs.append((self._patch.pack, self._patch.places(targets, layout, orders)))
         return packs
+
+
+def _differences(old: Mapping[Address, Track], new: Mapping[Address, Track]) -> dict[Address, Track | None]:
+    """The tracks that are new or replaced, and None for those that have gone."""
+    if list(old) == list(new):  # As from one step of a drag to the next. This hashes nothing.
+        return dict(compress(new.items(), map(is_not, old.values(), new.values())))
+    return dict.fromkeys(old.keys() - new.keys()) | {
+        at: track for at, track in new.items() if old.get(at) is not track
+    }
 
 
 def play(values: Floats, pack: Pack, places: Ints, layer: Layer, time: float) -> None:

@@ -1,16 +1,17 @@
 """Line drawings that stand for nodes without a shape. They keep their size on the screen."""
 
 import itertools
+import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
-from tweenery.render.framing import camera_viewpoint
 from tweenery.render.view import Lines
-from tweenery.scene.models import Light, LightKind, Model
+from tweenery.scene.models import Camera, Light, LightKind, Model, Projection
 from tweenery.scene.nodes import Options
 from tweenery.spatial import transforms
 from tweenery.values import Bools, Floats, Ints, Latest, Vector
@@ -38,27 +39,25 @@ class Icons(NamedTuple):
 
 
 def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, joints: bool = True) -> Icons:
-    nodes = frame.shot.nodes
+    nodes, (width, height) = frame.shot.nodes, frame.project.size
     shown = frame.visible & (viewpoint.depth(frame.world[:, :, 3]) > viewpoint.depth_range[0])
     if only is not None:
         shown &= np.isin(nodes.hierarchy.ids, list(only))
     is_bare, is_joint = _kinds(nodes.models, nodes.options)
     scales = viewpoint.metres_per_pixel(frame.world[:, :, 3])
     parts = [_crosses(frame, np.flatnonzero(shown & is_bare & ~is_joint), scales * 9, _EMPTY_COLOUR)]
-    if joints:
+    if joints and is_joint.any():
         parts += _bones(frame, np.flatnonzero(shown & is_joint), is_joint, scales)
     for node in frame.cast.cameras + frame.cast.lights:
         row = nodes.row(node)
         if not shown[row]:
             continue
-        if isinstance(model := nodes.models[row], Light):
-            light = frame.animated(node, model)
-            drawing, colour = _light(light), 0.25 + 0.75 * np.divide(light.colour, max(*light.colour, 1e-9))
-        else:
-            drawing, colour = (
-                _camera(camera_viewpoint(frame, node, frame.project.size), scales[row]),
-                np.array(_CAMERA_COLOUR),
-            )
+        match frame.animated(node, nodes.models[row] or Camera()):
+            case Light() as light:
+                drawing = _light(light.kind, light.outer_cone)
+                colour = 0.25 + 0.75 * np.divide(light.colour, max(*light.colour, 1e-9))
+            case Camera() as camera:
+                drawing, colour = _camera(camera, width / height, scales[row]), np.array(_CAMERA_COLOUR)
         ends = transforms.apply(transforms.rigid(frame.world[row]), drawing * scales[row])
         parts.append(Icons(ends, np.full(len(ends), node), np.tile(colour, (len(ends), 1))))
     return Icons(*(np.concatenate(column) for column in zip(*parts, strict=True)))
@@ -93,52 +92,46 @@ def _bones(frame: Frame, rows: Ints, is_joint: Bools, scales: Floats) -> Iterato
     yield _crosses(frame, rows[~linked | (lengths >= 3 * _SHORTEST_BONE)], scales * 4, _JOINT_COLOUR)
 
 
-def _camera(seen: Viewpoint, metres_per_pixel: float) -> Floats:
-    """A body, the frustum, and a mark above it. In pixels."""
-    length = 56.0 * min(1.0, 0.6 / float(np.ptp(seen.half_height([0.0, 1.0])) + 1e-9))
+def _camera(camera: Camera, aspect: float, metres_per_pixel: float) -> Floats:
+    """In pixels. An orthographic camera's frustum has its true width."""
+    if camera.projection is Projection.ORTHOGRAPHIC:
+        return _frustum(camera.height / 2 / metres_per_pixel, 0.0, aspect)
+    return _frustum(0.0, math.tan(math.radians(camera.field_of_view) / 2), aspect)
+
+
+@lru_cache(64)
+def _frustum(half_height: float, spread: float, aspect: float) -> Floats:
+    """With a body behind it and a mark above it."""
+    length = 56.0 * min(1.0, 0.6 / (spread + 1e-9))
     sides = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     back, front = (
-        np.column_stack(
-            [
-                sides
-                * (seen.size[0] / seen.size[1], 1)
-                * seen.half_height(depth * metres_per_pixel)
-                / metres_per_pixel,
-                [-depth] * 4,
-            ]
-        )
+        np.column_stack([sides * (aspect, 1) * (half_height + spread * depth), [-depth] * 4])
         for depth in (0.0, length)
     )
     mark = front[2:].mean(0) + np.array([[-7, 2, 0], [0, 10, 0], [7, 2, 0]])
     body = [np.column_stack([sides * (5, 6), [depth] * 4]) for depth in (0, 17)]
     return np.concatenate(
-        [
-            _loop(back),
-            _loop(front),
-            np.stack([back, front], 1),
-            _loop(mark),
-            *map(_loop, body),
-            np.stack(body, 1),
-        ]
+        [*map(_loop, (back, front, mark, *body)), np.stack([back, front], 1), np.stack(body, 1)]
     )
 
 
-def _light(light: Light) -> Floats:
+@lru_cache(64)
+def _light(kind: LightKind, cone: float) -> Floats:
     """In pixels."""
     ring = _ring(16)
     ball = np.concatenate([_loop(np.roll(ring, shift, 1)) for shift in range(3)])
-    if light.kind is LightKind.AMBIENT:
+    if kind is LightKind.AMBIENT:
         return np.concatenate([ball * 11, _CROSS * 4])
-    if light.kind is LightKind.POINT:
+    if kind is LightKind.POINT:
         rays = transforms.unit(list(itertools.product((-1, 1), repeat=3)))
         return np.concatenate([ball * 5, np.stack([rays * 9, rays * 15], 1)])
-    if light.kind is LightKind.DIRECTIONAL:
+    if kind is LightKind.DIRECTIONAL:
         starts = _ring(6) * 10
         arrow = np.array(
             [[[0, 0, 0], [0, 0, -52]], *([[0, 0, -52], [*side[:2] * 4, -43]] for side in _ring(4))]
         )
         return np.concatenate([_loop(ring * 10), np.stack([starts, starts - (0, 0, 26)], 1), arrow])
-    angle = np.radians(light.outer_cone)
+    angle = np.radians(cone)
     rim = (ring * np.sin(angle) - (0, 0, np.cos(angle))) * 38
     return np.concatenate([ball * 4, _loop(rim), np.stack([rim[::4] * 0, rim[::4]], 1)])
 

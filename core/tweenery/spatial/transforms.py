@@ -25,7 +25,8 @@ def compose(
     """Scale, then turn by a 3x3 matrix, then move."""
     linear = np.asarray(np.eye(3) if rotation is None else rotation) * np.asarray(scale, float)[..., None, :]
     offset = np.asarray(translation, float)
-    matrix = np.tile(IDENTITY, (*np.broadcast_shapes(linear.shape[:-2], offset.shape[:-1]), 1, 1))
+    matrix = np.zeros((*max(linear.shape[:-2], offset.shape[:-1], key=len), 4, 4))
+    matrix[..., 3, 3] = 1
     matrix[..., :3, :3] = linear
     matrix[..., :3, 3] = offset
     return matrix
@@ -35,9 +36,12 @@ def decompose(matrix: Floats) -> Parts:
     linear = matrix[..., :3, :3]
     scale = np.linalg.norm(linear, axis=-2)
     scale[..., 0] *= np.where(np.linalg.det(linear) < 0, -1, 1)
-    left, _, right = np.linalg.svd(linear / np.where(scale == 0, 1, scale)[..., None, :])
-    left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]  # Matters where a scale is zero.
-    return Parts(matrix[..., :3, 3].copy(), left @ right, scale)
+    rotation = linear / np.where(scale == 0, 1, scale)[..., None, :]
+    if np.abs(rotation.mT @ rotation - IDENTITY[:3, :3]).max(initial=0) > 1e-12:  # Sheared or flattened.
+        left, _, right = np.linalg.svd(rotation)
+        left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
+        rotation = left @ right
+    return Parts(matrix[..., :3, 3].copy(), rotation, scale)
 
 
 def is_sheared(matrix: Floats) -> bool:
