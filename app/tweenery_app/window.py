@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
             dock.show()
         self.tabifyDockWidget(node, settings)
         node.raise_()
-        self.resizeDocks([outliner, node], [215, 310], Qt.Orientation.Horizontal)
+        self.resizeDocks([outliner, node], [205, 325], Qt.Orientation.Horizontal)
         self.animation.show()
         self.panes.splitter.setSizes([5400, 4600])
 

@@ -27,14 +27,20 @@ def set_values(project: Project, frame: Frame, values: Values, auto_key: bool = 
     if auto_key:
         others = present(frame, first_key_channels(project, shot, values))
         return set_keys(project, frame, {**others, **values})
-    rest, unkeyed = {}, dict(shot.unkeyed)
+    rest: dict[Channel, float] = {}
+    unkeyed = dict(shot.unkeyed)
     for target, entry, numbers in editable(project, shot, values):
-        for component, number in numbers.items():
-            channel = Channel(target, entry.name, component)
-            if not is_animated(project, shot, channel):
-                rest[channel] = number
-            elif channel in unkeyed or abs(number - frame.number(channel)) > 1e-9:
-                unkeyed[channel] = number
+        given = {Channel(target, entry.name, component): number for component, number in numbers.items()}
+        changed = {
+            at: number
+            for at, number in given.items()
+            if at in unkeyed or abs(number - frame.number(at)) > 1e-9
+        }
+        # What changes together lasts together: half of a turn must not outlive a move of the playhead.
+        if any(channel in unkeyed or is_animated(project, shot, channel) for channel in changed):
+            unkeyed |= changed
+        else:
+            rest |= changed
     project = project.with_shot(frame.shot_index, replace(shot, unkeyed=unkeyed))
     return set_rest(project, frame.shot_index, rest) if rest else project
 

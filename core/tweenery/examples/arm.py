@@ -87,7 +87,7 @@ def _arm(scene: _Scene) -> int:
     dark = scene.paint("Graphite", "#30343f", roughness=0.45)
     steel = scene.paint("Steel", "#d5d9e2", metallic=1.0, roughness=0.28)
 
-    base = scene.solid("Base", None, cylinder(0.62, 0.2, 0.05), dark, (-2.5, 0.1, 0))
+    base = scene.solid("Arm", None, cylinder(0.62, 0.2, 0.05), dark, (-2.5, 0.1, 0))
     turret = scene.solid("Turret", base, cylinder(0.42, 0.42, 0.12), orange, (0, 0.3, 0))
     scene.key(turret, "rotation", _Y, {0: -42, 16: 0, 60: 0, 84: -14, 112: -14, 143: -42})
 
@@ -118,7 +118,7 @@ def _arm(scene: _Scene) -> int:
 
     scene.solid("Knuckle", parent, cube((0.16, 0.08, 0.5)), dark, (0, reach + 0.02, 0))
     for name, side in ("Left finger", -1), ("Right finger", 1):
-        finger = scene.add(name, parent, translation=(0, reach + 0.04, side * 0.225))
+        finger = scene.solid(name, parent, sphere(0.05, 8, 16), dark, (0, reach + 0.04, side * 0.225))
         scene.solid(f"{name} blade", finger, cube((0.13, 0.36, 0.045)), steel, (0, 0.18, 0))
         opening = {35: 0, 38: 32, 60: 22, 96: 22, 100: 0, 104: 22, 108: 0, 112: 22, 124: 0}
         scene.key(finger, "rotation", _X, {frame: side * angle for frame, angle in opening.items()})

@@ -77,12 +77,12 @@ def first_key_channels(project: Project, shot: Shot, keyed: Collection[Channel])
 
 
 def animated_channels(project: Project, shot: Shot, nodes: Iterable[int]) -> list[Channel]:
-    """Those of some nodes, their models and their materials."""
+    """Those of some nodes, their models and their materials; also those with an unkeyed change."""
     return [
         channel
         for target in _with_materials(shot, nodes)
         for channel in channels_of(target, properties_of(project, shot, target).values())
-        if is_animated(project, shot, channel)
+        if channel in shot.unkeyed or is_animated(project, shot, channel)
     ]
 
 

@@ -180,9 +180,11 @@ class NumberField(TextField):
 class KeyButton(QAbstractButton):
     """A diamond: hollow where there is no key, and coloured by its `KeyState`."""
 
+    WIDTH = 13
+
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedSize(13, 20)
+        self.setFixedSize(self.WIDTH, 20)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)

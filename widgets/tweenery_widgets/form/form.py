@@ -52,7 +52,7 @@ class Form(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumWidth(290)
+        self.setMinimumWidth(315)
         self._empty_text = empty_text
         self._outline: object = None
         self.lines: dict[Hashable, Line] = {}
@@ -93,13 +93,13 @@ class Form(QScrollArea):
         grid.setSpacing(3)
         grid.setColumnStretch(1, 1)
         widest = max((metrics.horizontalAdvance(row.label) for row in section.rows), default=0)
+        grid.setColumnMinimumWidth(0, min(widest, metrics.horizontalAdvance("n") * _LABEL_CHARACTERS) + 3)
         for number, row in enumerate(section.rows):
             self.lines[row.key] = line = Line(row)
             if row.label:
                 name = ShortLabel("muted")
                 name.setText(row.label)
                 name.setToolTip(plain_tip(row.tip or row.label))
-                name.setFixedWidth(min(widest, metrics.horizontalAdvance("n") * _LABEL_CHARACTERS) + 4)
                 grid.addWidget(name, number, 0)
             grid.addWidget(line, number, 1 if row.label else 0, 1, -1)
         return grid
@@ -127,8 +127,11 @@ class Line(QWidget):
                 self.keys[index].clicked.connect(partial(self._toggle_key, index))
                 for part in field, self.keys[index]:
                     part.customContextMenuRequested.connect(partial(self._key_menu, index, part))
+            elif isinstance(row, Numbers) and row.buttons:  # In line with the rows above, which have keys.
+                layout.addSpacing(KeyButton.WIDTH + 1)
         for index, button in enumerate(self.buttons):
             button.setFixedSize(20, 20)
+            button.setStyleSheet("padding: 0")
             button.clicked.connect(partial(self._press, index))
             layout.addWidget(button)
 
