@@ -1,6 +1,7 @@
 """Works the real window with mouse and key events, as a user does."""
 
 import time
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt, QTimer
@@ -74,8 +75,10 @@ class Driver:
     def release(self, widget, at=None, button=LEFT, keys=PLAIN):
         self._send(QTest.mouseRelease, widget, at, button, keys)
 
-    def move(self, widget, at):
-        self._send(QTest.mouseMove, widget, at)
+    def move(self, widget, at, keys=PLAIN):
+        self._send(
+            partial(QTest.mouseEvent, QTest.MouseAction.MouseMove), widget, at, Qt.MouseButton.NoButton, keys
+        )
 
     def click(self, widget, at=None, button=LEFT, keys=PLAIN):
         self._send(QTest.mouseClick, widget, at, button, keys)
@@ -83,7 +86,7 @@ class Driver:
     def drag(self, widget, *points, button=LEFT, keys=PLAIN, release=True):
         self.press(widget, points[0], button, keys)
         for point in np.linspace(*points, 5)[1:] if len(points) == 2 else points[1:]:
-            self.move(widget, point)
+            self.move(widget, point, keys)
         if release:
             self.release(widget, points[-1], button, keys)
 

@@ -20,6 +20,7 @@ def ask(
 ) -> str | None:
     """One of `answers`, of which the first is the default; or None for the refusal."""
     box = _box(parent, f"{question}\n\n{explanation}")
+    box.setWindowTitle(f"{answers[0]} \N{EN DASH} Tweenery")
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.setEscapeButton(box.addButton(refusal, QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])

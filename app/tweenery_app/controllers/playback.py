@@ -1,8 +1,8 @@
 """The VCR panel and the time slider."""
 
-import time
 from collections import deque
 from functools import partial
+from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -67,7 +67,7 @@ class Playback(QObject):
         )
         if at_the_end or not first <= frame <= last:
             frame = first if direction > 0 else last
-        self._run, self._ticked = Run(frame, direction), time.perf_counter()
+        self._run, self._ticked = Run(frame, direction), perf_counter()
         self._shown_at.clear()
         self._editor.playing = True
         self._editor.go_to(frame)
@@ -108,7 +108,7 @@ class Playback(QObject):
 
     def _tick(self) -> None:
         """Follow the clock. Drawing happens between ticks, so a slow frame makes the next step longer."""
-        now, before = time.perf_counter(), self._run
+        now, before = perf_counter(), self._run
         frames = (now - self._ticked) * self._editor.project.fps * (abs(self._shuttle) or self.speed)
         self._ticked = now
         self._run = before.advanced(

@@ -70,6 +70,11 @@ class SceneView(QObject):
         actions.bind_choice(styles, lambda: self.style, lambda style: self.adjust("style", style))
         self.bind_switch(actions, f"{name}.shadows", "shadows")
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the picture is the finest there will be."""
+        return self.canvas.is_current and not self._rest.isActive()
+
     def viewpoint(self) -> Viewpoint:
         raise NotImplementedError
 

@@ -136,7 +136,8 @@ class Line(QWidget):
             layout.addWidget(button)
 
     def show_row(self, row: Row) -> None:
-        self.row, keying = row, self._keying
+        self.row = row
+        keying = self._keying
         for index, field in enumerate(self.fields):
             match row, field:
                 case Numbers(), NumberField():

@@ -81,6 +81,10 @@ class Canvas(QWidget):
     def picture_size(self) -> tuple[int, int]:
         return self.gate.width(), self.gate.height()
 
+    @property
+    def is_current(self) -> bool:
+        return self._drawn_for is not None
+
     def invalidate(self) -> None:
         self._drawn_for = None
         self.update()

@@ -105,15 +105,15 @@ class Gizmo:
             for handle, outline in self.outlines.items()
             if _is_area(handle) and _polygon(outline).containsPoint(QPointF(*at), Qt.FillRule.OddEvenFill)
         ]
-        if areas and areas[0].part is not Part.BALL:
-            return areas[0]
         misses = {
             handle: _distance(at, outline)
             for handle, outline in self.outlines.items()
             if not _is_area(handle)
         }
         nearest = min(misses, key=misses.__getitem__, default=None)
-        return nearest if nearest is not None and misses[nearest] <= _REACH else next(iter(areas), None)
+        # A line is easy to miss, so it reaches out; but less far where that would cover a small area.
+        reach = _REACH / 2 if areas and areas[0].part is not Part.BALL else _REACH
+        return nearest if nearest is not None and misses[nearest] <= reach else next(iter(areas), None)
 
     def _pixels(self, offsets: Floats) -> Floats:
         """Of points given in radii from the centre."""

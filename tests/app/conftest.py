@@ -1,0 +1,51 @@
+import threading
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from tests.driver import Driver
+from tweenery_widgets.theme import apply_theme
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp)
+
+
+@pytest.fixture
+def start(themed, qtbot, tmp_path, monkeypatch):
+    """Opens editors. A test fails if one raises in a slot, skips an expected question, or leaks."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.chdir(tmp_path)
+    drivers, threads = [], set(threading.enumerate())
+
+    def opened(source=None):
+        drivers.append(Driver(tmp_path / "preferences.ini", source))
+        return drivers[-1]
+
+    yield opened
+    unanswered = sum(driver.unanswered for driver in drivers)
+    for driver in drivers:
+        driver.close()
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(5)
+        assert not thread.is_alive()
+    assert not unanswered
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def empty(start):
+    return start()
+
+
+@pytest.fixture
+def cube(empty):
+    """An editor with one selected cube, 1 m across, at the origin."""
+    empty.menu("Add", "Cube")
+    return empty
+
+
+@pytest.fixture
+def arm(start):
+    return start("example:arm")

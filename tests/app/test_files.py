@@ -1,0 +1,188 @@
+"""Nothing is lost."""
+
+import errno
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+import tweenery
+from tests.driver import LEFT, PLAIN, press_button
+from tweenery_app import places
+from tweenery_app.controllers import autosave
+from tweenery_app.mishaps import Mishaps
+
+TRIANGLE = "o Wedge\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+
+
+@pytest.fixture
+def model(tmp_path):
+    (path := tmp_path / "wedge.obj").write_text(TRIANGLE)
+    return path
+
+
+def save_as(driver, path):
+    driver.when_asked_for_file(path)
+    driver.keys("Ctrl+Shift+S")
+
+
+def drop(driver, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    QApplication.sendEvent(
+        driver.window, QDragEnterEvent(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    )
+    QApplication.sendEvent(
+        driver.window, QDropEvent(QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    )
+    driver.settle()
+
+
+def test_save_never_writes_over_an_imported_file(start, model):
+    driver = start(model)
+    driver.menu("Add", "Cube")
+    driver.when_asked_for_file(model)
+    driver.keys("Ctrl+S")
+    assert model.read_text() == TRIANGLE
+    assert tweenery.load(model.with_name("wedge.obj.tweenery")) == driver.editor.project
+
+
+def test_saving_again_keeps_a_backup_that_opens(cube, tmp_path):
+    save_as(cube, tmp_path / "a.tweenery")
+    first = cube.editor.project
+    cube.keys("S", "Ctrl+S")
+    assert tweenery.load(tmp_path / "a.tweenery") == cube.editor.project
+    cube.when_asked_for_file(tmp_path / "a.tweenery.bak")
+    cube.keys("Ctrl+O")
+    assert cube.editor.project == first
+
+
+def test_a_failed_save_says_why_and_stays_unsaved(cube, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    save_as(cube, path := tmp_path / "a.tweenery")
+    old = path.read_bytes()
+    cube.keys("S")
+    monkeypatch.setattr("os.fsync", full)
+    heard = cube.when_asked("OK")
+    cube.keys("Ctrl+S")
+    assert "No space left" in heard[0]
+    assert path.read_bytes() == old
+    assert cube.window.isWindowModified()
+
+
+@pytest.mark.parametrize(
+    ("answer", "closes", "saves"),
+    [("Cancel", False, False), ("Don't Save", True, False), ("Save", True, True)],
+)
+def test_closing_asks(cube, tmp_path, answer, closes, saves):
+    cube.when_asked(answer)
+    if saves:
+        cube.when_asked_for_file(tmp_path / "kept")
+    cube.keys("Ctrl+Q")
+    assert (not cube.window.isVisible(), (tmp_path / "kept.tweenery").exists()) == (closes, saves)
+
+
+def test_a_cut_off_file_leaves_the_open_project_alone(cube, tmp_path):
+    tweenery.save(cube.editor.project, path := tmp_path / "cut.tweenery")
+    path.write_bytes(path.read_bytes()[:-40])
+    project = cube.editor.project
+    cube.when_asked_for_file(path)
+    heard = cube.when_asked("OK")
+    cube.keys("Ctrl+O")
+    assert "cut.tweenery" in heard[0]
+    assert cube.editor.project is project
+
+
+def test_import_is_one_undo_step(cube, model):
+    project = cube.editor.project
+    cube.when_asked_for_file(model)
+    cube.keys("Ctrl+I")
+    assert (cube.editor.frame.names, cube.selected_names()) == (("Cube", "Wedge"), {"Wedge"})
+    cube.keys("Ctrl+Z")
+    assert cube.editor.project is project
+
+
+def test_a_dropped_model_replaces_the_example_and_joins_real_work(arm, model):
+    drop(arm, model)
+    assert arm.editor.frame.names == ("Wedge",)
+    drop(arm, model)
+    assert arm.editor.frame.names == ("Wedge", "Wedge")
+
+
+def test_a_missing_texture_is_a_warning(start, tmp_path):
+    (tmp_path / "m.mtl").write_text("newmtl a\nmap_Kd gone.png\n")
+    (tmp_path / "m.obj").write_text("mtllib m.mtl\nusemtl a\n" + TRIANGLE)
+    assert "gone.png" in start(tmp_path / "m.obj").window.notice.text.text()
+
+
+def test_recent_files_and_the_layout_are_remembered(start, model):
+    first = start(model)
+    first.window.docks["Outliner"].hide()
+    first.keys("Ctrl+Q")
+    second = start()
+    assert second.window.docks["Outliner"].isHidden()
+    second.menu("Window", "Reset Layout")
+    assert second.window.docks["Outliner"].isVisible()
+    menu = second.window.commands.submenus["recent"]
+    menu.popup(QPoint())
+    second.pick(menu, menu.actions()[0].text())
+    assert second.editor.frame.names == ("Wedge",)
+
+
+def test_unsaved_work_is_copied_until_it_is_saved(start, tmp_path, monkeypatch):
+    assert autosave.DELAY_SECONDS < 30
+    monkeypatch.setattr(autosave, "DELAY_SECONDS", 0)
+    driver = start()
+
+    def copies():
+        return list(places.recovery_folder().glob("*/*.tweenery"))
+
+    driver.menu("Add", "Cube")
+    driver.wait_until(copies)
+    assert tweenery.load(copies()[0]) == driver.editor.project
+    another = autosave.Autosave(driver.editor, places.recovery_folder())
+    assert not another.leftovers(), "a running editor's copy is not offered to another"
+    save_as(driver, tmp_path / "a.tweenery")
+    assert not copies()
+
+
+@pytest.mark.parametrize(
+    ("answer", "recovered", "kept"),
+    [("Recover", True, True), ("Discard", False, False), ("Ask Next Time", False, True)],
+)
+def test_work_left_by_a_crash_is_offered(empty, tmp_path, answer, recovered, kept):
+    project, leftover = tweenery.load("example:arm"), autosave.Leftover(places.recovery_folder() / "crashed")
+    leftover.write(project, autosave.Origin("Pond", tmp_path / "Pond.tweenery"))
+    leftover.release()
+    heard = empty.when_asked(answer)
+    empty.bench.files.offer_recovery()
+    assert "Pond" in heard[0]
+    assert (empty.editor.project == project, empty.window.isWindowModified(), leftover.project.exists()) == (
+        recovered,
+        recovered,
+        kept,
+    )
+
+
+def test_a_cancelled_export_leaves_no_file(arm, tmp_path):
+    arm.when_asked(lambda dialog: press_button(dialog, "Export"))
+    arm.keys("Ctrl+E")
+    arm.wait_until(lambda: arm.window.progress.value() > 0)
+    arm.click(arm.window.cancel)
+    arm.wait_until(arm.window.notice.isVisible)
+    assert "cancelled" in arm.window.notice.text.text()
+    assert not [path for path in tmp_path.iterdir() if path.suffix in (".mp4", ".part")]
+
+
+def test_an_unexpected_exception_is_shown_and_logged_and_work_goes_on(cube, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", Mishaps(cube.window.notice))
+    QTimer.singleShot(0, lambda: cube.editor.apply("Fail", lambda project: 1 / 0))
+    cube.wait_until(cube.window.notice.isVisible)
+    assert "ZeroDivisionError" in cube.window.notice.text.text()
+    assert "ZeroDivisionError" in places.log_file().read_text()
+    cube.keys("Del")
+    assert not cube.editor.frame.names

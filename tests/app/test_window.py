@@ -1,0 +1,40 @@
+from collections import Counter
+from pathlib import Path
+
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDockWidget, QLineEdit, QSlider, QTabBar, QToolBar
+
+from tweenery_app.catalogue import ACTIONS, MENUS, SUBMENUS, shortcut_page
+
+
+def test_every_action_is_in_a_menu_and_no_key_does_two_things():
+    listed = " ".join([*MENUS.values(), *(layout for _, layout in SUBMENUS.values())]).split()
+    assert {action.id for action in ACTIONS} <= set(listed)
+    assert max(Counter(key for action in ACTIONS for key in action.keys.split()).values()) == 1
+
+
+def test_the_manual_lists_the_keys_as_they_are():
+    page = Path(__file__).parents[2] / "docs" / "keys.md"
+    assert page.read_text() == shortcut_page(), "run: python docs/regenerate.py"
+
+
+def test_every_control_has_a_tooltip(arm):
+    arm.select("Ball")
+    controls = [
+        found
+        for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider)
+        for found in arm.window.findChildren(kind)
+    ]
+    ours = [
+        control for control in controls if not isinstance(control.parent(), QDockWidget | QTabBar | QLineEdit)
+    ]
+    assert len(ours) > 60
+    assert not [control for control in ours if control.isVisible() and not control.toolTip()]
+
+
+def test_it_fits_a_small_laptop(arm):
+    arm.select("Ball")
+    smallest, panel = arm.window.minimumSizeHint(), arm.window.node_panel
+    assert smallest.width() <= 1366
+    assert smallest.height() <= 700
+    assert arm.window.findChild(QToolBar).sizeHint().width() <= 1366
+    assert panel.widget().width() <= panel.viewport().width()
