@@ -10,7 +10,7 @@ import numpy as np
 from tweenery.curves import Track
 from tweenery.curves.sampling import Pack
 from tweenery.evaluate.layout import Layout
-from tweenery.scene.animation import WHOLE, Address, Blend, Layer
+from tweenery.scene.animation import UNBOUND, WHOLE, Address, Blend, Layer
 from tweenery.scene.nodes import NODE_WIDTH
 from tweenery.scene.properties import NODE_COLUMNS, NODE_PROPERTIES
 from tweenery.spatial import quaternions
@@ -43,6 +43,8 @@ class _Tracks:
     def _places(self, targets: tuple[int, ...], layout: Layout, orders: Ints) -> Ints:
         """Where each track's first channel goes; -1 for a track that does not fit what it is bound to."""
         codes, components = self._codes, self._components
+        # A pack outlives the undoing of a first key, and so may have more slots than its clip does now.
+        targets += (UNBOUND,) * (int(self._slots.max(initial=-1)) + 1 - len(targets))
         rows = np.fromiter(map(layout.hierarchy.rows.get, targets, repeat(-1)), np.int64)[self._slots]
         starts = rows * NODE_WIDTH + _COLUMNS[codes]
         has_quaternion = np.r_[orders == RotationOrder.QUATERNION, False][rows]
