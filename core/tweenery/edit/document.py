@@ -37,10 +37,11 @@ class Document:
         """Make one named undo step, unless the edit changes nothing."""
         before, after = self.committed, edit(self.committed)
         if after == before:
-            after = before
-        else:
-            self._history.record(name, before, after)
-        self._show(after)
+            self._show(before)
+            return
+        self._adopt(after, self._gestures)
+        self._history.record(name, before, after)
+        self._announce()
 
     def begin(self, name: str) -> "Gesture":
         self._gestures[gesture := Gesture(self, name)] = lambda project: project
@@ -80,10 +81,16 @@ class Document:
         return True
 
     def _show(self, committed: Project, gestures: "dict[Gesture, Edit] | None" = None) -> None:
-        project, gestures = committed, self._gestures if gestures is None else gestures
+        self._adopt(committed, self._gestures if gestures is None else gestures)
+        self._announce()
+
+    def _adopt(self, committed: Project, gestures: "dict[Gesture, Edit]") -> None:
+        project = committed
         for edit in gestures.values():
             project = edit(project)
         self.committed, self.project, self._gestures = committed, project, gestures
+
+    def _announce(self) -> None:
         for listener in self._listeners:
             listener()
 

@@ -137,11 +137,9 @@ class _Draft:
         if slot is None:
             slot = self._new_slots.setdefault(target, len(strip.targets) + len(self._new_slots))
         whole = Address(slot, entry.name)
-        if (
-            entry.kind is not Kind.NUMBERS
-            or entry.width == 1
-            or (whole in tracks and len(wanted) == entry.width)
-        ):
+        # A lone morph weight has a component's track if its node once had a model with several.
+        is_single = entry.width == 1 and Address(slot, entry.name, 0) not in tracks
+        if entry.kind is not Kind.NUMBERS or is_single or (whole in tracks and len(wanted) == entry.width):
             return tracks, [whole], time
         if (track := tracks.pop(whole, None)) is not None:
             tracks |= {

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
-from tweenery.scene.nodes import Constants, Node
+from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.project import Project, Shot
 from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
@@ -28,12 +28,13 @@ def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int |
             raise EditError(f"A node cannot go under {name!r}, which is itself or lies below it.")
         if np.linalg.matrix_rank(frame.matrix(parent)[:3, :3]) < 3:
             raise EditError(f"{name!r} is scaled to nothing, so a node under it could not stay where it is.")
-    into_parent, keyed = transforms.inverse(frame.matrix(parent)), _with_transform_tracks(project, shot)
+    into_parent = transforms.inverse(frame.matrix(parent))
+    keep_values = _with_transform_tracks(project, shot) | _compensated_for(tree)
     for node in map(tree.__getitem__, moving):
         constants = _without_compensation(node, frame)
         local = into_parent @ frame.matrix(node.id)
         plain = replace(constants, pre=transforms.IDENTITY) == Constants()
-        if plain and node.id not in keyed and not transforms.is_sheared(local):
+        if plain and node.id not in keep_values and not transforms.is_sheared(local):
             moved = replace(placed(node, local), constants=None)
         else:
             pre = into_parent @ frame.matrix(node.parent) @ constants.pre
@@ -90,6 +91,15 @@ def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:
         if clip.family == project.clips[strip.clip].family
         for address in clip.tracks
         if address.property in _TRANSFORM
+    }
+
+
+def _compensated_for(tree: NodeTree) -> set[int | None]:
+    """The nodes whose own scale a child undoes, and which would move that child if it changed."""
+    return {
+        tree.hierarchy.parent(node)
+        for node, constants in zip(tree.hierarchy.rows, tree.constants, strict=True)
+        if constants is not None and constants.compensate_scale
     }
 
 
