@@ -94,7 +94,7 @@ class _Encoder:
     def _array(self, array: NDArray[Any]) -> list[Any]:
         blob, offsets = self._open_blobs[-1]
         number = array.dtype.str[1:]
-        content = array.astype(_NUMBERS[number], copy=False).tobytes()
+        content = (array + 0).astype(_NUMBERS[number], copy=False).tobytes()  # Adding turns -0.0 into 0.0.
         if content not in offsets:
             offsets[content] = len(blob)
             blob += content + bytes(-len(content) % _ALIGNMENT)

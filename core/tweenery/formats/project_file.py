@@ -51,6 +51,8 @@ def read(path: Path) -> Opened:
 
 def _entry(archive: zipfile.ZipFile, name: str) -> bytes:
     try:
+        if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ReadError(f"{name} is damaged: it is compressed in an unknown way")
         return archive.read(name)
     except KeyError:
         raise ReadError(f"it is not a project: it holds no {name}") from None

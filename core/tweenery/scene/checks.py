@@ -19,6 +19,8 @@ from tweenery.values import Floats
 
 LARGEST_PICTURE = 16384
 HIGHEST_RATE = 1000
+_LARGEST_INDEX = 2**53
+"""Ids and components go into arrays of 64-bit integers."""
 
 
 def check_project(project: Project) -> None:
@@ -39,7 +41,7 @@ def check_project(project: Project) -> None:
             _check_shot(shot, project)
         ids += [shot.id, *shot.nodes.hierarchy.ids.tolist()]
     _require(len(set(ids)) == len(ids), "two things have the same id")
-    _require(min(ids) >= 0 and max(ids) < project.next_id, "an id is out of range")
+    _require(min(ids) >= 0 and max(ids) < project.next_id <= _LARGEST_INDEX, "an id is out of range")
 
 
 def _check_clip(clip: Clip) -> None:
@@ -59,7 +61,8 @@ def _check_clip(clip: Clip) -> None:
                 checked.add(kind)
             _require(0 <= slot < len(clip.slots), "there is no such slot")
             _require(len(track) > 0, "it has no keys")
-            _require(component == WHOLE or (component >= 0 and track.channels == 1), "it is not a component")
+            is_component = 0 <= component <= _LARGEST_INDEX and track.channels == 1
+            _require(component == WHOLE or is_component, "it is not a component")
         except SceneError as error:
             raise SceneError(f"{name} of slot {slot}: {error}") from None
 
