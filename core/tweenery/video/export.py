@@ -22,6 +22,7 @@ from tweenery.video.sinks import even, is_video, sink_for
 
 _MOST_WAITING = 4
 """Pictures that may wait for the encoder, which bounds memory however long the film."""
+_MOST_FRAMES = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ class _Film:
         first, last = settings.frames or (0, frame_count(duration, self.fps) - 1)
         if last < first:
             raise RenderError(f"the frames {first}:{last} run backward")
+        if max(-first, last, last - first) >= _MOST_FRAMES:
+            raise RenderError(f"there are too many frames in or before {first}:{last}")
         self.numbers = range(first, last + 1)
         self._cameras = {shot: project.shots[shot].camera for shot in shots}
         if settings.camera is not None:

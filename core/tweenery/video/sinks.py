@@ -101,7 +101,10 @@ def _pngs(path: Path) -> Iterator[Sink]:
                     .save(scratch / numbered(path, number).name, compress_level=3)
                 )
             )
-            for picture in sorted(scratch.iterdir()):
-                picture.replace(path.with_name(picture.name))
+            targets = [path.with_name(picture.name) for picture in sorted(scratch.iterdir())]
+            if folder := next(filter(Path.is_dir, targets), None):
+                raise WriteError(f"{folder}: cannot be written: it is a folder")
+            for target in targets:
+                (scratch / target.name).replace(target)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
