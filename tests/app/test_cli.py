@@ -1,0 +1,111 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import PIL.Image
+import pytest
+
+import tweenery
+from tests.core.scenes import puppet
+from tweenery_app.cli import main
+
+SCREENS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tweenery.save(puppet(), "puppet.tweenery")
+    Path("cut.tweenery").write_bytes(Path("puppet.tweenery").read_bytes()[:500])
+    return tmp_path
+
+
+def status_of(command):
+    try:
+        return main(command.split())
+    except SystemExit as stop:
+        return stop.code
+
+
+def run_without_display(command):
+    environment = {name: value for name, value in os.environ.items() if name not in SCREENS}
+    program = [sys.executable, "-m", "tweenery_app", *command.split()]
+    return subprocess.run(program, env=environment, capture_output=True, text=True)
+
+
+def test_info_as_json(capsys):
+    assert status_of("info puppet.tweenery --json") == 0
+    assert json.loads(capsys.readouterr().out) == {
+        "fps": "24/1",
+        "duration": 1,
+        "nodes": 7,
+        "triangles": 14,
+        "keys": 8,
+        "agents": 0,
+        "shots": [{"name": "Shot 1", "duration": 1}],
+        "clips": [{"name": "Walk", "start": 0, "duration": 1}, {"name": "Run", "start": 0, "duration": 2}],
+        "warnings": [],
+    }
+
+
+def test_info_as_text(capsys):
+    assert status_of("info puppet.tweenery") == 0
+    assert {"fps        24", "clip 1     Run, 2 s"} <= set(capsys.readouterr().out.splitlines())
+
+
+def test_convert_writes_the_same_project():
+    assert status_of("convert example:arm arm.tweenery") == 0
+    assert tweenery.load("arm.tweenery") == tweenery.load("example:arm")
+
+
+def test_render_takes_its_length_from_the_clip(folder):
+    assert status_of("render puppet.tweenery -o a.#.png --clip 1 --fps 2 --size 9x5 --camera Camera") == 0
+    assert sorted(path.name for path in folder.glob("*.png")) == [f"a.{number}.png" for number in range(4)]
+
+
+def test_render_needs_no_display():
+    result = run_without_display("render puppet.tweenery -o a.png --frames 3 --size 33x17")
+    assert (result.returncode, result.stderr) == (0, "")
+    with PIL.Image.open("a.png") as picture:
+        assert picture.size == (33, 17)
+        assert picture.getpixel((16, 8)) == (203, 203, 203)  # The unlit body: 0.6 in linear light.
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_editor_shows_the_render_command():
+    result = run_without_display("puppet.tweenery")
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 2
+    assert "no display" in line
+    assert "render puppet.tweenery -o" in line
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("info missing.glb", "missing.glb: cannot be read"),
+        ("info cut.tweenery", "cut.tweenery: it is cut off"),
+        ("info .", "it is a folder"),
+        ("info example:leg", "leg"),
+        ("convert puppet.tweenery a.doc", "a.doc: this kind of file cannot be written"),
+        ("convert puppet.tweenery missing/a.tweenery", "its folder does not exist"),
+        ("render cut.tweenery -o a.mp4", "cut.tweenery"),
+        ("render puppet.tweenery", "--output"),
+        ("render puppet.tweenery -o a.mp4 --size big", "'big' is not a size"),
+        ("render puppet.tweenery -o a.mp4 --fps 0", "frame rate"),
+        ("render puppet.tweenery -o a.mp4 --frames 9:1", "puppet.tweenery: the frames 9:1"),
+        ("render puppet.tweenery -o a.mp4 --samples 0", "'0' is not a count"),
+        ("render puppet.tweenery -o a.mp4 --clip 5", "puppet.tweenery: there is no clip 5"),
+        ("render puppet.tweenery -o a.mp4 --shot -1", "puppet.tweenery: there is no shot -1"),
+        ("render puppet.tweenery -o a.mp4 --camera Crane", "choose from 'Camera'"),
+    ],
+)
+def test_bad_input_gives_status_2_one_line_and_no_output(command, words, capfd, folder):
+    before = set(folder.iterdir())
+    assert status_of(command) == 2
+    printed = capfd.readouterr()
+    (line,) = printed.err.splitlines()
+    assert words in line
+    assert (printed.out, set(folder.iterdir())) == ("", before)
