@@ -216,8 +216,9 @@ class Driver:
     def outliner_spot(self, name, column=0):
         tree = self.window.outliner.tree
         index = self.window.outliner.model.index_of(self.node(name))
-        tree.scrollTo(index)
-        return tree.viewport(), tree.visualRect(index.siblingAtColumn(column)).center()
+        tree.reveal(index)
+        box = tree.visualRect(index.siblingAtColumn(column))
+        return tree.viewport(), QPoint(box.left() + 10, box.center().y())
 
     def select(self, name, keys=PLAIN):
         self.click(*self.outliner_spot(name), keys=keys)

@@ -87,6 +87,7 @@ class Workbench:
         window.commands.bind("help.shortcuts", self._show_shortcuts)
         window.commands.bind("help.about", self._show_about)
         editor.refused.connect(lambda text: window.notice.tell(text, trouble=True))
+        editor.advised.connect(window.notice.tell)
         editor.told.connect(lambda text: window.statusBar().showMessage(text, 4000))
         for changed in editor.project_changed, editor.selection_changed, editor.tools_changed:
             changed.connect(window.commands.refresh)
@@ -100,6 +101,7 @@ class Workbench:
 
     def _show_shortcuts(self) -> None:
         page = QTextBrowser()
+        page.document().setDocumentMargin(14)
         page.setMarkdown(shortcut_page())
         dialogs.show_page(self.window, "Keys and Mouse", page)
 

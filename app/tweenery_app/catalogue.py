@@ -94,6 +94,7 @@ ACTIONS = (
     Action("key.bezier", "Make Keys Smooth", "vector-curve"),
     Action("key.linear", "Make Keys Linear", "vector-line"),
     Action("key.step", "Make Keys Stepped", "stairs"),
+    Action("clip.loop", "Loop Clip", "autorenew", "", "Repeat the chosen clip for as long as the shot lasts"),
     Action("view.frame_selection", "Frame Selection", "image-filter-center-focus", "F"),
     Action("view.frame_all", "Frame All", "fit-to-screen-outline", "A"),
     Action("view.front", "Front", "", "1"),
@@ -167,7 +168,8 @@ MENUS = {
         | view.to_camera view.lock | @working @animation""",
     "&Play": """play.toggle play.backward play.stop
         | play.step_back play.step play.previous_key play.next_key play.start play.end
-        | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot""",
+        | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
+        | clip.loop""",
     "&Window": "@panels window.animation_view | window.reset",
     "&Help": "help.shortcuts help.about",
 }

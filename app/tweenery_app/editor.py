@@ -38,6 +38,8 @@ class Editor(QObject):
     selection_changed = Signal()
     tools_changed = Signal()
     refused = Signal(str)
+    advised = Signal(str)
+    """Something that would otherwise surprise."""
     told = Signal(str)
     """A passing remark, for the status bar."""
 

@@ -67,7 +67,8 @@ class MainWindow(QMainWindow):
         self.resize(room.boundedTo(_SIZE))
         if self.size() != _SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.working.canvas.setFocus()
+        self.setFocusProxy(self.working.canvas)  # Where a field hands the keyboard back to.
+        self.setFocus()
         self.reset_layout()
         self._restore_layout()
         actions.bind("window.reset", self.reset_layout)
@@ -124,7 +125,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(bar)
         self.space = Choice("The axes that the handles follow (L)", ["World", "Local"], characters=5)
         self.clip = Choice(
-            "The clip that plays, and that takes the new keys of the nodes it was made for", characters=14
+            "The clip that plays, and that takes the new keys of the nodes it was made for", characters=17
         )
         auto_key = action_button(actions["key.auto"], titled=True)
         auto_key.setObjectName("alarming")
@@ -139,7 +140,13 @@ class MainWindow(QMainWindow):
             buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot"),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
-            [label("Clip ", "muted"), self.clip, slack, action_button(actions["file.export"], titled=True)],
+            [
+                label("Clip ", "muted"),
+                self.clip,
+                *buttons("clip.loop"),
+                slack,
+                action_button(actions["file.export"], titled=True),
+            ],
         ):
             if bar.actions():
                 bar.addSeparator()

@@ -72,8 +72,8 @@ def test_drag_to_reparent_then_crash_and_recover(screen, tmp_path):
     editor = screen.editor(path)
     screen.wait_for_title("work ")
     # The outliner's rows: Drum 1 is dragged onto Drum 3.
-    steps = " ".join(f"mousemove 70 {y} sleep 0.1" for y in range(228, 273, 4))
-    screen.do(f"mousemove 70 228 mousedown 1 {steps} sleep 0.2 mouseup 1")
+    steps = " ".join(f"mousemove 110 {y} sleep 0.1" for y in range(228, 273, 4))
+    screen.do(f"mousemove 110 228 mousedown 1 {steps} sleep 0.2 mouseup 1")
     screen.wait_for_title("work*")
     wait_for(lambda: list(tmp_path.glob("tweenery/recovery/*/*.tweenery")), seconds=30)
     editor.kill()

@@ -21,7 +21,17 @@ def tick(driver, label):
 
 
 @pytest.mark.parametrize(
-    ("typed", "value"), [("2.5", 2.5), ("-1,5", -1.5), (" 1e2 ", 100), ("lots", 0), ("nan", 0), ("inf", 0)]
+    ("typed", "value"),
+    [
+        ("2.5", 2.5),
+        ("-1,5", -1.5),
+        (" 1e2 ", 100),
+        ("(1 + 2) / -4", -0.75),
+        ("1/0", 0),
+        ("lots", 0),
+        ("nan", 0),
+        ("inf", 0),
+    ],
 )
 def test_typing_a_number(cube, typed, value):
     cube.type_into(cube.line("Position").fields[1], typed)
@@ -174,3 +184,10 @@ def test_the_other_settings(empty):
     empty.type_into(empty.settings_line("Frames").fields[1], "-5")
     assert empty.editor.project is project
     assert "before its first frame" in empty.window.notice.text.text()
+
+
+def test_shortcuts_work_after_typing_and_a_dialog(cube):
+    cube.type_into(cube.window.vcr.frame, "20")
+    cube.when_asked("Close")
+    cube.keys("F1", "S")
+    assert cube.editor.document.undo_name == "Set Key"

@@ -8,6 +8,8 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import automatic_orbit, camera_viewpoint, subject_box
+from tweenery.scene.animation import Channel
+from tweenery.scene.keying import is_animated
 from tweenery.scene.project import Project
 from tweenery_app.controllers.scene_view import Navigation, Painter, SceneView
 from tweenery_app.editor import Editor
@@ -16,6 +18,9 @@ from tweenery_widgets import theme
 from tweenery_widgets.node_names import node_title
 from tweenery_widgets.viewport.canvas import Decoration
 from tweenery_widgets.viewport.decorations import Caption
+
+_WIDE_SWING = -0.2
+"""The cosine of a little more than a quarter turn."""
 
 
 class AnimationView(SceneView):
@@ -102,7 +107,14 @@ class _CameraNavigation(Navigation):
 
     def finish(self) -> None:
         if self._held is not None:
-            self._held[0].commit()
+            gesture, frame, _, camera = self._held
+            swing = self.start.rotation[:, 2] @ self.orbit.rotation[:, 2]
+            if swing < _WIDE_SWING and is_animated(frame.project, frame.shot, Channel(camera, "translation")):
+                self._editor.advised.emit(
+                    "Between two keys a camera travels straight. "
+                    "To go round something, set a key for every quarter turn."
+                )
+            gesture.commit()
 
     def cancel(self) -> None:
         if self._held is not None:

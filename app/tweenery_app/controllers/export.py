@@ -28,7 +28,10 @@ class Export(QObject):
 
     def may_close(self) -> bool:
         question = "Stop the export?", "It has not finished, and will leave no file."
-        return self._job is None or dialogs.ask(self._window, *question, ["Stop Export"]) is not None
+        return (
+            self._job is None
+            or dialogs.ask(self._window, *question, ["Stop Export"], "Keep Exporting") is not None
+        )
 
     def abandon(self) -> None:
         if self._job is not None:

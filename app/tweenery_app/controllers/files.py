@@ -205,7 +205,7 @@ class Files(QObject):
         try:
             return wait_for(self._window, title, work, cancellable)
         except TweeneryError as error:
-            dialogs.tell(self._window, str(error))
+            dialogs.tell(self._window, f"{error}\n\nThe open project is as it was.")
             return None
 
     def _warn(self, source: str | Path, result: Prepared) -> None:

@@ -142,6 +142,8 @@ class MaterialRows:
 
     def _choose_picture(self, identity: int, role: MapRole) -> None:
         if image := self._files.choose_picture():
+            if role is MapRole.BASE_COLOUR and role not in self._editor.project.materials[identity].maps:
+                self._editor.advised.emit("The base colour tints its picture, so it is now white.")
             self._set_picture(identity, role, image)
 
     def _set_picture(self, identity: int, role: MapRole, image: Image | None) -> None:

@@ -37,8 +37,8 @@ PRIMITIVES: dict[str, Callable[[float], Mesh]] = {
 
 def light_for(kind: LightKind, distance: float) -> Light:
     """One that lights a subject well from this far away."""
-    intensities = {LightKind.AMBIENT: 0.3, LightKind.DIRECTIONAL: 2.5}
-    return Light(kind, intensity=intensities.get(kind, float(f"{2.5 * distance**2:.2g}")))
+    intensities = {LightKind.AMBIENT: 0.15, LightKind.DIRECTIONAL: 2.0}
+    return Light(kind, intensity=intensities.get(kind, float(f"{1.5 * distance**2:.2g}")))
 
 
 class NodeCommands(QObject):
@@ -116,6 +116,8 @@ class NodeCommands(QObject):
         self._add(name, tree.add_node, placed(Node(0, name), transforms.compose(where)), mesh)
 
     def _add_light(self, kind: LightKind) -> None:
+        if not self._editor.frame.cast.lights:
+            self._editor.advised.emit("Now that the shot has a light of its own, the automatic sun is off.")
         orbit = self._working.orbit
         arm = orbit.height * (
             np.array([0, 0.3, 0]) + orbit.rotation @ (0.05 * list(LightKind).index(kind) - 0.25, 0, 0.15)

@@ -39,7 +39,6 @@ class Playback(QObject):
         self._ruler_soon = Throttle(self, self._show_ruler, 250)
         self._bind()
         vcr = self._vcr
-        vcr.speed.setCurrentIndex(SPEEDS.index(self.speed))
         vcr.speed.chosen.connect(lambda index: setattr(self, "speed", SPEEDS[index]))
         vcr.shuttle.pulled.connect(self._pulled)
         vcr.slider.scrubbed.connect(self._jump)

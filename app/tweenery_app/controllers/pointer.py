@@ -53,7 +53,7 @@ class PointerTools(QObject):
         canvas.released.connect(self._released)
         canvas.wheeled.connect(self._wheeled)
         canvas.escaped.connect(self._cancel)
-        canvas.left.connect(lambda: self._hint.setText(IDLE_HINT))
+        canvas.left.connect(self._left)
         editor.opened.connect(self._cancel)
         editor.about_to_change.connect(self._end_wheeling)
 
@@ -147,6 +147,12 @@ class PointerTools(QObject):
         if handle != view.hot:
             view.hot = handle
             view.redecorate()
+
+    def _left(self) -> None:
+        self._hint.setText(IDLE_HINT)
+        if isinstance(self._view, WorkingView) and self._drag is None:
+            self._view.hot = None
+            self._view.redecorate()
 
     def _wheeled(self, notches: float) -> None:
         if self._press is None and (navigation := self._wheeling or self._view.navigate()):

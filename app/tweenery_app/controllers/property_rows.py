@@ -85,6 +85,8 @@ class PropertyRows:
         scale = Scale(
             step, entry.low, entry.high, {"m": " m" * (entry.width == 1)}.get(entry.unit, entry.unit)
         )
+        if entry.name == "range":
+            scale = replace(scale, zero="Unlimited")
         return Numbers(
             channels[0],
             entry.label,

@@ -89,7 +89,12 @@ class SettingsPanel(FormPanel):
 
     def _snapping(self) -> Iterator[Row]:
         for setting, label, scale, tip in (
-            ("move_step", "Move", Scale(0.01, 0, unit=" m"), "0 follows the squares of the grid"),
+            (
+                "move_step",
+                "Move",
+                Scale(0.01, 0, unit=" m", zero="As the grid"),
+                "0 follows the squares of the grid",
+            ),
             ("turn_step", "Rotate", Scale(0.25, 0, 180, "°"), ""),
             ("scale_step", "Scale", Scale(0.005, 0), ""),
         ):

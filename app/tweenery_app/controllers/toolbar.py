@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from tweenery.edit.clips import family_of, play_clip
+from tweenery.edit.clips import family_of, loop_clip, play_clip
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.controls import plain_tip, plain_title
@@ -24,6 +24,12 @@ class Toolbar(QObject):
             actions.bind(identity, partial(self._flip, setting), checked=partial(self._is_on, setting))
         actions.bind("edit.undo", self._undo, lambda: document.undo_name or document.in_gesture)
         actions.bind("edit.redo", self._redo, lambda: document.redo_name)
+        actions.bind(
+            "clip.loop",
+            self._flip_loop,
+            lambda: editor.shot.active_clip != editor.shot.own_clip,
+            self._is_looping,
+        )
         window.space.chosen.connect(lambda index: editor.set_tools(local=bool(index)))
         window.clip.chosen.connect(self._choose_clip)
         editor.tools_changed.connect(lambda: window.space.setCurrentIndex(editor.tools.local))
@@ -47,6 +53,13 @@ class Toolbar(QObject):
         self._editor.told.emit(f"Redid {self._editor.document.redo_name}")
         self._editor.document.redo()
 
+    def _is_looping(self) -> bool:
+        shot = self._editor.shot
+        return any(strip.loop for _, strip in shot.playing() if strip.clip == shot.active_clip)
+
+    def _flip_loop(self) -> None:
+        self._editor.change("Loop Clip", loop_clip, self._editor.shot.active_clip, not self._is_looping())
+
     def _choose_clip(self, index: int) -> None:
         clip = self._clips[index]
         self._editor.change(f"Choose {clip_title(self._editor.project, clip)}", play_clip, clip)
@@ -69,5 +82,9 @@ class Toolbar(QObject):
             for strip in layer.strips
             for clip in family_of(project, strip.clip)
         }
+        if below := [
+            clip_title(project, strip.clip) for _, strip in shot.playing() if strip.clip != shot.own_clip
+        ]:
+            choices[shot.own_clip] += f", over {', '.join(below)}"
         self._clips = list(choices)
         self._window.clip.show_choices(list(choices.values()), self._clips.index(shot.active_clip))

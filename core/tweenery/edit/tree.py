@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from tweenery.edit.clips import family_of
 from tweenery.errors import EditError
 from tweenery.scene.animation import UNBOUND, Clip, Layer
@@ -108,8 +110,12 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def _new_shape(project: Project, mesh: Mesh, name: str) -> tuple[Project, Shape]:
+    is_flat = any(not np.ptp(surface.positions[:, 1]) for surface in mesh.surfaces)
+    grey = 0.16 if is_flat else 0.5  # What stands on a floor must stand out from it.
     material = Material(
-        unused_name(name, [old.name for old in project.materials.values()]), double_sided=True
+        unused_name(name, [old.name for old in project.materials.values()]),
+        (grey, grey, grey),
+        double_sided=True,
     )
     shape = Shape(mesh, (project.next_id,) * len(mesh.surfaces), (0.0,) * len(mesh.morph_names))
     materials = {**project.materials, project.next_id: material}

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QAbstractButton, QColorDialog, QLineEdit, QSizePolicy, QToolTip
 
@@ -12,6 +12,7 @@ from tweenery.spatial import colours
 from tweenery.values import Vector
 from tweenery_widgets import theme
 from tweenery_widgets.controls import plain_tip, restyle
+from tweenery_widgets.form.arithmetic import calculate
 from tweenery_widgets.form.rows import Phase, Scale
 
 _DRAG_THRESHOLD = 3
@@ -52,7 +53,7 @@ class TextField(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clearFocus()
+            self.window().setFocus()
         else:
             super().keyPressEvent(event)
 
@@ -96,17 +97,18 @@ class NumberField(TextField):
     def formatted(self, value: float) -> str:
         """About five digits."""
         decimals = 0 if self.scale.whole else min(max(3 - math.floor(math.log10(abs(value) + 1e-12)), 0), 3)
-        if 1e-9 < abs(value) < 1e-3 or abs(value) >= 1e7:
+        if not value and self.scale.zero:
+            return self.scale.zero
+        if self.scale.step / 20 < abs(value) < 1e-3 or abs(value) >= 1e7:
             return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
         text = f"{round(value, decimals) + 0.0:.{decimals}f}"
         return (text.rstrip("0").rstrip(".") if decimals else text) + self.scale.unit
 
     def parsed(self, text: str) -> float:
-        number = float(
-            text.strip()
-            .removesuffix(self.scale.unit.strip())
-            .replace(",", ".")
-            .replace("\N{MINUS SIGN}", "-")
+        number = (
+            0.0
+            if text == self.scale.zero != ""
+            else calculate(text.strip().removesuffix(self.scale.unit.strip()))
         )
         if not abs(number) < 1e12:
             raise ValueError(text)
@@ -166,10 +168,13 @@ class NumberField(TextField):
         try:
             value = self.parsed(text)
         except ValueError:
-            QToolTip.showText(
+            at, tip = (
                 self.mapToGlobal(self.rect().bottomLeft()),
                 plain_tip(f"“{text}” is not a number that fits here."),
             )
+            QTimer.singleShot(
+                300, self, lambda: QToolTip.showText(at, tip)
+            )  # The release of Enter would hide it.
             return
         self._report(min(max(value, self.scale.low), self.scale.high), Phase.DONE)
 
@@ -235,6 +240,10 @@ class ColourField(QAbstractButton):
 
     def _pick(self) -> None:
         picker = QColorDialog(self._colour, self.window())
+        picker.setWindowTitle("Choose a Colour")
+        # In the corner, where it covers least of the views.
+        room, size = self.screen().availableGeometry(), picker.sizeHint()
+        picker.move(room.right() - size.width(), room.bottom() - size.height() - 30)
         picker.currentColorChanged.connect(lambda colour: self._report(colour, Phase.UNDER_WAY))
         before = self._colour.name()
         changed = picker.exec() and picker.currentColor().name() != before

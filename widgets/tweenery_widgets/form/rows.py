@@ -46,6 +46,8 @@ class Scale:
     high: float = math.inf
     unit: str = ""
     whole: bool = False
+    zero: str = ""
+    """What to show for 0, if that has a meaning of its own."""
 
 
 @dataclass(frozen=True)

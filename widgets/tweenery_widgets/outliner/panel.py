@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QMenu,
+    QToolButton,
     QTreeView,
     QVBoxLayout,
     QWidget,
@@ -38,6 +39,8 @@ class Outliner(QWidget):
         self.search = _Search(placeholderText="Search", clearButtonEnabled=True)
         self.search.setToolTip("List only the nodes with this in their name")
         self.search.textChanged.connect(self._arrange)
+        for clear in self.search.findChildren(QToolButton):
+            clear.clicked.connect(lambda: self.window().setFocus())
         self.tree = _Tree(self.model)
         self.tree.toggled.connect(self._toggled)
         self.tree.customContextMenuRequested.connect(lambda at: context_menu.popup(self.tree.mapToGlobal(at)))
@@ -99,12 +102,12 @@ class Outliner(QWidget):
         chooser.select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if indexes:
             chooser.setCurrentIndex(indexes[-1], QItemSelectionModel.SelectionFlag.NoUpdate)
-            self.tree.scrollTo(indexes[-1])
+            self.tree.reveal(indexes[-1])
         self._following = False
 
     def rename(self, node: int) -> None:
         if (index := self.model.index_of(node)).isValid():
-            self.tree.scrollTo(index)
+            self.tree.reveal(index)
             self.tree.edit(index)
 
     def _arrange(self) -> None:
@@ -146,7 +149,7 @@ class _Search(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.clear()
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clearFocus()
+            self.window().setFocus()
         super().keyPressEvent(event)
 
 
@@ -167,9 +170,22 @@ class _Tree(QTreeView):
         self.setAutoExpandDelay(700)
         header = self.header()
         header.setStretchLastSection(False)
+        # The switches come first, so that deep names can run on to the right.
+        header.moveSection(model.VISIBLE, 0)
+        header.moveSection(model.VISIBLE, 1)
         header.setMinimumSectionSize(20)
-        header.setDefaultSectionSize(22)
-        header.setSectionResizeMode(model.NAME, QHeaderView.ResizeMode.Stretch)
+        header.setDefaultSectionSize(21)
+        header.setSectionResizeMode(model.NAME, QHeaderView.ResizeMode.ResizeToContents)
+        header.setResizeContentsPrecision(0)
+        header.setStretchLastSection(True)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+
+    def reveal(self, index: QModelIndex) -> None:
+        self.scrollTo(index)
+        self.resizeColumnToContents(model.NAME)
+        bar = self.horizontalScrollBar()
+        end = self.visualRect(index).left() + bar.value() + self.sizeHintForIndex(index).width() + 12
+        bar.setValue(end - self.viewport().width())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self._toggle(event):

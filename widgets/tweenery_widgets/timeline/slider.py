@@ -40,6 +40,7 @@ class TimeSlider(QWidget):
         self.ruler = Ruler()
         self._frame = 0.0
         self._backdrop: QPixmap | None = None
+        self._numbers: list[QRectF] = []
 
     def show_ruler(self, ruler: Ruler) -> None:
         if ruler != self.ruler:
@@ -98,12 +99,14 @@ class TimeSlider(QWidget):
             painter.drawLines(
                 [QLineF(x, _RULER, x, _RULER + 4) for x in map(self.x_of, range(first, last + 1))]
             )
+        self._numbers = []
         for frame in range(-(-first // step) * step, last + 1, step):
             x = self.x_of(frame)
             painter.setPen(QColor(theme.BORDER))
             painter.drawLine(QLineF(x, _RULER - 3, x, self.height()))
             painter.setPen(QColor(theme.MUTED))
-            painter.drawText(self._tag(x, ruler.name(frame)), Qt.AlignmentFlag.AlignCenter, ruler.name(frame))
+            self._numbers.append(self._tag(x, ruler.name(frame)))
+            painter.drawText(self._numbers[-1], Qt.AlignmentFlag.AlignCenter, ruler.name(frame))
 
     def _paint_keys(self, painter: QPainter) -> None:
         xs = _MARGIN + (self.ruler.keys - self.ruler.shot[0]) * self._frame_width
@@ -121,6 +124,9 @@ class TimeSlider(QWidget):
 
     def _paint_playhead(self, painter: QPainter) -> None:
         x, text = min(max(self.x_of(self._frame), 1), self.width() - 1), self.ruler.name(round(self._frame))
+        for number in self._numbers:
+            if number.intersects(self._tag(x, text)):
+                painter.fillRect(number, QColor(theme.SUNKEN))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
         painter.drawLine(QLineF(x, 4, x, self.height()))

@@ -86,6 +86,7 @@ class Vcr(QWidget):
             "The last frame of the playback range. One past the shot's end makes the shot longer."
         )
         self.speed = Choice("Playback speed", [f"{speed:g}×" for speed in SPEEDS], characters=4)
+        self.speed.setCurrentIndex(SPEEDS.index(1))
         self.shuttle = Shuttle()
         self.fps = label(style="muted")
         self.fps.setToolTip("While playing, the frames really shown in a second")
