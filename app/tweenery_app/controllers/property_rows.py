@@ -8,8 +8,7 @@ import numpy as np
 
 from tweenery.edit.document import Gesture
 from tweenery.edit.keys import remove_keys, remove_tracks, set_interpolation, set_values
-from tweenery.edit.rest import Values
-from tweenery.edit.tree import set_locked
+from tweenery.edit.rest import Values, set_locked
 from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
@@ -169,17 +168,10 @@ class PropertyRows:
         )
 
     def _is_locked(self, channel: Channel) -> bool:
-        nodes = self._editor.shot.nodes
-        return channel.target in nodes and channel[1:] in nodes.options[nodes.row(channel.target)].locks
+        return channel in self._editor.shot.locks
 
     def _lock(self, channels: Sequence[Channel], on: bool) -> None:
-        self._editor.change(
-            "Lock" if on else "Unlock",
-            set_locked,
-            channels[0].target,
-            [channel[1:] for channel in channels],
-            on,
-        )
+        self._editor.change("Lock" if on else "Unlock", set_locked, channels, on)
 
     def _toggle_key(self, channels: Sequence[Channel]) -> None:
         editor, before = self._editor, self._editor.document.committed
@@ -200,7 +192,7 @@ class PropertyRows:
                 title, partial(editor.change_here, title, edit, channels, *arguments), enabled=enabled
             )
 
-        commands = [
+        return [
             Command("Set Key", partial(key_channels, editor, channels), enabled=free),
             change("Delete Key", remove_keys, on_key),
             change("Delete All Keys", remove_tracks, free and keying.state is not KeyState.STILL),
@@ -208,7 +200,5 @@ class PropertyRows:
                 change(f"Make Key {title}", set_interpolation, on_key, kind)
                 for kind, title in INTERPOLATION_TITLES.items()
             ),
+            Command("Lock" if free else "Unlock", partial(self._lock, channels, free)),
         ]
-        if channels[0].target in editor.shot.nodes:
-            commands.append(Command("Lock" if free else "Unlock", partial(self._lock, channels, free)))
-        return commands

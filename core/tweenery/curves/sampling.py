@@ -1,112 +1,182 @@
-"""Tracks packed into flat arrays, and the kernel that samples them."""
+"""The kernel that samples packed tracks. Every interpolation and extrapolation is here."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tweenery.curves.keys import Interpolation
+from tweenery.curves.keys import FIRST_EASE, Extrapolation, Interpolation
+from tweenery.curves.pieces import QUINTIC, WEIGHTED
 from tweenery.kernel import inline, kernel
 from tweenery.values import Floats, Ints
 
-# The columns of a pack's table, which has a row for each track.
-_TIMELINE, _FIRST_KEY, _FIRST_VALUE, _FIRST_SLOPE, _CHANNELS, _SPHERICAL = range(6)
+# The columns of a pack's table, which has a row for each track. The last four index its extras.
+TIMELINE, KEYS, VALUES, CHANNELS, SPHERICAL, SLOPES, WEIGHTS, ACCELERATIONS, DRIFT, TABLE_WIDTH = range(10)
+
 _STEP, _LINEAR = int(Interpolation.STEP), int(Interpolation.LINEAR)
+_HOLD, _CONTINUE, _CYCLE, _OFFSET, _PING_PONG = map(int, Extrapolation)
+_SINE, _QUAD, _CUBIC, _EXPO, _BACK, _BOUNCE = range(6)
 
 _SINGLE_PRECISION = 6e-8
 """A time this close before a key, relatively, has reached it: a step must not come a frame late."""
 
 
-class Keys(Protocol):
-    """What a pack needs of a track."""
-
-    @property
-    def times(self) -> Floats: ...
-    @property
-    def values(self) -> Floats: ...
-    @property
-    def interpolations(self) -> Ints: ...
-    @property
-    def slopes(self) -> Floats | None: ...
-    @property
-    def spherical(self) -> bool: ...
-
-
-class Pack:
-    """Playback data for tracks of at least one key. Tracks that share their times are searched once."""
-
-    def __init__(self, tracks: Sequence[Keys]) -> None:
-        timelines = {id(track.times): track.times for track in tracks}
-        numbers = {identity: number for number, identity in enumerate(timelines)}
-        shapes = np.array([track.values.shape for track in tracks], np.int64).reshape(-1, 2)
-        slopes = [track.slopes for track in tracks]
-        self.channels: Ints = shapes[:, 1]
-        self.spherical = np.array([track.spherical for track in tracks], bool)
-
-        table = np.empty((len(tracks), 6), np.uint32)
-        table[:, _TIMELINE] = [numbers[id(track.times)] for track in tracks]
-        table[:, _FIRST_KEY] = _starts(shapes[:, 0])[:-1]
-        table[:, _FIRST_VALUE] = _starts(shapes.prod(1))[:-1]
-        table[:, _FIRST_SLOPE] = _starts([0 if part is None else part.size for part in slopes])[:-1]
-        table[:, _CHANNELS] = self.channels
-        table[:, _SPHERICAL] = self.spherical
-        values = _joined([track.values for track in tracks], float)
-        kinds = _joined([track.interpolations for track in tracks], np.uint8)
-        self._arrays = (
-            table,
-            _starts([len(times) for times in timelines.values()]),
-            _joined(list(timelines.values()), float),
-            kinds,
-            values,
-            _joined([part for part in slopes if part is not None], float),
-            _arcs(table, kinds, values),
-        )
-
-    def sample_into(self, out: Floats, places: Ints, time: float) -> None:
-        """Write each track's channels to `out` from its place on. A track whose place is -1 is skipped."""
-        _sample(out, places, time, *self._arrays)
-
-    def sample_over(self, times: Floats) -> Floats:
-        """(times, channels): all the tracks side by side."""
-        starts = _starts(self.channels)
-        out = np.empty((len(times), starts[-1]))
-        _sample_over(out, starts[:-1], times, *self._arrays)
-        return out
-
-
-def _starts(sizes: Sequence[int] | Ints) -> Ints:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
-
-
-def _joined(arrays: Sequence[Floats | Ints], dtype: type) -> NDArray[Any]:
-    return np.concatenate([np.empty(0, dtype), *arrays], axis=None, dtype=dtype, casting="unsafe")
-
-
 @kernel
-def _arcs(table: Ints, kinds: Ints, values: Floats) -> Floats:
-    """Make the quaternions of linear keys unit length, and return the angle from each to the next.
+def arcs(table: Ints, kinds: Ints, values: Floats) -> Floats:
+    """Make the quaternions of linear and eased keys unit length, and return the angle from each to the next.
 
     The angle is negative where the next must change sign for the way to be the short one.
     """
-    arcs = np.zeros(len(kinds))
+    angles = np.zeros(len(kinds))
     for track in range(len(table)):
-        if not table[track, _SPHERICAL]:
+        if not table[track, SPHERICAL]:
             continue
-        first = np.int64(table[track, _FIRST_KEY])
-        end = np.int64(table[track + 1, _FIRST_KEY]) if track + 1 < len(table) else len(kinds)
+        first = np.int64(table[track, KEYS])
+        end = np.int64(table[track + 1, KEYS]) if track + 1 < len(table) else len(kinds)
         for key in range(first, end - 1):
-            if kinds[key] != _LINEAR:
+            if kinds[key] != _LINEAR and kinds[key] < FIRST_EASE:
                 continue
-            at = table[track, _FIRST_VALUE] + 4 * (key - first)
+            at = table[track, VALUES] + 4 * (key - first)
             _normalise(values, at)
             _normalise(values, at + 4)
             cosine = 0.0
             for channel in range(4):
                 cosine += values[at + channel] * values[at + 4 + channel]
-            arcs[key] = math.copysign(math.acos(min(abs(cosine), 1.0)), cosine)
-    return arcs
+            angles[key] = math.copysign(math.acos(min(abs(cosine), 1.0)), cosine)
+    return angles
+
+
+@kernel
+def sample(
+    rows: Floats,
+    moments: Floats,
+    stepped: bool,
+    table: Ints,
+    places: Ints,
+    timelines: Ints,
+    times: Floats,
+    kinds: Ints,
+    values: Floats,
+    extras: Floats,
+    angles: Floats,
+) -> None:
+    located_for = np.full(len(timelines), -1, np.int64)
+    keys, locations = np.empty(len(timelines), np.int64), np.empty((len(timelines), 3))
+    for row in range(len(moments)):
+        out = rows[row]
+        for track in range(len(table)):
+            line = table[track, TIMELINE]
+            if located_for[line] != row:
+                located_for[line] = row
+                keys[line], locations[line, 0], locations[line, 1], locations[line, 2] = _locate(
+                    times,
+                    timelines[line, 0],
+                    timelines[line, 1] - 1,
+                    timelines[line, 2],
+                    timelines[line, 3],
+                    moments[row],
+                )
+            key, u, span, beyond = keys[line], locations[line, 0], locations[line, 1], locations[line, 2]
+            to, width, spherical = places[track], np.int64(table[track, CHANNELS]), table[track, SPHERICAL]
+            at, kind = table[track, VALUES] + key * width, kinds[table[track, KEYS] + key]
+
+            if kind == _STEP or u == 0.0 or stepped:
+                for channel in range(width):
+                    out[to + channel] = values[at + channel]
+                if spherical:
+                    _normalise(out, to)
+            elif kind == _LINEAR or kind >= FIRST_EASE:
+                if kind != _LINEAR:
+                    u = _ease(kind - FIRST_EASE, u)
+                if spherical:
+                    arc = angles[table[track, KEYS] + key]
+                    whole = 1.0 / _sinc(arc)
+                    a, b = (
+                        (1.0 - u) * _sinc((1.0 - u) * arc) * whole,
+                        u * _sinc(u * arc) * math.copysign(whole, arc),
+                    )
+                    for channel in range(4):
+                        out[to + channel] = a * values[at + channel] + b * values[at + 4 + channel]
+                else:
+                    for channel in range(width):
+                        out[to + channel] = values[at + channel] + u * (
+                            values[at + width + channel] - values[at + channel]
+                        )
+            else:
+                # How much each of the rise, the two slopes and the two accelerations counts.
+                lead = trail = span
+                if kind == WEIGHTED:
+                    weights = table[track, WEIGHTS] + 2 * key + 1
+                    u = _bezier_parameter(extras[weights], 1.0 - extras[weights + 1], u)
+                    lead, trail = 3.0 * extras[weights] * span, 3.0 * extras[weights + 1] * span
+                v = 1.0 - u
+                if kind == QUINTIC:
+                    rise = u * u * u * (10.0 + u * (6.0 * u - 15.0))
+                    lead, trail = (
+                        lead * u * v * v * v * (1.0 + 3.0 * u),
+                        -trail * v * u * u * u * (1.0 + 3.0 * v),
+                    )
+                else:
+                    rise, lead, trail = u * u * (3.0 - 2.0 * u), lead * u * v * v, -trail * u * u * v
+                leaving = table[track, SLOPES] + (2 * key + 1) * width
+                for channel in range(width):
+                    start = values[at + channel]
+                    shaped = lead * extras[leaving + channel] + trail * extras[leaving + width + channel]
+                    out[to + channel] = start + rise * (values[at + width + channel] - start) + shaped
+                if kind == QUINTIC:
+                    leaving, bend = (
+                        table[track, ACCELERATIONS] + (2 * key + 1) * width,
+                        0.5 * (span * u * v) ** 2,
+                    )
+                    for channel in range(width):
+                        out[to + channel] += bend * (
+                            v * extras[leaving + channel] + u * extras[leaving + width + channel]
+                        )
+                if spherical:
+                    _normalise(out, to)
+
+            if beyond != 0.0:
+                drift = table[track, DRIFT] + (width if beyond > 0.0 else 0)
+                if spherical:
+                    _turn(
+                        out,
+                        to,
+                        beyond * extras[drift],
+                        beyond * extras[drift + 1],
+                        beyond * extras[drift + 2],
+                    )
+                else:
+                    for channel in range(width):
+                        out[to + channel] += beyond * extras[drift + channel]
+
+
+@inline
+def _locate(
+    times: Floats, first: int, last: int, before: int, after: int, time: float
+) -> tuple[int, float, float, float]:
+    """The key before a time, the share of the way to the next, the span to it, and how much drift to add."""
+    start, length, beyond = times[first], times[last] - times[first], 0.0
+    how = before if time < start else after if time > times[last] else _HOLD
+    if how == _CONTINUE:
+        beyond = time - (start if time < start else times[last])
+    elif how != _HOLD and length > 0.0:
+        cycles = math.floor((time - start) / length + 1e-7)
+        time = max(time - cycles * length, start)
+        if how == _OFFSET:
+            beyond = cycles
+        elif how == _PING_PONG and cycles % 2:
+            time = times[last] - (time - start)
+
+    reached, low, high = time + abs(time) * _SINGLE_PRECISION, first, last + 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if times[middle] <= reached:
+            low = middle
+        else:
+            high = middle
+    if high > last or time <= times[low]:
+        return low - first, 0.0, 0.0, beyond
+    span = times[high] - times[low]
+    return low - first, (time - times[low]) / span, span, beyond
 
 
 @inline
@@ -121,8 +191,19 @@ def _normalise(array: Floats, at: int) -> None:
 
 
 @inline
+def _turn(array: Floats, at: int, a: float, b: float, c: float) -> None:
+    """Follow a quaternion by the turn of a rotation vector."""
+    angle = math.sqrt(a * a + b * b + c * c)
+    scale, d = math.sin(angle / 2) / angle if angle > 0.0 else 0.0, math.cos(angle / 2)
+    a, b, c = a * scale, b * scale, c * scale
+    x, y, z, w = array[at], array[at + 1], array[at + 2], array[at + 3]
+    array[at], array[at + 1] = d * x + a * w + b * z - c * y, d * y + b * w + c * x - a * z
+    array[at + 2], array[at + 3] = d * z + c * w + a * y - b * x, d * w - a * x - b * y - c * z
+
+
+@inline
 def _sinc(x: float) -> float:
-    """sin(x) / x, to 1e-11 for x within a quarter turn."""
+    """sin(x) / x, to 1e-11 for x within a quarter turn and to 1e-9 as far as an ease overshoots."""
     s = x * x
     s2 = s * s
     low = (1.0 - s * (1 / 6)) + s2 * (1 / 120 - s * (1 / 5040))
@@ -131,78 +212,49 @@ def _sinc(x: float) -> float:
 
 
 @kernel
-def _sample(
-    out: Floats,
-    places: Ints,
-    time: float,
-    table: Ints,
-    timeline_starts: Ints,
-    times: Floats,
-    kinds: Ints,
-    values: Floats,
-    slopes: Floats,
-    arcs: Floats,
-) -> None:
-    reached = time + abs(time) * _SINGLE_PRECISION
-    timelines = len(timeline_starts) - 1
-    keys = np.zeros(timelines, np.uint32)
-    spans, shares = np.zeros(timelines), np.zeros(timelines)
-    for line in range(timelines):
-        first, end = timeline_starts[line], timeline_starts[line + 1]
-        low, high = first, end
-        while high - low > 1:
-            middle = (low + high) >> 1
-            if times[middle] <= reached:
-                low = middle
-            else:
-                high = middle
-        keys[line] = low - first
-        if high < end and time > times[low]:
-            spans[line] = times[high] - times[low]
-            shares[line] = (time - times[low]) / spans[line]
-
-    for track in range(len(table)):
-        to = places[track]
-        if to < 0:
-            continue
-        line, width = table[track, _TIMELINE], np.int64(table[track, _CHANNELS])
-        key, u = np.int64(keys[line]), shares[line]
-        at = table[track, _FIRST_VALUE] + key * width
-        kind = kinds[table[track, _FIRST_KEY] + key]
-        spherical = table[track, _SPHERICAL]
-        if kind == _LINEAR and u > 0.0:
-            if spherical:
-                arc = arcs[table[track, _FIRST_KEY] + key]
-                whole = 1.0 / _sinc(arc)
-                a = (1.0 - u) * _sinc((1.0 - u) * arc) * whole
-                b = math.copysign(u * _sinc(u * arc) * whole, arc)
-                for channel in range(4):
-                    out[to + channel] = a * values[at + channel] + b * values[at + 4 + channel]
-            else:
-                for channel in range(width):
-                    start = values[at + channel]
-                    out[to + channel] = start + u * (values[at + width + channel] - start)
-            continue
-        if kind == _STEP or u == 0.0:
-            for channel in range(width):
-                out[to + channel] = values[at + channel]
-        else:
-            leaving = table[track, _FIRST_SLOPE] + (2 * key + 1) * width
-            rise = u * u * (3.0 - 2.0 * u)
-            lead, trail = spans[line] * u * (1.0 - u) * (1.0 - u), spans[line] * u * u * (u - 1.0)
-            for channel in range(width):
-                start = values[at + channel]
-                out[to + channel] = (
-                    start
-                    + rise * (values[at + width + channel] - start)
-                    + lead * slopes[leaving + channel]
-                    + trail * slopes[leaving + width + channel]
-                )
-        if spherical:
-            _normalise(out, to)
+def _bezier_parameter(first: float, second: float, x: float) -> float:
+    """Where the rising cubic with the control values 0, `first`, `second` and 1 reaches `x`."""
+    c = 3.0 * first
+    b = 3.0 * second - 2.0 * c
+    a = 1.0 - b - c
+    low, high, s = 0.0, 1.0, x
+    for _ in range(60):
+        miss = ((a * s + b) * s + c) * s - x
+        if abs(miss) < 1e-12:
+            break
+        low, high = (low, s) if miss > 0.0 else (s, high)
+        s -= miss / ((3.0 * a * s + 2.0 * b) * s + c)
+        if not low < s < high:
+            s = 0.5 * (low + high)
+    return s
 
 
 @kernel
-def _sample_over(out: Floats, places: Ints, times: Floats, *arrays: NDArray[Any]) -> None:
-    for index in range(len(times)):
-        _sample(out[index], places, times[index], *arrays)
+def _ease(number: int, u: float) -> float:
+    family, way = divmod(number, 3)
+    if way == 0:
+        return _ease_in(family, u)
+    if way == 1:
+        return 1.0 - _ease_in(family, 1.0 - u)
+    return 0.5 * _ease_in(family, 2.0 * u) if u < 0.5 else 1.0 - 0.5 * _ease_in(family, 2.0 - 2.0 * u)
+
+
+@kernel
+def _ease_in(family: int, u: float) -> float:
+    if family == _SINE:
+        return 0.5 * (u * math.pi / 2 * _sinc(u * math.pi / 4)) ** 2  # 1 - cos, by the half angle.
+    if family == _QUAD:
+        return u * u
+    if family == _CUBIC:
+        return u * u * u
+    if family == _BACK:
+        return u * u * (2.70158 * u - 1.70158)  # It draws back by a tenth.
+    if family == _BOUNCE:
+        # Backward, a fall and three bounces, each half as long and a quarter as high as the one before.
+        t = 2.75 * (1.0 - u)
+        top, reach = (
+            (0.0, 1.0) if t < 1.0 else (1.5, 0.5) if t < 2.0 else (2.25, 0.25) if t < 2.5 else (2.625, 0.125)
+        )
+        return reach * reach - (t - top) ** 2
+    growth = (math.exp(u * math.log(1024)) - 1.0) / 1023
+    return growth if family == _EXPO else growth * math.cos((1.0 - u) * (2 * math.pi / 0.3))

@@ -80,9 +80,16 @@ class _Copy:
         """The new nodes are the last rows of the tree, in the order given."""
         new_materials = {self._renumbered(old): self._source.materials[old] for old in materials}
         for node in nodes:
-            self._renumbered(node.id)
+            for identity in node.id, *(entry.id for entry in node.constraints):
+                self._renumbered(identity)
         shot = self._project.shots[self._index]
         shot = with_nodes(shot, shot.nodes.extended([self._node(node) for node in nodes]))
+        locks = {
+            lock._replace(target=self._new[lock.target])
+            for lock in self._origin.locks
+            if lock.target in self._new
+        }
+        shot = replace(shot, locks=shot.locks | locks)
         for layer in self._origin.layers:
             for strip in layer.strips:
                 shot = self._with_animation(shot, layer, strip)
@@ -105,8 +112,19 @@ class _Copy:
         if isinstance(model, Shape):
             skin = model.skin and replace(model.skin, joints=self._mapped(model.skin.joints))
             model = replace(model, materials=self._mapped(model.materials), skin=skin)
-        parent = None if node.parent is None else self._new.get(node.parent, node.parent)
-        return replace(node, id=self._new[node.id], parent=parent, model=model)
+        constraints = tuple(
+            replace(old, id=self._new[old.id], target=self._copy_of(old.target)) for old in node.constraints
+        )
+        return replace(
+            node,
+            id=self._new[node.id],
+            parent=self._copy_of(node.parent),
+            model=model,
+            constraints=constraints,
+        )
+
+    def _copy_of(self, node: int | None) -> int | None:
+        return None if node is None else self._new.get(node, node)
 
     def _with_animation(self, shot: Shot, layer: Layer, strip: Strip) -> Shot:
         slots = [slot for slot, target in enumerate(strip.targets) if target in self._new]

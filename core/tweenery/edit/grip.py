@@ -43,7 +43,7 @@ class Grip:
         self._nodes = movers(frame, selection)
         rows = np.array([tree.row(node) for node in self._nodes])
         constants = [tree.constants[row] or _PLAIN for row in rows]
-        parents = np.array([frame.matrix(tree.hierarchy.parent(node)) for node in self._nodes])
+        parents = np.array([frame.parent_space(node) for node in self._nodes])
         move_spaces = parents @ np.array([part.pre for part in constants])
         turn_spaces = transforms.decompose(move_spaces @ np.array([part.before_turn for part in constants]))
 

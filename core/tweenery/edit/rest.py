@@ -1,7 +1,7 @@
 """Changing the values that things have where no track drives them."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from tweenery.errors import EditError
@@ -27,14 +27,13 @@ def editable(
         grouped.setdefault(target, {}).setdefault(name, {})[component] = float(number)
     for target, by_name in grouped.items():
         known = properties_of(project, shot, target)
-        locks = shot.nodes.options[shot.nodes.row(target)].locks if target in shot.nodes else frozenset()
         for name, numbers in by_name.items():
             if (entry := known.get(name)) is None:
                 continue
             free = {
                 component: min(max(number, entry.low), entry.high)
                 for component, number in numbers.items()
-                if component < entry.width and (name, component) not in locks
+                if component < entry.width and (target, name, component) not in shot.locks
             }
             if free:
                 yield target, entry, free
@@ -43,7 +42,7 @@ def editable(
 def set_rest(project: Project, shot_index: int, values: Values) -> Project:
     shot = project.shots[shot_index]
     nodes, materials, environment = shot.nodes, project.materials, shot.environment
-    rest, models = nodes.rest, nodes.models
+    rest, models, constraints = nodes.rest, nodes.models, nodes.constraints
     for target, entry, numbers in editable(project, shot, values):
         if entry.name in NODE_COLUMNS:
             rest = rest if rest.flags.writeable else rest.copy()
@@ -53,10 +52,25 @@ def set_rest(project: Project, shot_index: int, values: Values) -> Project:
             materials = {**materials, target: _with_numbers(materials[target], entry, numbers)}
         elif target == shot.id:
             environment = _with_numbers(environment, entry, numbers)
+        elif target not in nodes and (found := nodes.find_constraint(target)):
+            row = nodes.row(found[0])
+            changed = (
+                _with_numbers(old, entry, numbers) if old.id == target else old for old in constraints[row]
+            )
+            constraints = with_item(constraints, row, tuple(changed))
         elif (model := models[nodes.row(target)]) is not None:
             models = with_item(models, nodes.row(target), _with_numbers(model, entry, numbers))
-    shot = replace(shot, nodes=replace(nodes, rest=rest, models=models), environment=environment)
+    shot = replace(
+        shot, nodes=replace(nodes, rest=rest, models=models, constraints=constraints), environment=environment
+    )
     return replace(project.with_shot(shot_index, shot), materials=materials)
+
+
+def set_locked(project: Project, shot_index: int, channels: Iterable[Channel], on: bool) -> Project:
+    shot = project.shots[shot_index]
+    return project.with_shot(
+        shot_index, replace(shot, locks=shot.locks.union(channels) if on else shot.locks.difference(channels))
+    )
 
 
 def _with_numbers(holder: Holder, entry: Property, numbers: dict[int, float]) -> Holder:

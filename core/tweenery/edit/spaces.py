@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tweenery.edit.tree import with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.project import Project, Shot
+from tweenery.scene.properties import TRANSFORM_NAMES
 from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
-
-_TRANSFORM = {"translation", "rotation", "quaternion", "scale"}
 
 
 def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int | None) -> Project:
@@ -30,6 +31,7 @@ def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int |
             raise EditError(f"{name!r} is scaled to nothing, so a node under it could not stay where it is.")
     into_parent = transforms.inverse(frame.matrix(parent))
     keep_values = _with_transform_tracks(project, shot) | _compensated_for(tree)
+    keep_values |= set(compress(tree.hierarchy.rows, tree.constraints))
     for node in map(tree.__getitem__, moving):
         constants = _without_compensation(node, frame)
         local = into_parent @ frame.matrix(node.id)
@@ -40,7 +42,7 @@ def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int |
             pre = into_parent @ frame.matrix(node.parent) @ constants.pre
             moved = replace(node, constants=_simplified(replace(constants, pre=pre)))
         tree = tree.with_node(replace(moved, parent=parent))
-    return project.with_shot(frame.shot_index, replace(shot, nodes=tree))
+    return project.with_shot(frame.shot_index, with_nodes(shot, tree))
 
 
 def placed(node: Node, local: Floats) -> Node:
@@ -90,7 +92,7 @@ def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:
         for clip in project.clips.values()
         if clip.family == project.clips[strip.clip].family
         for address in clip.tracks
-        if address.property in _TRANSFORM
+        if address.property in TRANSFORM_NAMES
     }
 
 

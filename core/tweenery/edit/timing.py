@@ -1,4 +1,4 @@
-"""The frame rate and the range of a shot."""
+"""The frame rate, and a shot's range and markers."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -7,7 +7,7 @@ from tweenery.curves import Track
 from tweenery.edit.clips import changed_strips
 from tweenery.errors import EditError
 from tweenery.scene.animation import Clip
-from tweenery.scene.project import Project, Shot
+from tweenery.scene.project import Marker, Project, Shot
 from tweenery.values import Floats
 
 
@@ -28,7 +28,8 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
 
     def stretched_shot(shot: Shot) -> Shot:
         layers = changed_strips(shot, lambda strip: replace(strip, start=strip.start * factor))
-        return replace(shot, layers=layers, start=shot.start * factor, end=shot.end * factor)
+        markers = tuple(replace(marker, time=marker.time * factor) for marker in shot.markers)
+        return replace(shot, layers=layers, markers=markers, start=shot.start * factor, end=shot.end * factor)
 
     clips = {identity: stretched_clip(clip) for identity, clip in project.clips.items()}
     return replace(project, fps=fps, clips=clips, shots=tuple(map(stretched_shot, project.shots)))
@@ -42,3 +43,10 @@ def set_range(project: Project, shot_index: int, first: int, last: int) -> Proje
         project.shots[shot_index], start=float(first / project.fps), end=float((last + 1) / project.fps)
     )
     return project.with_shot(shot_index, shot)
+
+
+def change_marker(project: Project, shot_index: int, old: Marker | None, new: Marker | None) -> Project:
+    """Add, move, rename or remove one."""
+    shot = project.shots[shot_index]
+    markers = {*shot.markers, new} - {None, None if old == new else old}
+    return project.with_shot(shot_index, replace(shot, markers=tuple(sorted(filter(None, markers)))))

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from tweenery.edit.clips import family_of
-from tweenery.errors import EditError
+from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import UNBOUND, Clip, Layer
+from tweenery.scene.constraints import levels
 from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Model, Shape
@@ -47,13 +49,6 @@ def set_options(project: Project, shot_index: int, nodes: Iterable[int], **optio
     )
 
 
-def set_locked(
-    project: Project, shot_index: int, node: int, locks: Iterable[tuple[str, int]], on: bool
-) -> Project:
-    held = project.shots[shot_index].nodes[node].options.locks
-    return set_options(project, shot_index, [node], locks=held.union(locks) if on else held.difference(locks))
-
-
 def replace_model(project: Project, shot_index: int, node: int, model: Model | Mesh | None) -> Project:
     """The node keeps its transform, children and keys. A bare mesh takes over the old shape's material."""
     if isinstance(model, Mesh):
@@ -75,25 +70,38 @@ def set_shot_camera(project: Project, shot_index: int, node: int) -> Project:
 
 
 def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
-    """Delete nodes with all below them, their keys, and the materials that only they used.
+    """Delete nodes with all below them, their keys, constraints to them, and materials that only they used.
 
     Deleting a whole skeleton deletes the shapes that it carries. A joint that a remaining shape
     needs cannot be deleted.
     """
     shot = project.shots[shot_index]
     gone = _with_carried_shapes(shot.nodes, nodes)
-    tree = shot.nodes.without(gone)
+    tree, gone_constraints = shot.nodes, set()
+    for node in compress(tree.hierarchy.rows, tree.constraints):
+        held = tree[node].constraints
+        gone_constraints |= {entry.id for entry in held if node in gone or entry.target in gone}
+        tree = tree.with_node(
+            replace(
+                tree[node], constraints=tuple(entry for entry in held if entry.id not in gone_constraints)
+            )
+        )
+    tree = tree.without(gone)
     project = project.with_shot(shot_index, with_nodes(shot, tree))
     in_use = {material for other in project.shots for material in _materials(other.nodes.models)}
     freed = _materials(map(shot.nodes.model, gone)) - in_use
     materials = {
         identity: material for identity, material in project.materials.items() if identity not in freed
     }
-    return _unbound(replace(project, materials=materials), shot_index, gone | freed)
+    return unbound(replace(project, materials=materials), shot_index, gone | freed | gone_constraints)
 
 
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     """`shot` with another tree. If that leaves it without its camera, the first there is takes over."""
+    try:
+        levels(nodes.hierarchy, nodes.constraints, nodes.names)
+    except SceneError as error:
+        raise EditError(f"That cannot be done, because the {error}.") from None
     camera = shot.camera
     if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
         camera = next(iter(nodes.carrying(Camera)), None)
@@ -143,7 +151,7 @@ def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
     return gone
 
 
-def _unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
+def unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
     """Take targets out of a shot's strips, and forget the tracks and clips that then drive nothing."""
     shot, clips = project.shots[shot_index], dict(project.clips)
     uses = [
@@ -172,6 +180,7 @@ def _unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
         shot,
         layers=tuple(layers),
         active_clip=shot.active_clip if is_placed else shot.own_clip,
+        locks=frozenset(channel for channel in shot.locks if channel.target not in gone),
         unkeyed={channel: number for channel, number in shot.unkeyed.items() if channel.target not in gone},
     )
     return replace(project.with_shot(shot_index, shot), clips=clips)

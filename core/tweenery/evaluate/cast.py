@@ -1,4 +1,4 @@
-"""Who is in a shot: its geometry, cameras and lights, found once and not in every frame."""
+"""Who is in a shot: its geometry, cameras, lights and paths, found once and not in every frame."""
 
 from functools import cached_property
 from operator import is_
@@ -6,6 +6,7 @@ from operator import is_
 from tweenery.evaluate.geometry import Geometry
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Camera, Light, Model, Shape
+from tweenery.scene.paths import Path
 
 
 class Cast:
@@ -15,6 +16,7 @@ class Cast:
         self.hierarchy, self.models = hierarchy, models
         self.cameras = [node for node, row in hierarchy.rows.items() if type(models[row]) is Camera]
         self.lights = [node for node, row in hierarchy.rows.items() if type(models[row]) is Light]
+        self.paths = [node for node, row in hierarchy.rows.items() if type(models[row]) is Path]
         # The renderer's buffers go by the identity of the geometry, so dragging a lens or a morph
         # weight must not make a new one.
         same_nodes = earlier is not None and earlier.hierarchy.ids is hierarchy.ids

@@ -8,14 +8,19 @@ import numpy as np
 
 from tweenery.errors import SceneError
 from tweenery.evaluate.cast import Cast
+from tweenery.evaluate.constraining import Rig
+from tweenery.evaluate.excerpt import Excerpt
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.layout import Block, Layout
 from tweenery.evaluate.playback import PackedClip, play
 from tweenery.evaluate.pose import Skeleton
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Model
+from tweenery.scene.nodes import NodeTree
 from tweenery.scene.project import Project
-from tweenery.values import Latest, frozen
+from tweenery.values import Floats, Latest, frozen
+
+_MOST_EXCERPTS = 16
 
 
 class Evaluator:
@@ -23,6 +28,7 @@ class Evaluator:
 
     def __init__(self, project: Project, shot: int = 0) -> None:
         self.project = project
+        self.stepped = False
         self._shot = shot
         self._compilers: dict[int, _Compiler] = {}
         self._programs: dict[int, _Program] = {}
@@ -37,6 +43,18 @@ class Evaluator:
     def over(self, times: Iterable[float], shot: int | None = None) -> Iterator[Frame]:
         return (self.at(time, shot) for time in times)
 
+    def worlds(self, times: Floats, nodes: Iterable[int], shot: int | None = None) -> Floats:
+        """(times, nodes, 3, 4) world transforms of some nodes, by their keys alone. Nothing else is posed."""
+        return self._program(self._shot if shot is None else shot).worlds(
+            np.array(times, float), tuple(nodes)
+        )
+
+    def in_steps(self, stepped: bool) -> "Evaluator":
+        """One for which every key holds until the next, to judge poses by; or one for which they do not."""
+        evaluator = copy.copy(self)
+        evaluator.stepped, evaluator._programs = stepped, {}
+        return evaluator
+
     def updated(self, project: Project) -> "Evaluator":
         """An evaluator for an edited project, which compiles again only what the edit touched."""
         if project is self.project:
@@ -50,7 +68,7 @@ class Evaluator:
             if not 0 <= shot < len(self.project.shots):
                 raise SceneError(f"there is no shot {shot}: the shots are 0 to {len(self.project.shots) - 1}")
             compiler = self._compilers.setdefault(shot, _Compiler())
-            self._programs[shot] = _Program(self.project, shot, compiler)
+            self._programs[shot] = _Program(self.project, shot, compiler, self.stepped)
         return self._programs[shot]
 
 
@@ -59,17 +77,27 @@ class _Compiler:
 
     def __init__(self) -> None:
         self.skeleton = Latest(Skeleton)
+        self.rig = Latest(Rig)
+        self.constraints = Latest(Block.of_constraints)
         self.models = Latest(Block.of_models)
         self.materials = Latest(Block.of_materials)
         self.environment = Latest(lambda shot, environment: Block([(shot, environment)]))
         self.layout = Latest(Layout)
         self.clips: dict[int, PackedClip] = {}
         self._cast: Cast | None = None
+        self._excerpts: dict[tuple[int, ...], Excerpt] = {}
 
     def cast(self, hierarchy: Hierarchy, models: tuple[Model | None, ...]) -> Cast:
         if self._cast is None or self._cast.hierarchy is not hierarchy or self._cast.models is not models:
             self._cast = Cast(hierarchy, models, self._cast)
         return self._cast
+
+    def excerpt(self, nodes: NodeTree, wanted: tuple[int, ...]) -> Excerpt:
+        known = self._excerpts.get(wanted)
+        if known is None or not known.suits(nodes):
+            known = Excerpt(nodes, wanted)
+            self._excerpts = dict(list(self._excerpts.items())[-_MOST_EXCERPTS:]) | {wanted: known}
+        return known
 
     def pack(self, project: Project, clips: Iterable[int]) -> dict[int, PackedClip]:
         packed = {}
@@ -83,14 +111,16 @@ class _Compiler:
 class _Program:
     """One shot of one version of a project, ready to run."""
 
-    def __init__(self, project: Project, index: int, compiler: _Compiler) -> None:
+    def __init__(self, project: Project, index: int, compiler: _Compiler, stepped: bool) -> None:
         shot = project.shots[index]
         nodes = shot.nodes
-        self._project, self._index = project, index
-        self._skeleton = compiler.skeleton(nodes.hierarchy, nodes.orders, nodes.constants)
+        self._project, self._index, self._compiler, self._stepped = project, index, compiler, stepped
+        self._skeleton = compiler.skeleton(nodes.hierarchy, nodes.orders, nodes.constants, nodes.constraints)
+        self._rig = compiler.rig(nodes.hierarchy, nodes.constraints, nodes.models)
         self._cast = compiler.cast(nodes.hierarchy, nodes.models)
         self._layout = layout = compiler.layout(
             nodes.hierarchy,
+            compiler.constraints(nodes.constraints),
             compiler.models(nodes.hierarchy, nodes.models),
             compiler.materials(project.materials),
             compiler.environment(shot.id, shot.environment),
@@ -99,9 +129,9 @@ class _Program:
         playing = [(layer, strip) for layer, strip in shot.playing() if project.clips[strip.clip].tracks]
         packed = compiler.pack(project, {strip.clip for _, strip in playing})
         self._stages = [
-            (layer, strip, project.clips[strip.clip], pack, places)
+            (layer, strip, project.clips[strip.clip], sampler)
             for layer, strip in playing
-            for pack, places in packed[strip.clip].bound(strip.targets, layout, nodes.orders)
+            for sampler in packed[strip.clip].bound(strip.targets, layout, nodes.orders)
         ]
         unkeyed = {
             place.start + channel.component: number
@@ -111,10 +141,19 @@ class _Program:
         self._unkeyed = np.array(list(unkeyed), np.int64), np.array(list(unkeyed.values()), float)
 
     def run(self, time: float) -> Frame:
-        values = self._rest.copy()
-        for layer, strip, clip, pack, places in self._stages:
-            play(values, pack, places, layer, strip.clip_time(clip, time))
-        values[self._unkeyed[0]] = self._unkeyed[1]
-        world, visible = self._skeleton.pose(values)
-        arrays = frozen(world), frozen(visible), frozen(values)
+        values, times = self._rest[np.newaxis].copy(), np.array([time])
+        for layer, strip, clip, sampler in self._stages:
+            play(values, sampler, layer, strip.clip_times(clip, times), self._stepped)
+        values[0, self._unkeyed[0]] = self._unkeyed[1]
+        worlds, visible = self._skeleton.pose(values, self._rig)
+        arrays = frozen(worlds)[0], frozen(visible)[0], frozen(values)[0]
         return Frame(self._project, self._index, time, *arrays, self._layout, self._cast)
+
+    def worlds(self, times: Floats, wanted: tuple[int, ...]) -> Floats:
+        excerpt = self._compiler.excerpt(self._project.shots[self._index].nodes, wanted)
+        places = np.full(len(self._rest), -1)
+        places[excerpt.columns] = np.arange(len(excerpt.columns))
+        values = np.tile(self._rest[excerpt.columns], (len(times), 1))
+        for layer, strip, clip, sampler in self._stages:
+            play(values, sampler.moved(places), layer, strip.clip_times(clip, times), self._stepped)
+        return excerpt.skeleton.pose(values, excerpt.rig)[0][:, excerpt.rows]

@@ -9,6 +9,7 @@ import numpy as np
 from tweenery.evaluate.cast import Cast
 from tweenery.evaluate.layout import Layout
 from tweenery.scene.animation import Channel
+from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Holder, held_properties, read, written
 from tweenery.spatial import boxes, transforms
@@ -74,6 +75,15 @@ class Frame:
         return (
             transforms.IDENTITY if node is None else transforms.square(self.world[self.shot.nodes.row(node)])
         )
+
+    def parent_space(self, node: int) -> Floats:
+        """What a node's own transform is relative to: its parent, carried by whatever it is attached to."""
+        nodes = self.shot.nodes
+        space = self.matrix(nodes.hierarchy.parent(node))
+        for entry in reversed(nodes.constraints[nodes.row(node)]):
+            if entry.kind is ConstraintKind.ATTACH and self.value(entry.id, "weight")[0] >= 0.5:
+                return self.matrix(entry.target) @ entry.offset @ space
+        return space
 
     def vertices(self, item: int) -> Floats:
         """Those of one item of the cast's geometry, in the world."""

@@ -1,7 +1,7 @@
 """Where each keyable number stands in the one flat array that tracks are sampled into.
 
-Nodes come first, NODE_WIDTH numbers each. Then come the models' values, the materials' and the
-environment's.
+Nodes come first, NODE_WIDTH numbers each. Then come the constraints' values, the models', the
+materials' and the environment's.
 """
 
 from collections.abc import Iterable, Mapping
@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tweenery.scene.constraints import Constraints
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.material import Material
 from tweenery.scene.models import Model
 from tweenery.scene.nodes import NODE_WIDTH
-from tweenery.scene.project import Environment
-from tweenery.scene.properties import NODE_COLUMNS, NODE_PROPERTIES, held_properties, read
+from tweenery.scene.properties import NODE_COLUMNS, NODE_PROPERTIES, AnyHolder, held_properties, read
 from tweenery.values import Floats
 
 
@@ -24,9 +24,9 @@ class Place(NamedTuple):
 
 
 class Block:
-    """The values of some models, materials or environments, one after another."""
+    """The values of some constraints, models, materials or environments, one after another."""
 
-    def __init__(self, holders: Iterable[tuple[int, Model | Material | Environment | None]]) -> None:
+    def __init__(self, holders: Iterable[tuple[int, AnyHolder | None]]) -> None:
         self.places: dict[tuple[int, str], Place] = {}
         numbers: list[float] = []
         for target, holder in holders:
@@ -39,6 +39,10 @@ class Block:
     @classmethod
     def of_models(cls, hierarchy: Hierarchy, models: tuple[Model | None, ...]) -> "Block":
         return cls(zip(hierarchy.rows, models, strict=True))
+
+    @classmethod
+    def of_constraints(cls, constraints: tuple[Constraints, ...]) -> "Block":
+        return cls((entry.id, entry) for entries in constraints for entry in entries)
 
     @classmethod
     def of_materials(cls, materials: Mapping[int, Material]) -> "Block":

@@ -8,7 +8,8 @@ from operator import is_not
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.curves.sampling import Pack
+from tweenery.curves.packing import Pack, Sampler
+from tweenery.curves.pieces import pieces_of
 from tweenery.evaluate.layout import Layout
 from tweenery.scene.animation import UNBOUND, WHOLE, Address, Blend, Layer
 from tweenery.scene.nodes import NODE_WIDTH
@@ -30,7 +31,7 @@ class _Tracks:
     """A pack, with the addresses of its tracks as columns."""
 
     def __init__(self, tracks: Mapping[Address, Track]) -> None:
-        self.pack = Pack(list(tracks.values()))
+        self.pack = Pack([pieces_of(track) for track in tracks.values()])
         self.addresses = list(tracks)
         columns = [(slot, _NODE_CODES.get(name, _OTHER), component) for slot, name, component in tracks]
         self._slots, self._codes, self._components = np.array(columns, np.int64).reshape(-1, 3).T
@@ -74,11 +75,12 @@ class PackedClip:
         self._kept = np.ones(len(base.addresses), bool)
         self._kept[[base.numbers[address] for address in changes if address in base.numbers]] = False
 
-    def bound(self, targets: tuple[int, ...], layout: Layout, orders: Ints) -> list[tuple[Pack, Ints]]:
-        packs = [(self._base.pack, np.where(self._kept, self._base.places(targets, layout, orders), -1))]
-        if self._patch is not None:
-            packs.append((self._patch.pack, self._patch.places(targets, layout, orders)))
-        return packs
+    def bound(self, targets: tuple[int, ...], layout: Layout, orders: Ints) -> list[Sampler]:
+        base, patch = self._base, self._patch
+        samplers = [base.pack.placed(np.where(self._kept, base.places(targets, layout, orders), -1))]
+        if patch is not None:
+            samplers.append(patch.pack.placed(patch.places(targets, layout, orders)))
+        return samplers
 
 
 def _differences(old: Mapping[Address, Track], new: Mapping[Address, Track]) -> dict[Address, Track | None]:
@@ -90,21 +92,21 @@ def _differences(old: Mapping[Address, Track], new: Mapping[Address, Track]) -> 
     }
 
 
-def play(values: Floats, pack: Pack, places: Ints, layer: Layer, time: float) -> None:
-    """Sample a pack and blend it into `values` as its layer says."""
+def play(values: Floats, sampler: Sampler, layer: Layer, times: Floats, stepped: bool) -> None:
+    """Sample tracks and blend them into the (times, numbers) `values` as their layer says."""
     if layer.blend is Blend.OVERRIDE and layer.weight == 1:
-        pack.sample_into(values, places, time)
+        sampler.sample_into(values, times, stepped)
         return
     sampled = np.full_like(values, np.nan)
-    pack.sample_into(sampled, places, time)
-    turns = places[pack.spherical & (places >= 0), None] + np.arange(4)
-    below, above = values[turns], sampled[turns]
+    sampler.sample_into(sampled, times, stepped)
+    turns = sampler.quaternion_places[:, None] + np.arange(4)
+    below, above = values[:, turns], sampled[:, turns]
     touched = ~np.isnan(sampled)
     if layer.blend is Blend.ADD:
         values[touched] += layer.weight * sampled[touched]
-        values[turns] = quaternions.product(
+        values[:, turns] = quaternions.product(
             below, quaternions.slerp(quaternions.IDENTITY, above, layer.weight)
         )
     else:
         values[touched] += layer.weight * (sampled[touched] - values[touched])
-        values[turns] = quaternions.slerp(below, above, layer.weight)
+        values[:, turns] = quaternions.slerp(below, above, layer.weight)

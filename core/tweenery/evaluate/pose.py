@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from tweenery.evaluate.constraining import Rig
 from tweenery.kernel import inline, kernel
+from tweenery.scene.constraints import Constraints, levels
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.nodes import NODE_WIDTH, ROTATION, SCALE, TRANSLATION, VISIBLE, Constants
 from tweenery.spatial.euler import RotationOrder
@@ -18,26 +20,37 @@ Affine = tuple[float, float, float, float, float, float, float, float, float, fl
 
 
 class Skeleton:
-    """All that posing needs to know of a tree, apart from its values."""
+    """All that posing needs to know of a tree, apart from its values.
 
-    def __init__(self, hierarchy: Hierarchy, orders: Ints, constants: tuple[Constants | None, ...]) -> None:
+    Nodes are posed level by level, and a level's constraints are applied before the next begins.
+    """
+
+    def __init__(
+        self,
+        hierarchy: Hierarchy,
+        orders: Ints,
+        constants: tuple[Constants | None, ...],
+        constraints: tuple[Constraints, ...],
+    ) -> None:
         present = {row: entry for row, entry in enumerate(constants) if entry is not None}
         entries = np.full(len(constants), -1, np.int64)
         entries[list(present)] = range(len(present))
         matrices = [(part.pre, part.before_turn, part.after_turn, part.post) for part in present.values()]
-        rows = hierarchy.order
-        self._arrays = (
-            np.stack([rows, hierarchy.parents[rows], orders[rows], entries[rows]], -1).astype(np.int32),
-            np.array(matrices, float).reshape(-1, 4, 4)[:, :3].copy(),
-            np.array([part.compensate_scale for part in present.values()], bool),
-        )
+        self._constants = np.array(matrices, float).reshape(-1, 4, 4)[:, :3].copy()
+        self._compensates = np.array([part.compensate_scale for part in present.values()], bool)
+        rows, self._levels = hierarchy.order, levels(hierarchy, constraints)
+        steps = np.stack([rows, hierarchy.parents[rows], orders[rows], entries[rows]], -1).astype(np.int32)
+        self._steps = [steps[self._levels[rows] == level] for level in range(self._levels.max(initial=0) + 1)]
 
-    def pose(self, values: Floats) -> tuple[Floats, Bools]:
-        """The (nodes, 3, 4) world transforms, and which nodes are visible along with all their parents."""
-        count = len(self._arrays[0])
-        world, visible = np.empty((count, 3, 4)), np.empty(count, bool)
-        _pose(world, visible, values[: count * NODE_WIDTH].reshape(count, NODE_WIDTH), *self._arrays)
-        return world, visible
+    def pose(self, values: Floats, rig: Rig) -> tuple[Floats, Bools]:
+        """From (times, numbers): the (times, nodes, 3, 4) world transforms, and which nodes show."""
+        shape = len(values), len(self._levels)
+        worlds, visible = np.empty((*shape, 3, 4)), np.empty(shape, bool)
+        for level, steps in enumerate(self._steps):
+            _pose_over(worlds, visible, values, steps, self._constants, self._compensates)
+            if len(rig.rows):
+                rig.apply(worlds, values, np.flatnonzero(self._levels[rig.rows] == level))
+        return worlds, visible
 
 
 @inline
@@ -106,6 +119,16 @@ def _from_angles(values: Floats, row: int, order: int) -> tuple[float, float, fl
 @inline
 def _reciprocal(scale: float) -> float:
     return 1.0 / scale if scale != 0.0 else 1.0
+
+
+@kernel
+def _pose_over(
+    worlds: Floats, visible: Bools, values: Floats, steps: Ints, constants: Floats, compensates: Bools
+) -> None:
+    count = worlds.shape[1]
+    for moment in range(len(values)):
+        rows = values[moment][: count * NODE_WIDTH].reshape((count, NODE_WIDTH))
+        _pose(worlds[moment], visible[moment], rows, steps, constants, compensates)
 
 
 @kernel

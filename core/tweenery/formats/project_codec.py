@@ -18,17 +18,18 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 from numpy.typing import NDArray
 
 from tweenery.errors import ReadError
-from tweenery.scene.animation import Address, Clip
+from tweenery.scene.animation import Address, Channel, Clip
 from tweenery.scene.material import Image
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Light, Model, Shape
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.paths import Path
 from tweenery.scene.project import Project
 
 Json = dict[str, Any]
 
-_MODELS: dict[str, type[Model]] = {"shape": Shape, "camera": Camera, "light": Light}
-_NUMBERS = {name: np.dtype(f"<{name}") for name in ("u1", "u2", "u4", "i8", "f4", "f8")}
+_MODELS: dict[str, type[Model]] = {"shape": Shape, "camera": Camera, "light": Light, "path": Path}
+_NUMBERS = {name: np.dtype(f"<{name}") for name in ("b1", "u1", "u2", "u4", "i8", "f4", "f8")}
 _ALIGNMENT = 8
 
 
@@ -134,6 +135,9 @@ class _Decoder:
         converter.register_structure_hook(Fraction, lambda pair, _: Fraction(*pair))
         converter.register_structure_hook(
             Address, lambda key, _: Address(int(key[0]), str(key[1]), int(key[2]))
+        )
+        converter.register_structure_hook(
+            Channel, lambda key, _: Channel(int(key[0]), str(key[1]), int(key[2]))
         )
         converter.register_structure_hook(Image, lambda body, _: image(body["name"], body["blob"]))
         converter.register_structure_hook_func(

@@ -6,8 +6,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from tweenery.curves import Track
-from tweenery.values import Value
+from tweenery.values import Floats, Value
 
 WHOLE = -1
 """The component of a track that holds all of a property."""
@@ -24,7 +26,7 @@ class Address(NamedTuple):
 
 
 class Channel(NamedTuple):
-    """One number of a node, a material or a shot."""
+    """One number of a node, a material, a constraint or a shot."""
 
     target: int
     property: str
@@ -63,7 +65,7 @@ class Strip(Value):
 
     clip: int
     targets: tuple[int, ...] = ()
-    """For each of the clip's slots, the id of a node, a material or the shot; or UNBOUND."""
+    """For each of the clip's slots, the id of what it animates, or UNBOUND."""
     start: float = 0.0
     """The shot time at which the clip's time is zero."""
     speed: float = 1.0
@@ -74,11 +76,15 @@ class Strip(Value):
         """By target."""
         return {target: slot for slot, target in enumerate(self.targets) if target != UNBOUND}
 
+    def clip_times(self, clip: Clip, shot_times: Floats) -> Floats:
+        times = (shot_times - self.start) * self.speed
+        if not self.loop or clip.end <= clip.start:
+            return times
+        outside = (times < clip.start) | (times > clip.end)
+        return np.where(outside, clip.start + (times - clip.start) % (clip.end - clip.start), times)
+
     def clip_time(self, clip: Clip, shot_time: float) -> float:
-        time = (shot_time - self.start) * self.speed
-        if self.loop and clip.end > clip.start and not clip.start <= time <= clip.end:
-            return clip.start + (time - clip.start) % (clip.end - clip.start)
-        return time
+        return float(self.clip_times(clip, np.array(shot_time)))
 
 
 class Blend(StrEnum):

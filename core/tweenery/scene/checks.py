@@ -8,12 +8,13 @@ import numpy as np
 
 from tweenery.errors import SceneError
 from tweenery.scene.animation import WHOLE, Clip
-from tweenery.scene.material import Material
+from tweenery.scene.constraints import AXES, Constraint, ConstraintKind, levels
 from tweenery.scene.mesh import Mesh
-from tweenery.scene.models import Camera, Model, Shape
+from tweenery.scene.models import Camera, Shape
 from tweenery.scene.nodes import NODE_WIDTH, Constants, NodeTree
-from tweenery.scene.project import Environment, Project, Shot
-from tweenery.scene.properties import held_properties, read
+from tweenery.scene.paths import Path
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.properties import AnyHolder, held_properties, read
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
 
@@ -40,6 +41,7 @@ def check_project(project: Project) -> None:
             _check_nodes(shot.nodes, project)
             _check_shot(shot, project)
         ids += [shot.id, *shot.nodes.hierarchy.ids.tolist()]
+        ids += [entry.id for entries in shot.nodes.constraints for entry in entries]
     _require(len(set(ids)) == len(ids), "two things have the same id")
     _require(min(ids) >= 0 and max(ids) < project.next_id <= _LARGEST_INDEX, "an id is out of range")
 
@@ -54,9 +56,10 @@ def _check_clip(clip: Clip) -> None:
     checked = set()
     for (slot, name, component), track in clip.tracks.items():
         shapes = track.values.shape, getattr(track.slopes, "shape", None), track.spherical
-        kind = id(track.times), id(track.interpolations), id(track.handles), shapes
+        kind = id(track.times), id(track.interpolations), id(track.handles), shapes, track.degree
         try:
-            if kind not in checked or not all_finite:
+            is_plain = track.weights is None and track.tcb is None and track.corners is None
+            if kind not in checked or not (all_finite and is_plain):
                 track.check()
                 checked.add(kind)
             _require(0 <= slot < len(clip.slots), "there is no such slot")
@@ -70,6 +73,7 @@ def _check_clip(clip: Clip) -> None:
 def _check_shot(shot: Shot, project: Project) -> None:
     _require(math.isfinite(shot.duration) and shot.duration > 0, "it does not end after it starts")
     _check_values(shot.environment)
+    _require(all(math.isfinite(marker.time) for marker in shot.markers), "a marker has no time")
     has_camera = shot.camera in shot.nodes and isinstance(shot.nodes.model(shot.camera or 0), Camera)
     _require(shot.camera is None or has_camera, "its camera is missing")
     strips = [strip for layer in shot.layers for strip in layer.strips]
@@ -89,7 +93,8 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
     for column in hierarchy.ids, hierarchy.parents, nodes.orders:
         _require(column.shape == (count,) and column.dtype.kind in "iu", "its columns differ in length")
     _require(
-        len(nodes.models) == len(nodes.constants) == len(nodes.options) == count, "a column is cut short"
+        len(nodes.models) == len(nodes.constants) == len(nodes.options) == len(nodes.constraints) == count,
+        "a column is cut short",
     )
     _require(_is_finite(nodes.rest, (count, NODE_WIDTH)), "a node's transform is not made of numbers")
     _require(bool(np.isin(nodes.orders, list(RotationOrder)).all()), "a rotation order is unknown")
@@ -104,6 +109,14 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
             _check_values(model)
             if isinstance(model, Shape):
                 _check_shape(model, joints_used[id(model.mesh)], nodes, project)
+            elif isinstance(model, Path):
+                points = max(model.points.size // 3, 2)
+                _require(_is_finite(model.points, (points, 3)), "its path needs two points or more")
+    for name, constraints in zip(nodes.names, nodes.constraints, strict=True):
+        for constraint in constraints:
+            with _within(f"node {name!r}"):
+                _check_constraint(constraint, nodes)
+    levels(hierarchy, nodes.constraints, nodes.names)
 
 
 def _check_constants(constants: Constants | None) -> None:
@@ -131,7 +144,15 @@ def _check_shape(shape: Shape, joints_used: int, nodes: NodeTree, project: Proje
         _require(enough, f"its mesh uses {joints_used} joints, but its skin has {len(skin.joints)}")
 
 
-def _check_values(holder: Model | Material | Environment | None) -> None:
+def _check_constraint(constraint: Constraint, nodes: NodeTree) -> None:
+    _check_values(constraint)
+    lets_go = constraint.target is None and constraint.kind is ConstraintKind.ATTACH
+    _require(constraint.target in nodes or lets_go, "the target of a constraint is missing")
+    _require(constraint.forward in (None, *AXES), "the axis of a constraint is unknown")
+    _require(_is_finite(constraint.offset, (4, 4)), "the offset of a constraint is not a 4x4 matrix")
+
+
+def _check_values(holder: AnyHolder | None) -> None:
     if holder is not None:
         for entry in held_properties(holder):
             _require(math.isfinite(sum(read(holder, entry.name))), f"its {entry.name} is not a number")

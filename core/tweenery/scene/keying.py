@@ -1,12 +1,12 @@
 """Questions about keys: what is animated, where its keys are, and where a new one would go."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
 
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.curves.keys import SAME_TIME
+from tweenery.curves.keys import distinct_times
 from tweenery.scene.animation import Blend, Channel, Clip, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project, Shot
@@ -35,14 +35,14 @@ def transform_channels(shot: Shot, node: int) -> list[Channel]:
 
 
 def is_animated(project: Project, shot: Shot, channel: Channel) -> bool:
-    return next(_drivers(project, shot, channel), None) is not None
+    return driver(project, shot, channel) is not None
 
 
 def key_state(project: Project, shot: Shot, time: float, channels: Collection[Channel]) -> KeyState:
     """The most pressing state that any of the channels is in."""
     if any(channel in shot.unkeyed for channel in channels):
         return KeyState.CHANGED
-    drivers = [found for channel in channels if (found := next(_drivers(project, shot, channel), None))]
+    drivers = [found for channel in channels if (found := driver(project, shot, channel))]
     if any(track.key_at(strip.clip_time(clip, time)) is not None for strip, clip, track in drivers):
         return KeyState.KEYED
     return KeyState.ANIMATED if drivers else KeyState.STILL
@@ -77,10 +77,10 @@ def first_key_channels(project: Project, shot: Shot, keyed: Collection[Channel])
 
 
 def animated_channels(project: Project, shot: Shot, nodes: Iterable[int]) -> list[Channel]:
-    """Those of some nodes, their models and their materials; also those with an unkeyed change."""
+    """Those of some nodes and of what belongs to them; also those with an unkeyed change."""
     return [
         channel
-        for target in _with_materials(shot, nodes)
+        for target in targets_of(shot, nodes)
         for channel in channels_of(target, properties_of(project, shot, target).values())
         if channel in shot.unkeyed or is_animated(project, shot, channel)
     ]
@@ -95,33 +95,35 @@ def channels_to_key(project: Project, shot: Shot, nodes: Sequence[int]) -> list[
 
 
 def key_times(project: Project, shot: Shot, nodes: Iterable[int]) -> Floats:
-    """The rising shot times at which some nodes, their models or their materials have keys."""
-    targets = _with_materials(shot, nodes)
-    found: list[Floats] = [np.empty(0)]
+    """The rising shot times at which some nodes, or what belongs to them, have keys."""
+    targets = targets_of(shot, nodes)
+    found = []
     for _, strip in shot.playing():
         slots = {strip.slots[target] for target in targets if target in strip.slots}
         tracks = project.clips[strip.clip].tracks if slots else {}
-        distinct = {id(track.times): track.times for at, track in tracks.items() if at.slot in slots}
-        found += [times / strip.speed + strip.start for times in distinct.values()]
-    times = np.sort(np.concatenate(found))
-    return times[np.diff(times, prepend=-np.inf) > SAME_TIME]
+        times = distinct_times(track.times for at, track in tracks.items() if at.slot in slots)
+        found.append(np.sort(times / strip.speed + strip.start))
+    return distinct_times(found)
 
 
-def _drivers(project: Project, shot: Shot, channel: Channel) -> Iterator[tuple[Strip, Clip, Track]]:
-    """The tracks that play on a channel, from the top down."""
+def driver(project: Project, shot: Shot, channel: Channel) -> tuple[Strip, Clip, Track] | None:
+    """The topmost track that plays on a channel."""
     for _, strip in reversed(list(shot.playing())):
         slot, clip = strip.slots.get(channel.target), project.clips[strip.clip]
         if slot is not None and (address := clip.address_of(slot, channel.property, channel.component)):
-            yield strip, clip, clip.tracks[address]
+            return strip, clip, clip.tracks[address]
+    return None
 
 
 def _any_animated(project: Project, shot: Shot, channels: Iterable[Channel]) -> bool:
     return any(is_animated(project, shot, channel) for channel in channels)
 
 
-def _with_materials(shot: Shot, nodes: Iterable[int]) -> list[int]:
+def targets_of(shot: Shot, nodes: Iterable[int]) -> list[int]:
+    """Some nodes, their materials and their constraints."""
     targets = dict.fromkeys(nodes)
-    for model in [shot.nodes.model(node) for node in targets]:
-        if isinstance(model, Shape):
+    for row in [shot.nodes.row(node) for node in targets]:
+        if isinstance(model := shot.nodes.models[row], Shape):
             targets |= dict.fromkeys(model.materials)
+        targets |= dict.fromkeys(entry.id for entry in shot.nodes.constraints[row])
     return list(targets)

@@ -1,10 +1,11 @@
-"""What a node can carry: a shape, a camera or a light."""
+"""What a node can carry: a shape, a camera, a light or a path."""
 
 import math
 from dataclasses import dataclass
 from enum import StrEnum
 
 from tweenery.scene.mesh import Mesh
+from tweenery.scene.paths import Path
 from tweenery.values import Floats, Value, Vector
 
 _HALF_SENSOR_HEIGHT = 12.0  # Millimetres: a full-frame stills camera.
@@ -84,4 +85,4 @@ class Light:
     """Whether it may be the main light, which is the one that casts shadows."""
 
 
-Model = Shape | Camera | Light
+Model = Shape | Camera | Light | Path

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from tweenery.scene.constraints import Constraint, Constraints
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Model
 from tweenery.spatial.euler import DEFAULT_ORDER, RotationOrder
@@ -46,8 +47,6 @@ class Options:
     selectable: bool = True
     style: Style | None = None
     """None follows the view."""
-    locks: frozenset[tuple[str, int]] = frozenset()
-    """The (property, component) pairs that edits leave alone."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,7 @@ class Node:
     """Hiding a node hides everything below it."""
     constants: Constants | None = None
     options: Options = Options()
+    constraints: Constraints = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +82,14 @@ class NodeTree(Value):
     models: tuple[Model | None, ...]
     constants: tuple[Constants | None, ...]
     options: tuple[Options, ...]
+    constraints: tuple[Constraints, ...]
 
     @classmethod
     def of(cls, nodes: Sequence[Node] = ()) -> Self:
         nothing = Hierarchy(np.empty(0, np.int64), np.empty(0, np.int64))
-        return cls(nothing, np.empty((0, NODE_WIDTH)), np.empty(0, np.uint8), (), (), (), ()).extended(nodes)
+        return cls(nothing, np.empty((0, NODE_WIDTH)), np.empty(0, np.uint8), (), (), (), (), ()).extended(
+            nodes
+        )
 
     def __len__(self) -> int:
         return len(self.names)
@@ -112,6 +115,7 @@ class NodeTree(Value):
             rest[VISIBLE] >= 0.5,
             self.constants[row],
             self.options[row],
+            self.constraints[row],
         )
 
     def row(self, node: int) -> int:
@@ -119,6 +123,14 @@ class NodeTree(Value):
 
     def model(self, node: int) -> Model | None:
         return self.models[self.row(node)]
+
+    def find_constraint(self, identity: int) -> tuple[int, Constraint] | None:
+        """With the id of the node that has it."""
+        constrained = compress(zip(self.hierarchy.rows, self.constraints, strict=True), self.constraints)
+        return next(
+            ((node, entry) for node, entries in constrained for entry in entries if entry.id == identity),
+            None,
+        )
 
     def carrying(self, kind: type[Model]) -> list[int]:
         """The ids of the nodes that carry this kind of model."""
@@ -137,6 +149,7 @@ class NodeTree(Value):
             (*self.models, *(node.model for node in nodes)),
             (*self.constants, *(node.constants for node in nodes)),
             (*self.options, *(node.options for node in nodes)),
+            (*self.constraints, *(node.constraints for node in nodes)),
         )
 
     def with_node(self, node: Node) -> Self:
@@ -151,6 +164,7 @@ class NodeTree(Value):
             with_item(self.models, row, node.model),
             with_item(self.constants, row, node.constants),
             with_item(self.options, row, node.options),
+            with_item(self.constraints, row, node.constraints),
         )
 
     def without(self, nodes: Collection[int]) -> Self:
@@ -165,6 +179,7 @@ class NodeTree(Value):
             tuple(compress(self.models, keep)),
             tuple(compress(self.constants, keep)),
             tuple(compress(self.options, keep)),
+            tuple(compress(self.constraints, keep)),
         )
 
 

@@ -22,6 +22,12 @@ class Environment:
     """The brightness of the built-in studio that surfaces reflect."""
 
 
+@dataclass(frozen=True, order=True)
+class Marker:
+    time: float
+    name: str
+
+
 @dataclass(frozen=True, eq=False)
 class Shot(Value):
     id: int
@@ -38,6 +44,10 @@ class Shot(Value):
     """Seconds of shot time. The last frame is the one before this."""
     camera: int | None = None
     environment: Environment = Environment()
+    markers: tuple[Marker, ...] = ()
+    """In order of time."""
+    locks: frozenset[Channel] = frozenset()
+    """The channels that edits leave alone."""
     unkeyed: Mapping[Channel, float] = field(default_factory=dict)
     """Changes to animated values that have no key yet. They are never saved or exported."""
 
@@ -52,7 +62,7 @@ class Shot(Value):
 
 @dataclass(frozen=True, eq=False)
 class Project(Value):
-    """Shots, nodes, materials and clips draw their ids from one count, so an id names one thing."""
+    """Shots, nodes, constraints, materials and clips draw their ids from one count."""
 
     shots: tuple[Shot, ...]
     clips: Mapping[int, Clip]

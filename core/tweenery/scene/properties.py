@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
+from tweenery.scene.constraints import Constraint
 from tweenery.scene.material import MapRole, Material
 from tweenery.scene.models import Camera, Light, Model, Shape
 from tweenery.scene.nodes import ROTATION, SCALE, TRANSLATION, VISIBLE
 from tweenery.scene.project import Environment, Project, Shot
 from tweenery.spatial.euler import RotationOrder
 
-Holder = TypeVar("Holder", bound=Model | Material | Environment)
+AnyHolder = Model | Material | Environment | Constraint
+Holder = TypeVar("Holder", bound=AnyHolder)
 
 
 class Kind(Enum):
@@ -42,6 +44,7 @@ NODE_PROPERTIES = {
     "scale": Property("scale", "Scale", 3),
     "visible": Property("visible", "Visible", 1, Kind.SWITCH, 0, 1),
 }
+TRANSFORM_NAMES = "translation", "rotation", "quaternion", "scale"
 NODE_COLUMNS = {
     "translation": TRANSLATION,
     "rotation": ROTATION,
@@ -83,6 +86,7 @@ MAP_PROPERTIES = {
     )
     for role in MapRole
 }
+CONSTRAINT_PROPERTIES = (Property("weight", "Weight", low=0, high=1), Property("progress", "Progress"))
 ENVIRONMENT_PROPERTIES = (
     Property("background", "Background", 3, Kind.COLOUR, low=0),
     Property("studio", "Studio light", low=0),
@@ -95,7 +99,7 @@ def transform_properties(order: int) -> tuple[Property, Property, Property]:
     return NODE_PROPERTIES["translation"], NODE_PROPERTIES[rotation], NODE_PROPERTIES["scale"]
 
 
-def held_properties(holder: Model | Material | Environment | None) -> tuple[Property, ...]:
+def held_properties(holder: AnyHolder | None) -> tuple[Property, ...]:
     match holder:
         case Shape() if holder.weights:
             return (Property("weights", "Morph weights", len(holder.weights)),)
@@ -105,23 +109,27 @@ def held_properties(holder: Model | Material | Environment | None) -> tuple[Prop
             return LIGHT_PROPERTIES
         case Material():
             return MATERIAL_PROPERTIES + tuple(part for role in holder.maps for part in MAP_PROPERTIES[role])
+        case Constraint():
+            return CONSTRAINT_PROPERTIES
         case Environment():
             return ENVIRONMENT_PROPERTIES
     return ()
 
 
 def properties_of(project: Project, shot: Shot, target: int) -> dict[str, Property]:
-    """By name, all that can be keyed on a node with its model, on a material, or on the shot."""
+    """By name, all that can be keyed on a node with its model, a material, a constraint or the shot."""
     if target in shot.nodes:
         row = shot.nodes.row(target)
         own = (*transform_properties(shot.nodes.orders[row]), NODE_PROPERTIES["visible"])
         found = own + held_properties(shot.nodes.models[row])
+    elif target != shot.id and target not in project.materials:
+        found = CONSTRAINT_PROPERTIES if shot.nodes.find_constraint(target) else ()
     else:
         found = held_properties(shot.environment if target == shot.id else project.materials.get(target))
     return {entry.name: entry for entry in found}
 
 
-def read(holder: Model | Material | Environment, name: str) -> tuple[float, ...]:
+def read(holder: AnyHolder, name: str) -> tuple[float, ...]:
     role, _, field = name.rpartition(".")
     value = getattr(holder.maps[MapRole(role)] if isinstance(holder, Material) and role else holder, field)
     return value if isinstance(value, tuple) else (value,)

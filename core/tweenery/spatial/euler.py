@@ -57,3 +57,16 @@ def from_matrix(rotations: Floats, order: RotationOrder, near: ArrayLike = (0.0,
     distances = np.abs(ways - hint).sum(-1, keepdims=True)
     nearer: Floats = np.where(distances[0] <= distances[1] + 1e-6, ways[0], ways[1])
     return nearer.round(10) + 0.0  # No -0.0 and no 1e-15 for a panel to show.
+
+
+def unbroken(rotations: Floats, order: RotationOrder, start: ArrayLike = (0.0, 0.0, 0.0)) -> Floats:
+    """(n, 3) angles for a sequence of rotations, each as near as can be to the one before."""
+    angles, near = np.empty((len(rotations), 3)), np.asarray(start, float)
+    done = 0
+    while done < len(rotations):
+        # Many at a time, for as long as they stay close to where the stretch began.
+        stretch = from_matrix(rotations[done : done + 256], order, near)
+        count = max(1, int(np.r_[np.abs(stretch - near).max(1) > 30, True].argmax()))
+        angles[done : done + count] = stretch[:count]
+        done, near = done + count, stretch[count - 1]
+    return angles

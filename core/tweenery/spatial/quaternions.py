@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tweenery.values import Floats, frozen
+from tweenery.values import Bools, Floats, frozen
 
 IDENTITY: Floats = frozen(np.array([0.0, 0.0, 0.0, 1.0]))
 
@@ -60,3 +60,18 @@ def from_matrix(rotations: Floats) -> Floats:
     table = np.moveaxis(np.array(multiples), (0, 1), (-2, -1))
     best = np.diagonal(table, axis1=-2, axis2=-1).argmax(-1)
     return nearest(normalised(np.take_along_axis(table, best[..., None, None], -2)[..., 0, :]), IDENTITY)
+
+
+def unbroken_signs(sequence: Floats, exempt: Bools | bool = False) -> Floats:
+    """(n, 1) signs that put each of a sequence on the side of the one before, except after `exempt` gaps."""
+    flips = ((sequence[1:] * sequence[:-1]).sum(1) < 0) & ~np.asarray(exempt)
+    signs: Floats = np.cumprod(np.r_[1, np.where(flips, -1, 1)], dtype=float)[: len(sequence), None]
+    return signs
+
+
+def turn_between(start: Floats, end: Floats) -> Floats:
+    """The short turn that follows `start` to give `end`, as an axis times its angle in radians."""
+    turn = nearest(product(normalised(end), normalised(start) * (-1, -1, -1, 1)), IDENTITY)
+    half = np.arctan2(np.linalg.norm(turn[..., :3], axis=-1, keepdims=True), turn[..., 3:])
+    vector: Floats = 2 * turn[..., :3] / np.sinc(half / np.pi)
+    return vector

@@ -89,7 +89,7 @@ EDITS = {
     "add shape": lambda p, d: tree.add_node(p, 0, Node(0, "Shape", d.node()), d.one(MESHES)),
     "rename": lambda p, d: tree.rename(p, 0, d.node(), d.one(["", "Hip", '腕 "1"'])),
     "options": lambda p, d: tree.set_options(p, 0, d.nodes(), style=d.one(Style), selectable=d.flag()),
-    "lock": lambda p, d: tree.set_locked(p, 0, d.node(), [("translation", d.one(range(3)))], d.flag()),
+    "lock": lambda p, d: set_locked(p, 0, [Channel(d.node(), "translation", d.one(range(3)))], d.flag()),
     "replace model": lambda p, d: tree.replace_model(p, 0, d.node(), d.one(MODELS + MESHES)),
     "shot camera": lambda p, d: tree.set_shot_camera(p, 0, d.one(d.shot.nodes.carrying(Camera))),
     "delete": lambda p, d: tree.delete_nodes(p, 0, [d.node()]),

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from tests.core.scenes import BODY, CAMERA, KNEE, PAINT, PROP, at, puppet, sheet
 from tweenery.curves.keys import Interpolation
 from tweenery.edit import clips, keys, timing, tree
+from tweenery.edit.rest import set_locked
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.keying import KeyState, key_state, key_times
@@ -77,7 +78,7 @@ def test_a_key_in_a_loop_lands_within_the_clip():
 
 @pytest.mark.parametrize("auto_key", [False, True])
 def test_a_locked_channel_is_left_alone(auto_key):
-    project = tree.set_locked(FIRST, 0, PROP, [("translation", 0)], True)
+    project = set_locked(FIRST, 0, [Channel(PROP, "translation", 0)], True)
     project = keys.set_values(project, at(project), {PROP_X: 1, Channel(PROP, "translation", 1): 2}, auto_key)
     assert at(project).value(PROP, "translation").tolist() == [5, 2, 0]
 

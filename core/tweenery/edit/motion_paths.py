@@ -1,0 +1,206 @@
+"""Editing a node's motion by its path in the world. The result is always a few keys of its position."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from tweenery.curves import Track
+from tweenery.curves.fitting import MAY_KEY, MUST_KEY
+from tweenery.curves.keys import SAME_TIME, Handles, Interpolation, among, distinct_times
+from tweenery.curves.shaping import (
+    Pull,
+    control_polygon,
+    frozen_at,
+    inserted,
+    spliced,
+    true_slopes,
+    with_control_points,
+    with_slope,
+)
+from tweenery.edit.draft import Draft
+from tweenery.edit.rest import set_rest
+from tweenery.errors import EditError
+from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.motion_path import MotionPath
+from tweenery.scene.animation import Channel
+from tweenery.scene.constraints import ConstraintKind
+from tweenery.scene.keying import key_destination
+from tweenery.scene.project import Project
+from tweenery.scene.properties import NODE_PROPERTIES
+from tweenery.values import Floats
+
+RETIMING_TOLERANCE = 0.001
+"""Of the length of the stretch that is retimed: how far it may stray from where it went."""
+_SAMPLES_A_FRAME = 4
+
+Reshape = Callable[[Project, Floats], Project]
+"""An edit, given how far the mouse has gone in the world."""
+
+
+class PathEditor:
+    """Holds a path as it was when a drag began."""
+
+    def __init__(self, frame: Frame, path: MotionPath) -> None:
+        nodes = frame.shot.nodes
+        if any(entry.kind is not ConstraintKind.LOOK_AT for entry in nodes.constraints[nodes.row(path.node)]):
+            raise EditError(
+                "A constraint places this node, so its path cannot be edited. Edit what it follows."
+            )
+        self._frame, self._path = frame, path
+        self._rest = nodes[path.node].translation
+
+    def pull(self, time: float) -> Reshape:
+        """The point at `time` follows. On a key, that key moves; between keys, the nearest do."""
+        path = self._path
+        if not len(path.key_times):
+            channels = [Channel(path.node, "translation", axis) for axis in range(3)]
+            to_local = self._to_local(time)
+            return lambda project, offset: set_rest(
+                project,
+                self._frame.shot_index,
+                dict(zip(channels, self._rest + to_local @ offset, strict=True)),
+            )
+        if among(np.array([time]), path.key_times)[0]:
+            return self._reshape(
+                time, [partial(_with_key_raised, inserted(track, time), time) for track in self._tracks()]
+            )
+        return self._reshape(time, [Pull(track, self._within_clip(time)).by for track in self._tracks()])
+
+    def pull_tangent(self, time: float, side: int, seconds: float, broken: bool) -> Reshape:
+        """The tip of a key's tangent follows: where the node would be after `seconds` at that velocity."""
+
+        def tilted(track: Track, change: float) -> Track:
+            key = track.key_at(time)
+            assert key is not None
+            return with_slope(track, key, side, true_slopes(track)[key, side] + change / seconds, broken)
+
+        tracks = [inserted(track, time) for track in self._tracks()]
+        return self._reshape(
+            time, [partial(tilted, frozen_at(track, track.keys_at(np.array([time])))) for track in tracks]
+        )
+
+    def pull_control_point(self, key_time: float, time: float) -> Reshape:
+        """The B-spline control point of a key follows. It is shown in the parent's space at `time`."""
+
+        def raised(track: Track, change: float) -> Track:
+            return with_control_points(
+                track, control_polygon(track)[1] + track.keys_at(np.array([key_time]))[:, None] * change
+            )
+
+        return self._reshape(time, [partial(raised, inserted(track, key_time)) for track in self._tracks()])
+
+    def add_key(self, project: Project, time: float) -> Project:
+        return self._with_tracks(
+            project, {axis: inserted(track, time) for axis, track in enumerate(self._tracks())}
+        )
+
+    def neighbours(self, time: float) -> tuple[float, float]:
+        """The keys on either side of a time."""
+        keys = self._path.key_times
+        before, after = keys[keys < time - SAME_TIME], keys[keys > time + SAME_TIME]
+        if not len(before) or not len(after):
+            raise EditError(
+                "A bead slides between two keys of the node's position, and this one lies outside them."
+            )
+        return float(before[-1]), float(after[0])
+
+    def slide(self, project: Project, time: float, source: float) -> Project:
+        """At `time` be where it was at `source`, on the same way and between the same neighbouring keys."""
+        start, end = self.neighbours(time)
+        source = min(max(source, start + 0.02 * (time - start)), end - 0.02 * (end - time))
+        times, sources = np.array([start, time, end]), np.array([start, source, end])
+        # The pace at the two keys stays as it is, if it can do so without ever running backward.
+        secants = np.diff(sources) / np.diff(times)
+        paces = np.minimum(
+            [1.0, 2 / (1 / secants).sum(), 1.0], 3 * np.array([secants[0], secants.min(), secants[1]])
+        )
+        kinds, handles = np.full(3, Interpolation.BEZIER, np.uint8), np.full(3, Handles.ALIGNED, np.uint8)
+        warp = Track(times, sources[:, None], kinds, handles, paces[:, None, None].repeat(2, 1))
+        fine = self._samples(start, end)
+        return self._retimed(project, fine, warp.sample(fine)[:, 0], np.array([time]))
+
+    def even_speed(self, project: Project, start: float, end: float) -> Project:
+        """Go the same way between two times, at one speed in the world."""
+        fine = distinct_times(
+            [np.linspace(start, end, 8 * len(self._samples(start, end))), self._keys_within(start, end)]
+        )
+        lengths = np.r_[0, np.linalg.norm(np.diff(self._path.at(fine).points, axis=0), axis=1).cumsum()]
+        if not lengths[-1] > 0:
+            raise EditError("The node does not move in that range.")
+        arrivals = start + (end - start) * lengths / lengths[-1]
+        return self._retimed(project, arrivals, fine, np.empty(0))
+
+    def _retimed(self, project: Project, times: Floats, sources: Floats, must_key: Floats) -> Project:
+        """Fit keys so that at each of `times` the node is where it was at that of `sources`.
+
+        The fit is made in the world, so the way stays the same even if a parent moves meanwhile.
+        """
+        start, end = float(times[0]), float(times[-1])
+        old_keys = np.interp(self._keys_within(start, end), sources, times)  # Where the corners are now.
+        fine = distinct_times([self._samples(start, end), old_keys, must_key])
+        wanted, now = self._path.at(np.interp(fine, times, sources)), self._path.at(fine)
+        tracks = self._tracks()
+        values = np.hstack([track.sample(fine) for track in tracks])
+        values += (np.linalg.pinv(now.spaces) @ (wanted.points - now.points)[..., None])[..., 0]
+        length = np.linalg.norm(np.diff(wanted.points, axis=0), axis=1).sum()
+        tolerance = RETIMING_TOLERANCE * length / max(np.linalg.norm(now.spaces, axis=1).max(), 1e-12)
+        frames = fine * float(self._frame.project.fps)
+        may_key = (np.abs(frames - frames.round()) < 1e-3) | among(fine, old_keys)
+        fitted = Track.fitted(
+            fine, values, float(tolerance), may_key * MAY_KEY | among(fine, must_key) * MUST_KEY
+        )
+        moving = np.ptp(values, axis=0) > 1e-9 * length
+        return self._with_tracks(
+            project,
+            {axis: spliced(tracks[axis], fitted.component(axis)) for axis in range(3) if moving[axis]},
+        )
+
+    def _samples(self, start: float, end: float) -> Floats:
+        rate = _SAMPLES_A_FRAME * float(self._frame.project.fps)
+        return distinct_times([np.array([start, end]), np.arange(np.ceil(start * rate), end * rate) / rate])
+
+    def _keys_within(self, start: float, end: float) -> Floats:
+        keys = self._path.key_times
+        return keys[(keys >= start) & (keys <= end)]
+
+    def _tracks(self) -> list[Track]:
+        """An axis without keys gets level ones where the others have theirs."""
+        path = self._path
+        times = path.key_times if len(path.key_times) else np.array([self._frame.time])
+        return [
+            track or Track.from_keys(times, np.full(len(times), rest))
+            for track, rest in zip(path.tracks, self._rest, strict=True)
+        ]
+
+    def _within_clip(self, time: float) -> float:
+        """The first time round, if the clip that holds the keys loops."""
+        project, shot = self._frame.project, self._frame.shot
+        strip = key_destination(project, shot, self._path.node, NODE_PROPERTIES["translation"])
+        return strip.clip_time(project.clips[strip.clip], time) / strip.speed + strip.start
+
+    def _to_local(self, time: float) -> Floats:
+        return np.linalg.pinv(self._path.at(np.array([time])).spaces[0])
+
+    def _reshape(self, time: float, changes: Sequence[Callable[[float], Track]]) -> Reshape:
+        to_local = self._to_local(time)
+
+        def reshape(project: Project, offset: Floats) -> Project:
+            amounts = (to_local @ offset).round(12).tolist()
+            return self._with_tracks(
+                project, {axis: changes[axis](amounts[axis]) for axis in range(3) if amounts[axis]}
+            )
+
+        return reshape
+
+    def _with_tracks(self, project: Project, tracks: dict[int, Track]) -> Project:
+        draft = Draft(project, self._frame)
+        if self._path.node in draft.shot.nodes:
+            for axis, track in tracks.items():
+                draft.replace(self._path.node, NODE_PROPERTIES["translation"], axis, track)
+        return draft.project()
+
+
+def _with_key_raised(track: Track, time: float, change: float) -> Track:
+    keys = track.keys_at(np.array([time]))
+    return track.with_entries(keys, values=track.values[keys] + change)

@@ -1,0 +1,57 @@
+"""Where a node goes in the world over time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tweenery.curves import Track
+from tweenery.curves.keys import distinct_times
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.scene.animation import Channel
+from tweenery.scene.keying import driver
+from tweenery.scene.nodes import Constants
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.track_list import in_shot_time
+from tweenery.spatial import transforms
+from tweenery.values import Floats
+
+
+def position_tracks(project: Project, shot: Shot, node: int) -> list[Track | None]:
+    """What drives X, Y and Z, each as a track of one channel in shot time."""
+    tracks: list[Track | None] = []
+    for axis in range(3):
+        found = driver(project, shot, Channel(node, "translation", axis))
+        track = None if found is None else in_shot_time(found[2], found[0])
+        tracks.append(track.component(axis) if track is not None and track.channels > 1 else track)
+    return tracks
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """A node's pivot at some times."""
+
+    times: Floats
+    points: Floats
+    """(times, 3) in the world."""
+    spaces: Floats
+    """(times, 3, 3): from a change of the node's position values to the change in the world."""
+
+
+class MotionPath:
+    def __init__(self, evaluator: Evaluator, shot_index: int, node: int) -> None:
+        self.evaluator, self.shot_index, self.node = evaluator, shot_index, node
+        shot = evaluator.project.shots[shot_index]
+        self.tracks = position_tracks(evaluator.project, shot, node)
+        self.key_times = distinct_times(track.times for track in self.tracks if track is not None)
+        self._parent = shot.nodes.hierarchy.parent(node)
+        constants = shot.nodes.constants[shot.nodes.row(node)]
+        self._pivot = (
+            transforms.IDENTITY[3] if constants is None else transforms.inverse(constants.post)[:, 3]
+        )
+        self._pre = (constants or Constants()).pre[:3, :3]
+
+    def at(self, times: Floats) -> Course:
+        above = [] if self._parent is None else [self._parent]
+        worlds = self.evaluator.worlds(times, [self.node, *above], self.shot_index)
+        spaces = worlds[:, 1, :, :3] @ self._pre if above else np.broadcast_to(self._pre, (len(times), 3, 3))
+        return Course(times, worlds[:, 0] @ self._pivot, spaces)

@@ -1,0 +1,119 @@
+"""The tracks that play in a shot, listed by the node that they belong to, and choices of their keys."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from tweenery.curves import Track
+from tweenery.curves.keys import among, distinct_times
+from tweenery.curves.timing import retimed
+from tweenery.scene.animation import WHOLE, Address, Channel, Strip
+from tweenery.scene.keying import targets_of
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.properties import Property, properties_of
+from tweenery.values import Floats
+
+
+class TrackRef(NamedTuple):
+    clip: int
+    address: Address
+
+
+class Pick(NamedTuple):
+    """Some keys of one track."""
+
+    times: Floats
+    """Rising shot times."""
+    channels: frozenset[int] | None = None
+    """Which of the track's channels a change of value applies to. None is all."""
+
+
+Picks = Mapping[TrackRef, Pick]
+
+
+class Listed(NamedTuple):
+    ref: TrackRef
+    target: int
+    entry: Property
+
+    @property
+    def channels(self) -> list[Channel]:
+        component = self.ref.address.component
+        parts = range(self.entry.width) if component == WHOLE else [component]
+        return [Channel(self.target, self.entry.name, part) for part in parts]
+
+
+def list_tracks(
+    project: Project, shot: Shot, nodes: Iterable[int], with_shot: bool = False
+) -> dict[int, list[Listed]]:
+    """By owner, for those that have any. A shared material belongs to the first node that uses it."""
+    owners = {shot.id: shot.id} if with_shot else {}
+    for node in nodes:
+        for target in targets_of(shot, [node]):
+            owners.setdefault(target, node)
+    addresses: dict[int, list[TrackRef]] = {}
+    for _, strip in shot.playing():
+        targets = strip.targets
+        for address in project.clips[strip.clip].tracks:
+            if targets[address[0]] in owners:
+                addresses.setdefault(targets[address[0]], []).append(TrackRef(strip.clip, address))
+    listed: dict[int, list[Listed]] = {}
+    for target, owner in owners.items():
+        known = properties_of(project, shot, target) if target in addresses else {}
+        refs = sorted(addresses.get(target, ()), key=lambda ref: (ref.clip, ref.address.component))
+        for entry in known.values():
+            for ref in refs:
+                width, component = track_of(project, ref).channels, ref.address.component
+                if ref.address.property == entry.name and (
+                    width == entry.width if component == WHOLE else component < entry.width
+                ):
+                    listed.setdefault(owner, []).append(Listed(ref, target, entry))
+    return listed
+
+
+def track_of(project: Project, ref: TrackRef) -> Track:
+    return project.clips[ref.clip].tracks[ref.address]
+
+
+def strip_of(shot: Shot, clip: int) -> Strip:
+    return next(strip for layer in shot.layers for strip in layer.strips if strip.clip == clip)
+
+
+def shown_track(project: Project, shot: Shot, ref: TrackRef) -> Track:
+    return in_shot_time(track_of(project, ref), strip_of(shot, ref.clip))
+
+
+def in_shot_time(track: Track, strip: Strip) -> Track:
+    return track if (strip.start, strip.speed) == (0, 1) else retimed(track, 1 / strip.speed, strip.start)
+
+
+def in_clip_time(track: Track, strip: Strip) -> Track:
+    return (
+        track
+        if (strip.start, strip.speed) == (0, 1)
+        else retimed(track, strip.speed, -strip.start * strip.speed)
+    )
+
+
+def span_of(picks: Picks) -> tuple[float, float]:
+    return min(float(pick.times[0]) for pick in picks.values()), max(
+        float(pick.times[-1]) for pick in picks.values()
+    )
+
+
+def joined(first: Picks, second: Picks) -> dict[TrackRef, Pick]:
+    picks = dict(first)
+    for ref, pick in second.items():
+        old = picks.get(ref, pick)
+        channels = None if old.channels is None or pick.channels is None else old.channels | pick.channels
+        picks[ref] = Pick(distinct_times([old.times, pick.times]), channels)
+    return picks
+
+
+def without(picks: Picks, unwanted: Picks) -> dict[TrackRef, Pick]:
+    kept = {
+        ref: pick._replace(times=pick.times[~among(pick.times, unwanted[ref].times)])
+        if ref in unwanted
+        else pick
+        for ref, pick in picks.items()
+    }
+    return {ref: pick for ref, pick in kept.items() if len(pick.times)}
