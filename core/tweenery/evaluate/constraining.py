@@ -169,7 +169,7 @@ def _quaternion(m: Floats, scales: tuple[float, float, float]) -> Floats:
     r, q = np.empty((3, 3)), np.empty(4)
     for i in range(3):
         for j in range(3):
-            r[i, j] = m[i, j] / scales[j] if scales[j] else float(i == j)
+            r[i, j] = m[i, j] / scales[j] if scales[j] else 1.0 if i == j else 0.0
     trace = r[0, 0] + r[1, 1] + r[2, 2]
     i = 0 if r[0, 0] >= max(r[1, 1], r[2, 2]) else 1 if r[1, 1] >= r[2, 2] else 2
     j, k = (i + 1) % 3, (i + 2) % 3
