@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tweenery.curves.keys import SAME_TIME, Interpolation
+from tweenery.curves.keys import FIRST_EASE, SAME_TIME, Interpolation
 from tweenery.kernel import kernel
 from tweenery.values import Bools, Floats, Ints
 
@@ -11,7 +11,10 @@ MAY_KEY, MUST_KEY, HOLDS = 1, 2, 4
 
 _MARGIN = 0.97
 """Of the tolerance. The rest is for what happens between the samples."""
-_MOST_PROBES = 200_000
+_MOST_PROBES = 4000
+"""For a track, unless it has so many keys that each stretch gets the least."""
+_EASE_PROBES = 88
+"""Multiples of this put a possible key on each cusp of a bounce, which lie at 22nds of its stretch."""
 
 
 def probes(times: Floats, is_cubic: Bools, interpolations: Ints) -> tuple[Floats, Ints]:
@@ -20,12 +23,13 @@ def probes(times: Floats, is_cubic: Bools, interpolations: Ints) -> tuple[Floats
     A stretch that is one cubic already needs no key inside it. Any other may get some.
     """
     is_step = interpolations[:-1] == Interpolation.STEP
-    plenty = np.clip(_MOST_PROBES // len(times), 4, 256)
-    counts = np.where(
-        is_step,
-        1,
-        np.minimum(np.where(is_cubic, min(plenty, 16), plenty), np.diff(times) // (4 * SAME_TIME) + 1),
-    ).astype(int)
+    plenty, room = np.clip(_MOST_PROBES // len(times), 8, 256), np.diff(times) // (4 * SAME_TIME) + 1
+    wanted = np.select(
+        [is_step, is_cubic, interpolations[:-1] >= FIRST_EASE],
+        [1, min(plenty, 16), _EASE_PROBES * np.clip(room // _EASE_PROBES, 1, 4)],
+        plenty,
+    )
+    counts = np.minimum(wanted, room).astype(int)
     stretches = np.repeat(np.arange(len(counts)), counts)
     steps = np.arange(len(stretches)) - (counts.cumsum() - counts)[stretches]
     inside = times[stretches] + np.diff(times)[stretches] * steps / counts[stretches]

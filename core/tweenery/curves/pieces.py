@@ -122,8 +122,9 @@ def _drift(keys: Keys, side: int) -> Floats:
     first = -2 * side
     kind = keys.interpolations[first]
     if kind in SPLINES and keys.slopes is not None:
-        moment = 1e-6 if keys.spherical else 1.0
-        return change(values[end], values[end] + keys.slopes[end, 1 - side] * moment) / moment
+        slope: Floats = keys.slopes[end, 1 - side]
+        step = 1e-6 * slope
+        return change(values[end] - step, values[end] + step) / 2e-6 if keys.spherical else slope
     if kind == Interpolation.STEP or kind >= FIRST_EASE:
         return np.zeros(keys.channels)
     mean: Floats = change(values[first], values[first + 1]) / (keys.times[first + 1] - keys.times[first])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tweenery.curves import slopes as rules
+from tweenery.curves.fitting import MUST_KEY, probes
 from tweenery.curves.keys import (
     FIRST_EASE,
     LEAST_WEIGHT,
@@ -15,12 +16,16 @@ from tweenery.curves.keys import (
     Extrapolation,
     Handles,
     Interpolation,
+    among,
 )
 from tweenery.curves.track import Track
 from tweenery.spatial import quaternions
 from tweenery.values import Bools, Floats, Ints
 
 ARRIVING, LEAVING = 0, 1
+
+_LIKENESS = 5e-4
+"""Of a curve's height: how closely cubics follow it where they stand in for another kind."""
 
 
 def true_slopes(track: Track) -> Floats:
@@ -41,7 +46,8 @@ def true_slopes(track: Track) -> Floats:
 def frozen_at(track: Track, keys: Ints | Bools | slice) -> Track:
     """The same curve, with the slopes at some keys fixed, so that changes nearby leave them alone.
 
-    The splines on both sides of them become Bezier, and with them the rest of a B-spline.
+    The splines on both sides of them become Bezier, and with them the rest of a B-spline. For that to
+    keep the shape, the track must be `in_cubics`.
     """
     chosen = np.zeros(len(track), bool)
     chosen[keys] = True
@@ -63,26 +69,48 @@ def frozen_at(track: Track, keys: Ints | Bools | slice) -> Track:
     )
 
 
+def in_cubics(track: Track) -> Track:
+    """With fitted Bezier keys, the old ones among them, for B-splines that are not made of cubics."""
+    if track.degree in (1, 3):
+        return track
+    runs = rules.bspline_runs(track.times, track.values, track.interpolations, track.corners, track.degree)
+    for part in [track.taken(run) for run, _ in runs]:
+        track = _with_part(track, _likeness(part))
+    return track
+
+
+def _likeness(track: Track) -> Track:
+    times, marks = probes(track.times, np.zeros(len(track) - 1, bool), track.interpolations)
+    values = track.sample(times)
+    tolerance = _LIKENESS * float(np.linalg.norm(np.ptp(values, axis=0)))
+    marks |= among(times, track.times) * MUST_KEY
+    return Track.fitted(times, values, tolerance, marks, track.spherical)
+
+
 def inserted(track: Track, time: float) -> Track:
     """With a key at `time`, and the same shape.
 
-    That is exact, except on a B-spline of even degree. An ease is replaced by fitted Bezier keys.
+    An ease, or a B-spline of even degree, has no such key, and is replaced by fitted Bezier keys.
     """
     if track.key_at(time) is not None:
         return track
     after, value = int(track.times.searchsorted(time)), track.sample(time)
     if after in (0, len(track)):
-        end = min(after, len(track) - 1)
+        track = in_cubics(track)
+        end = len(track) - 1 if after else 0
         grown = frozen_at(track, np.array([end])).with_key(time, value)
         return grown.with_interpolation(end, Interpolation.LINEAR)
     kind = track.interpolations[after - 1]
     if kind >= FIRST_EASE:
-        eased = track.taken(slice(after - 1, after + 1))
-        return inserted(
-            spliced(track, eased.reduced(1e-3 * float(np.linalg.norm(np.diff(eased.values, axis=0))))), time
-        )
-    if kind == Interpolation.BSPLINE:
-        return track.with_key(time, value)
+        return inserted(spliced(track, _likeness(track.taken(slice(after - 1, after + 1)))), time)
+    if kind == Interpolation.BSPLINE and track.degree % 2:
+        # A spline runs through quaternions as plain numbers, and the new key must lie on it.
+        return track.with_key(time, replace(track, spherical=False).sample(time))
+    if (
+        track.degree not in (1, 3)
+        and Interpolation.BSPLINE in track.interpolations[:-1][max(after - 2, 0) : after + 1]
+    ):
+        return inserted(in_cubics(track), time)
     ends = np.array([after - 1, after])
     if kind not in SPLINES:
         follows = (
@@ -137,11 +165,20 @@ def _split(track: Track, key: int, time: float) -> Track:
 def spliced(track: Track, part: Track) -> Track:
     """With `part` in place of all from its first key to its last. The rest keeps its shape."""
     start, end = part.times[[0, -1]]
-    for time in start, end:
-        if track.times[0] < time < track.times[-1]:
-            track = inserted(track, time)
-    ends = track.keys_at(np.array([start, end]))
-    track = frozen_at(track, ends)
+    cuts = [start] * bool(start > track.times[0] + SAME_TIME) + [end] * bool(
+        end < track.times[-1] - SAME_TIME
+    )
+    for time in cuts:
+        track = inserted(in_cubics(track), time)
+    return _with_part(track, part)
+
+
+def _with_part(track: Track, part: Track) -> Track:
+    """Where the track goes on beyond an end of the part, it must have a key at that end."""
+    start, end = part.times[[0, -1]]
+    track = frozen_at(track, track.keys_at(np.array([start, end])))
+    if track.spherical:
+        track = _scaled_to_meet(track, part)
     kinds, slopes, weights = part.interpolations.copy(), true_slopes(part), part.column("weights").copy()
     handles = part.column("handles").copy()
     for index, side in (0, ARRIVING), (-1, LEAVING):
@@ -157,6 +194,17 @@ def spliced(track: Track, part: Track) -> Track:
     return track.taken(outside).merged(
         replace(part, interpolations=kinds, handles=handles, slopes=slopes, weights=weights)
     )
+
+
+def _scaled_to_meet(track: Track, part: Track) -> Track:
+    """The same rotations, with the sign and the length that the part's quaternions have at each end."""
+    factors = np.ones((len(track), 1))
+    for end in 0, -1:
+        if (key := track.key_at(part.times[end])) is not None and track.values[key].any():
+            ours, theirs = track.values[key], part.values[end]
+            ratio = np.linalg.norm(theirs) / np.linalg.norm(ours)
+            factors[slice(key, None) if end else slice(key + 1)] = np.copysign(ratio, ours @ theirs)
+    return replace(track, values=track.values * factors, slopes=track.column("slopes") * factors[..., None])
 
 
 def with_slope(

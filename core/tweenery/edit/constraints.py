@@ -54,9 +54,7 @@ def constrain(
             draft.replace(
                 new.id, _WEIGHT, WHOLE, Track.from_keys([frame.time - one_frame, frame.time], [0, 1], "step")
             )
-        project = draft.project()
-        if kind is ConstraintKind.ATTACH:
-            project = remove_jumps(project, frame.shot_index, node)
+        project = remove_jumps(draft.project(), frame.shot_index, node)
     return project
 
 
@@ -95,8 +93,10 @@ def remove_constraint(project: Project, shot_index: int, identity: int) -> Proje
     nodes = project.shots[shot_index].nodes
     if (found := nodes.find_constraint(identity)) is None:
         return project
-    kept = tuple(entry for entry in nodes[found[0]].constraints if entry.id != identity)
-    return unbound(_with(project, shot_index, found[0], kept), shot_index, {identity})
+    node, old = found
+    kept = tuple(entry for entry in nodes[node].constraints if entry is not old)
+    project = unbound(_with(project, shot_index, node, kept), shot_index, {identity})
+    return project if old.kind is ConstraintKind.LOOK_AT else remove_jumps(project, shot_index, node)
 
 
 def starting_path(size: float) -> Path:

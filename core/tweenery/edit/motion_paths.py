@@ -7,11 +7,12 @@ import numpy as np
 
 from tweenery.curves import Track
 from tweenery.curves.fitting import MAY_KEY, MUST_KEY
-from tweenery.curves.keys import SAME_TIME, Handles, Interpolation, among, distinct_times
+from tweenery.curves.keys import SAME_TIME, SPLINES, Handles, Interpolation, among, distinct_times
 from tweenery.curves.shaping import (
     Pull,
     control_polygon,
     frozen_at,
+    in_cubics,
     inserted,
     spliced,
     true_slopes,
@@ -75,10 +76,7 @@ class PathEditor:
             assert key is not None
             return with_slope(track, key, side, true_slopes(track)[key, side] + change / seconds, broken)
 
-        tracks = [inserted(track, time) for track in self._tracks()]
-        return self._reshape(
-            time, [partial(tilted, frozen_at(track, track.keys_at(np.array([time])))) for track in tracks]
-        )
+        return self._reshape(time, [partial(tilted, _with_tangents(track, time)) for track in self._tracks()])
 
     def pull_control_point(self, key_time: float, time: float) -> Reshape:
         """The B-spline control point of a key follows. It is shown in the parent's space at `time`."""
@@ -199,6 +197,15 @@ class PathEditor:
             for axis, track in tracks.items():
                 draft.replace(self._path.node, NODE_PROPERTIES["translation"], axis, track)
         return draft.project()
+
+
+def _with_tangents(track: Track, time: float) -> Track:
+    """With a Bezier key at `time`. Straight stretches beside it stay straight, until it is tilted."""
+    track = inserted(in_cubics(track), time)
+    key, kinds = track.keys_at(np.array([time])), track.interpolations
+    plain = (key | np.r_[key[1:], False]) & ~np.isin(kinds, (Interpolation.STEP, *SPLINES))
+    track = frozen_at(track, key | plain | np.r_[False, plain[:-1]])
+    return track.with_entries(plain, interpolations=Interpolation.BEZIER)
 
 
 def _with_key_raised(track: Track, time: float, change: float) -> Track:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.curves.keys import SAME_TIME, SPLINES, Handles, Interpolation, distinct_times
-from tweenery.curves.shaping import control_polygon, true_slopes, with_control_points
+from tweenery.curves.keys import PLAIN_WEIGHT, SAME_TIME, SPLINES, Handles, Interpolation, distinct_times
+from tweenery.curves.shaping import ARRIVING, LEAVING, control_polygon, true_slopes, with_control_points
 from tweenery.curves.timing import retimed
 from tweenery.edit.keys import settle
 from tweenery.evaluate.frame import Frame
@@ -79,7 +79,11 @@ def interpolated(track: Track, keys: Bools, interpolation: Interpolation) -> Tra
     kept = was_other | np.r_[False, was_other[:-1]]
     handles = np.where(kept, Handles.FREE, np.where(was_plain, Handles.CLAMPED, track.column("handles")))
     kinds = np.where(keys, interpolation, track.interpolations).astype(np.uint8)
-    return track.changed(interpolations=kinds, handles=handles.astype(np.uint8), slopes=true_slopes(track))
+    weights = track.column("weights").copy()
+    weights[:, LEAVING][was_other] = weights[1:, ARRIVING][was_other[:-1]] = PLAIN_WEIGHT
+    return track.changed(
+        interpolations=kinds, handles=handles.astype(np.uint8), slopes=true_slopes(track), weights=weights
+    )
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ class Motion:
     copy: bool = False
     """The keys also stay where they were."""
     ripple: bool = False
-    """Later keys of the same tracks move along, and earlier ones are not run over."""
+    """Later keys of the same tracks move along."""
     control_points: bool = False
     """The rises apply to the control points of B-splines."""
 

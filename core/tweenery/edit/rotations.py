@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.curves.fitting import HOLDS, MAY_KEY, MUST_KEY
-from tweenery.curves.keys import SAME_TIME, Interpolation, among, distinct_times
+from tweenery.curves.fitting import HOLDS, MAY_KEY, MUST_KEY, probes
+from tweenery.curves.keys import SAME_TIME, Extrapolation, Interpolation, among, distinct_times
 from tweenery.edit.clips import family_of
 from tweenery.edit.draft import Draft
 from tweenery.evaluate.frame import Frame
@@ -74,7 +74,11 @@ def converted(turning: Turning, rest: Floats, old: RotationOrder, new: RotationO
         track.times[1:][track.interpolations[:-1] == Interpolation.STEP] for track in tracks
     )
     just_before = steps - 3 * SAME_TIME
-    times = _filled(distinct_times([keys, just_before]), np.full(len(keys) + len(steps), 8))
+    fixed = distinct_times([keys, just_before])
+    between = distinct_times(
+        probes(track.times, np.zeros(len(track) - 1, bool), track.interpolations)[0] for track in tracks
+    )
+    times = distinct_times([fixed, between[~among(between, fixed)]])
     values = _sampled(turning, rest, times)
     degrees = np.abs(np.diff(values, axis=0)).sum(1) * (115 if old is RotationOrder.QUATERNION else 1)
     times = _filled(times, np.clip(np.ceil(degrees / _DEGREES_APART), 1, 1000).astype(int))
@@ -83,6 +87,9 @@ def converted(turning: Turning, rest: Floats, old: RotationOrder, new: RotationO
     still = np.r_[~np.diff(values, axis=0).any(1), False]
     holds = among(times, just_before) | (still & (times < steps.max(initial=-np.inf)))
     marks = MAY_KEY | holds * HOLDS | (among(times, keys) & (len(keys) <= 64)) * MUST_KEY
+    for how, beside_end in (tracks[0].before, slice(2)), (tracks[0].after, slice(-2, None)):
+        if how is Extrapolation.LINEAR:  # It goes on at the slope there, which a long span only comes near.
+            marks[beside_end] |= MUST_KEY
     is_quaternion = new is RotationOrder.QUATERNION
     tolerance = np.radians(TOLERANCE) / 2 if is_quaternion else TOLERANCE / 2
     track = Track.fitted(times, values, tolerance, marks, is_quaternion)

@@ -5,21 +5,37 @@ from fractions import Fraction
 import numpy as np
 
 from tests.core.scenes import image, puppet, sheet
-from tweenery.curves.keys import Interpolation
-from tweenery.edit import cameras, clips, copying, keys, materials, spaces, timing, tree
+from tweenery import Evaluator
+from tweenery.curves import shaping
+from tweenery.curves.keys import Extrapolation, Handles, Interpolation
+from tweenery.edit import cameras, clips, constraints, copying, keys, materials, picked, spaces, timing, tree
+from tweenery.edit.breakdown import Breakdown
 from tweenery.edit.grip import Grip
+from tweenery.edit.motion_paths import PathEditor
+from tweenery.edit.pasting import copy_keys, paste_keys
+from tweenery.edit.reducing import bake, reduce_keys
+from tweenery.edit.rest import set_locked
+from tweenery.edit.rotations import euler_filter, set_rotation_order
+from tweenery.edit.turntable import add_turntable
+from tweenery.evaluate.motion_path import MotionPath
 from tweenery.evaluate.orbit import Orbit
 from tweenery.modelling.primitives import cube
+from tweenery.scene.animation import Channel
+from tweenery.scene.constraints import AXES, ConstraintKind
 from tweenery.scene.keying import animated_channels, channels_of
 from tweenery.scene.material import AlphaMode, MapRole
 from tweenery.scene.models import Camera, Light, LightKind, Shape
 from tweenery.scene.nodes import Node, Style
+from tweenery.scene.paths import Path
+from tweenery.scene.project import Marker
 from tweenery.scene.properties import properties_of
+from tweenery.scene.track_list import Pick, list_tracks, shown_track
+from tweenery.spatial.euler import RotationOrder
 from tweenery.spatial.transforms import turn_about
 
 SOURCE = puppet()
 MESHES = [cube(), *(sheet(morph_positions=np.ones((count, 4, 3), np.float32)) for count in (1, 2))]
-MODELS = [None, Camera(), *map(Light, LightKind)]
+MODELS = [None, Camera(), *map(Light, LightKind), constraints.starting_path(1)]
 
 
 class NothingToEditError(Exception):
@@ -83,6 +99,53 @@ class Dice:
     def values(self):
         return {channel: self._random.uniform(0.2, 2) for channel in self.channels()}
 
+    def time(self):
+        return self.one(range(-12, 48)) / 24
+
+    def listed(self):
+        return list_tracks(self.frame.project, self.shot, self.shot.nodes.hierarchy.rows, with_shot=True)
+
+    def tracks(self):
+        return self.few(entry for entries in self.listed().values() for entry in entries)
+
+    def refs(self):
+        return [entry.ref for entry in self.tracks()]
+
+    def picks(self):
+        tracks = {ref: shown_track(self.frame.project, self.shot, ref) for ref in self.refs()}
+        return {ref: Pick(np.sort(self.few(track.times))) for ref, track in tracks.items()}
+
+    def constraint(self):
+        return self.one(entry.id for entries in self.shot.nodes.constraints for entry in entries)
+
+    def path_editor(self):
+        """With the times of its keys."""
+        evaluator = Evaluator(self.frame.project)
+        paths = (MotionPath(evaluator, 0, node) for node in self.shot.nodes.hierarchy.rows)
+        path = self.one(path for path in paths if len(path.key_times))
+        return PathEditor(self.frame, path), path.key_times
+
+
+def move_keys(project, dice):
+    picks = dice.picks()
+    widths = {ref: shown_track(project, dice.shot, ref).channels for ref in picks}
+    rises = dice.one([None, {ref: np.full(width, 0.25) for ref, width in widths.items()}])
+    factor, frame = dice.one([1, 1, -1, 1.5, 1e-6]), dice.one([0, 1 / 24])
+    motion = picked.Motion(factor, dice.time(), frame, rises, dice.flag(), dice.flag(), dice.flag())
+    return picked.move_keys(project, dice.frame, picks, motion)
+
+
+def on_keys(change):
+    return lambda p, d: picked.change_keys(p, d.frame, d.picks(), lambda track, keys: change(track, keys, d))
+
+
+def on_tracks(change):
+    return lambda p, d: picked.change_tracks(p, d.frame, d.refs(), lambda _, track: change(track, d))
+
+
+def on_path(change):
+    return lambda p, d: change(p, d, *d.path_editor())
+
 
 EDITS = {
     "add": lambda p, d: tree.add_node(p, 0, Node(0, "Node", model=d.one(MODELS), translation=d.vector())),
@@ -119,5 +182,45 @@ EDITS = {
     "range": lambda p, d: timing.set_range(p, 0, d.one(range(-9, 9)), d.one(range(48))),
     "add camera": lambda p, d: cameras.add_camera(p, 0, d.orbit()),
     "match view": lambda p, d: cameras.match_view(p, d.frame, d.orbit(), d.flag()),
+    "marker": lambda p, d: timing.change_marker(
+        p, 0, d.one([None, *d.shot.markers]), Marker(d.time(), "Hit")
+    ),
+    "move keys": lambda p, d: move_keys(p, d),
+    "delete keys": lambda p, d: picked.delete_keys(p, d.frame, d.picks()),
+    "paste": lambda p, d: paste_keys(p, d.frame, copy_keys(d.frame, d.listed(), d.picks()), d.nodes()),
+    "spline": on_keys(lambda t, k, d: picked.interpolated(t, k, Interpolation(d.one(range(5))))),
+    "handles": on_keys(lambda t, k, d: shaping.with_handles(t, k, d.one(Handles))),
+    "slope": on_keys(lambda t, k, d: shaping.with_slope(t, k.argmax(), d.one([0, 1]), 0.5, d.flag(), 0.8)),
+    "tcb": on_keys(lambda t, k, d: t.with_entries(k, tcb=d.vector(-1, 1))),
+    "corner": on_keys(lambda t, k, d: t.with_entries(k, corners=d.flag())),
+    "smooth": on_keys(lambda t, k, d: shaping.smoothed(t, k)),
+    "degree": on_tracks(lambda t, d: t.changed(degree=d.one(range(1, 6)))),
+    "extrapolate": on_tracks(lambda t, d: t.changed(before=d.one(Extrapolation), after=d.one(Extrapolation))),
+    "insert": on_tracks(lambda t, d: shaping.inserted(t, d.time())),
+    "bake": lambda p, d: bake(p, d.frame, d.refs(), *sorted([d.time(), d.time()])),
+    "reduce": lambda p, d: reduce_keys(p, d.frame, d.tracks(), 0.01),
+    "breakdown": lambda p, d: keys.set_keys(p, d.frame, Breakdown(d.frame, d.tracks()).values(1.2)),
+    "rotation order": lambda p, d: set_rotation_order(p, 0, d.node(), d.one(RotationOrder)),
+    "euler filter": lambda p, d: euler_filter(p, d.frame, d.shot.nodes.hierarchy.rows),
+    "turntable": lambda p, d: add_turntable(p, d.frame, d.one([[], d.nodes()])),
+    "pull path": on_path(lambda p, d, path, _: path.pull(d.time())(p, np.array(d.vector()))),
+    "pull tangent": on_path(
+        lambda p, d, path, at: path.pull_tangent(d.one(at), 1, 0.2, d.flag())(p, np.array(d.vector()))
+    ),
+    "pull control point": on_path(
+        lambda p, d, path, at: path.pull_control_point(d.one(at), d.time())(p, np.array(d.vector()))
+    ),
+    "add path key": on_path(lambda p, d, path, _: path.add_key(p, d.time())),
+    "slide": on_path(lambda p, d, path, at: path.slide(p, at.mean(), d.time())),
+    "even speed": on_path(lambda p, d, path, at: path.even_speed(p, at[0], d.one(at))),
+    "constrain": lambda p, d: constraints.constrain(p, d.frame, d.nodes(), d.one(ConstraintKind), d.node()),
+    "follow": lambda p, d: constraints.constrain(
+        p, d.frame, d.nodes(), ConstraintKind.FOLLOW, d.one(d.shot.nodes.carrying(Path))
+    ),
+    "let go": lambda p, d: constraints.constrain(p, d.frame, d.nodes(), ConstraintKind.ATTACH, None),
+    "change constraint": lambda p, d: constraints.change_constraint(
+        p, 0, d.constraint(), forward=d.one(AXES)
+    ),
+    "remove constraint": lambda p, d: constraints.remove_constraint(p, 0, d.constraint()),
 }
 """By name, functions from a project and `Dice` to a project."""

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.spatial.transform import Rotation
+
+from tweenery.curves import Track
+from tweenery.curves.keys import Extrapolation, Interpolation
+from tweenery.curves.shaping import Pull, control_polygon, inserted, smoothed, spliced, with_control_points
+from tweenery.curves.timing import retimed
+from tweenery.spatial.quaternions import nearest
+
+RANDOM = np.random.default_rng(4)
+TIMES = np.array([0, 0.5, 0.7, 1.6, 2, 3.5, 3.8, 4.5, 6])
+VALUES = RANDOM.normal(size=9)
+TURNS = Rotation.from_rotvec(RANDOM.normal(0.3, 0.4, (9, 3)).cumsum(0)).as_quat(canonical=True)
+GRID = np.linspace(-1, 7, 797)
+
+
+def keyed(kind, **fields):
+    return Track.from_keys(TIMES, VALUES, kind).changed(**fields)
+
+
+TRACKS = {
+    "linear": keyed("linear"),
+    "bezier": keyed("bezier"),
+    "weighted": keyed("bezier", weights=RANDOM.uniform(0.1, 0.9, (9, 2))),
+    "tcb": keyed("tcb", tcb=RANDOM.uniform(-1, 1, (9, 3))),
+    **{f"bspline {degree}": keyed("bspline", degree=degree) for degree in range(1, 6)},
+    "bounce": keyed("bounce_out"),
+    "mixed": keyed("bezier", interpolations=np.uint8([2, 1, 3, 3, 20, 2, 4, 4, 2])),
+    **{
+        f"{kind} turns": Track.from_keys(TIMES, TURNS, kind, spherical=True)
+        for kind in ("linear", "bezier", "tcb", "bspline", "back_in")
+    },
+}
+FITTED = "bounce", "mixed", "back_in turns", "bspline 2", "bspline 4", "bspline 5"
+"""Those that are not made of cubics, and so are followed closely rather than exactly."""
+
+
+def likeness(name):
+    return 1e-3 * np.ptp(TRACKS[name].sample(GRID)) if name in FITTED else 1e-9
+
+
+def assert_same_values(ours, theirs, tolerance):
+    assert_allclose(nearest(ours, theirs) if ours.shape[1] == 4 else ours, theirs, atol=tolerance)
+
+
+def assert_same_shape(track, other, times, tolerance=1e-9):
+    assert_same_values(track.sample(times), other.sample(times), tolerance)
+
+
+@pytest.mark.parametrize("name", TRACKS)
+def test_reversing_mirrors_the_curve(name):
+    track = TRACKS[name].changed(after=Extrapolation.CYCLE_WITH_OFFSET, before=Extrapolation.LINEAR)
+    assert_same_values(retimed(track, -2, 1).sample(1 - 2 * GRID), track.sample(GRID), 1e-6)
+
+
+@pytest.mark.parametrize("time", [-0.5, 0.2, 1, 1.8, 2.5, 3.6, 5, 6.5])
+@pytest.mark.parametrize("name", TRACKS)
+def test_inserting_a_key_keeps_the_shape(name, time):
+    track = inserted(TRACKS[name], time)
+    track.check()
+    assert track.key_at(time) is not None
+    assert name in FITTED or len(track) == 10
+    assert_same_shape(track, TRACKS[name], GRID, likeness(name))
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [(1, 2.5), (0.7, 2), (-0.5, 1), (5, 6.5), (6.5, 6.8), (-0.8, -0.5)]
+)
+@pytest.mark.parametrize("name", TRACKS)
+def test_splicing_keeps_the_shape_of_the_rest(name, start, end):
+    old, times = TRACKS[name], np.linspace(start, end, 4)
+    part = Track.from_keys(times, old.sample(times), "linear", spherical=old.spherical)
+    track, inside = spliced(old, part), (start <= GRID) & (end >= GRID)
+    track.check()
+    assert_same_shape(track, part, GRID[inside])
+    assert_same_shape(track, old, GRID[~inside], likeness(name))
+
+
+@pytest.mark.parametrize("name", [name for name, track in TRACKS.items() if not track.spherical])
+def test_a_pull_reaches_its_value_without_a_new_key(name):
+    old = TRACKS[name].changed(after=Extrapolation.PING_PONG)
+    for time in -1, 0.1, 1, 1.9, 2.7, 3.7, 5.9, 8.3:
+        for change in 0.01, -0.7, 3, -40:
+            track = Pull(old, time).by(change)
+            assert track.sample(time) - old.sample(time) == pytest.approx(change, rel=1e-5)
+            assert np.array_equal(track.times, TIMES)
+            assert 0 < (track.values != old.values).sum() <= 4
+
+
+@pytest.mark.parametrize("degree", range(1, 6))
+def test_the_control_polygon_and_the_keys_describe_the_same_curve(degree):
+    track = keyed("bspline", degree=degree).with_entries(6, corners=True)
+    times, points = control_polygon(track)
+    assert (np.diff(times) > 0).all()
+    assert_same_shape(with_control_points(track, points), track, GRID)
+    points[3] += 1
+    assert_allclose(control_polygon(with_control_points(track, points))[1], points)
+
+
+def test_smoothing_takes_keys_halfway_to_the_line_between_their_neighbours():
+    track = Track.from_keys([0, 1, 4, 5], [0, 5, 4, 9]).with_interpolation(0, Interpolation.LINEAR)
+    assert smoothed(track, np.array([1, 1, 0, 1], bool)).values[:, 0].tolist() == [0, 3, 4, 9]
