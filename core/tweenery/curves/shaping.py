@@ -285,7 +285,7 @@ class Pull:
     def __init__(self, track: Track, time: float) -> None:
         self._track, self._time = track, time
         self._start = float(track.sample(time)[0])
-        after = int(track.times.searchsorted(_within_keys(track, time)))
+        after = int(track.times.searchsorted(within_keys(track, time)))
         self._keys = np.arange(max(after - 2, 0), min(after + 2, len(track)))
         step = 1e-6 * (float(np.ptp(track.values)) or 1.0)
         says = np.array([self._tried(np.equal(self._keys, key) * step)[1] / step for key in self._keys])
@@ -309,7 +309,7 @@ class Pull:
         return track, float(track.sample(self._time)[0]) - self._start
 
 
-def _within_keys(track: Track, time: float) -> float:
+def within_keys(track: Track, time: float) -> float:
     """The time among the keys that a cycling track shows at `time`."""
     start, length = float(track.times[0]), float(np.ptp(track.times))
     how = track.before if time < start else track.after

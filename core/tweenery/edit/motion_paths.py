@@ -18,6 +18,7 @@ from tweenery.curves.shaping import (
     true_slopes,
     with_control_points,
     with_slope,
+    within_keys,
 )
 from tweenery.edit.draft import Draft
 from tweenery.edit.rest import set_rest
@@ -29,6 +30,7 @@ from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.keying import key_destination
 from tweenery.scene.project import Project
 from tweenery.scene.properties import NODE_PROPERTIES
+from tweenery.scene.track_list import first_round
 from tweenery.values import Floats
 
 RETIMING_TOLERANCE = 0.001
@@ -50,6 +52,7 @@ class PathEditor:
             )
         self._frame, self._path = frame, path
         self._rest = nodes[path.node].translation
+        self._strip = key_destination(frame.project, frame.shot, path.node, NODE_PROPERTIES["translation"])
 
     def pull(self, time: float) -> Reshape:
         """The point at `time` follows. On a key, that key moves; between keys, the nearest do."""
@@ -63,35 +66,36 @@ class PathEditor:
                 dict(zip(channels, self._rest + to_local @ offset, strict=True)),
             )
         if among(np.array([time]), path.key_times)[0]:
-            return self._reshape(
-                time, [partial(_with_key_raised, inserted(track, time), time) for track in self._tracks()]
-            )
+            return self._reshape(time, [_key_pull(track, time) for track in self._tracks()])
         return self._reshape(time, [Pull(track, self._within_clip(time)).by for track in self._tracks()])
 
     def pull_tangent(self, time: float, side: int, seconds: float, broken: bool) -> Reshape:
         """The tip of a key's tangent follows: where the node would be after `seconds` at that velocity."""
 
-        def tilted(track: Track, change: float) -> Track:
-            key = track.key_at(time)
+        def tilted(track: Track, at: float, change: float) -> Track:
+            key = track.key_at(at)
             assert key is not None
             return with_slope(track, key, side, true_slopes(track)[key, side] + change / seconds, broken)
 
-        return self._reshape(time, [partial(tilted, _with_tangents(track, time)) for track in self._tracks()])
+        return self._reshape(
+            time, [partial(tilted, _with_tangents(track, at), at) for track, at in self._places(time)]
+        )
 
     def pull_control_point(self, key_time: float, time: float) -> Reshape:
         """The B-spline control point of a key follows. It is shown in the parent's space at `time`."""
 
-        def raised(track: Track, change: float) -> Track:
-            return with_control_points(
-                track, control_polygon(track)[1] + track.keys_at(np.array([key_time]))[:, None] * change
-            )
+        def raised(track: Track, at: float, change: float) -> Track:
+            key = track.keys_at(np.array([at]))
+            return with_control_points(track, control_polygon(track)[1] + key[:, None] * change)
 
-        return self._reshape(time, [partial(raised, inserted(track, key_time)) for track in self._tracks()])
+        return self._reshape(
+            time, [partial(raised, inserted(track, at), at) for track, at in self._places(key_time)]
+        )
 
     def add_key(self, project: Project, time: float) -> Project:
-        return self._with_tracks(
-            project, {axis: inserted(track, time) for axis, track in enumerate(self._tracks())}
-        )
+        """Where the motion repeats, the key goes into its first time round."""
+        places = self._places(self._within_clip(time))
+        return self._with_tracks(project, {axis: inserted(*place) for axis, place in enumerate(places)})
 
     def neighbours(self, time: float) -> tuple[float, float]:
         """The keys on either side of a time."""
@@ -120,6 +124,9 @@ class PathEditor:
 
     def even_speed(self, project: Project, start: float, end: float) -> Project:
         """Go the same way between two times, at one speed in the world."""
+        start, end = first_round(self._frame.project, self._strip, start, end)
+        if end - start <= SAME_TIME:
+            raise EditError("Choose a range of frames within the node's motion.")
         fine = distinct_times(
             [np.linspace(start, end, 8 * len(self._samples(start, end))), self._keys_within(start, end)]
         )
@@ -139,6 +146,8 @@ class PathEditor:
         fine = distinct_times([self._samples(start, end), old_keys, must_key])
         wanted, now = self._path.at(np.interp(fine, times, sources)), self._path.at(fine)
         tracks = self._tracks()
+        if any(_repeats_at(track, time) for track in tracks for time in (start, end)):
+            raise EditError("The node's position repeats there, so it cannot be retimed. Bake it first.")
         values = np.hstack([track.sample(fine) for track in tracks])
         values += (np.linalg.pinv(now.spaces) @ (wanted.points - now.points)[..., None])[..., 0]
         length = np.linalg.norm(np.diff(wanted.points, axis=0), axis=1).sum()
@@ -171,11 +180,17 @@ class PathEditor:
             for track, rest in zip(path.tracks, self._rest, strict=True)
         ]
 
+    def _places(self, time: float) -> list[tuple[Track, float]]:
+        """Each axis, and the time among its keys that it shows at `time`."""
+        return [
+            (track, within_keys(track, time) if _repeats_at(track, time) else time)
+            for track in self._tracks()
+        ]
+
     def _within_clip(self, time: float) -> float:
         """The first time round, if the clip that holds the keys loops."""
-        project, shot = self._frame.project, self._frame.shot
-        strip = key_destination(project, shot, self._path.node, NODE_PROPERTIES["translation"])
-        return strip.clip_time(project.clips[strip.clip], time) / strip.speed + strip.start
+        strip = self._strip
+        return strip.clip_time(self._frame.project.clips[strip.clip], time) / strip.speed + strip.start
 
     def _to_local(self, time: float) -> Floats:
         return np.linalg.pinv(self._path.at(np.array([time])).spaces[0])
@@ -208,6 +223,14 @@ def _with_tangents(track: Track, time: float) -> Track:
     return track.with_entries(plain, interpolations=Interpolation.BEZIER)
 
 
-def _with_key_raised(track: Track, time: float, change: float) -> Track:
-    keys = track.keys_at(np.array([time]))
-    return track.with_entries(keys, values=track.values[keys] + change)
+def _key_pull(track: Track, time: float) -> Callable[[float], Track]:
+    """An axis that has no key at `time` gets one, unless that would break its cycle."""
+    if _repeats_at(track, time):
+        return Pull(track, time).by
+    keyed = inserted(track, time)
+    key = keyed.keys_at(np.array([time]))
+    return lambda change: keyed.with_entries(key, values=keyed.values[key] + change)
+
+
+def _repeats_at(track: Track, time: float) -> bool:
+    return track.key_at(time) is None and within_keys(track, time) != time

@@ -33,6 +33,8 @@ class CopiedNode:
 
 
 def copy_keys(frame: Frame, listed: Mapping[int, Sequence[Listed]], picks: Picks) -> list[CopiedNode]:
+    if not picks:
+        return []
     start, nodes, copied = span_of(picks)[0], frame.shot.nodes, []
     for owner, entries in listed.items():
         tracks: dict[tuple[int, str, int], Track] = {}

@@ -118,6 +118,8 @@ class Motion:
 
 
 def move_keys(project: Project, frame: Frame, picks: Picks, motion: Motion) -> Project:
+    if not picks:
+        return project
     end = span_of(picks)[1]
 
     def moved(ref: TrackRef, track: Track) -> Track:

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.curves.keys import Interpolation, distinct_times
+from tweenery.curves.keys import SAME_TIME, Interpolation, distinct_times
 from tweenery.curves.shaping import spliced
 from tweenery.edit.picked import change_tracks
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project
 from tweenery.scene.properties import TRANSFORM_NAMES
-from tweenery.scene.track_list import Listed, TrackRef, shown_track
+from tweenery.scene.track_list import Listed, TrackRef, first_round, shown_track, strip_of
 from tweenery.spatial import boxes
 from tweenery.values import Floats
 
@@ -25,10 +25,14 @@ _TIMES_AT_ONCE = 100_000
 
 def bake(project: Project, frame: Frame, refs: Sequence[TrackRef], start: float, end: float) -> Project:
     """A linear key on every frame from `start` to `end`. Steps stay steps."""
-    rate = float(project.fps)
-    times = np.arange(round(start * rate), round(end * rate) + 1) / rate
+    rate, shot = float(project.fps), project.shots[frame.shot_index]
+    frames = np.arange(round(start * rate), round(end * rate) + 1) / rate
 
-    def baked(_: TrackRef, track: Track) -> Track:
+    def baked(ref: TrackRef, track: Track) -> Track:
+        first, last = first_round(project, strip_of(shot, ref.clip), -np.inf, np.inf)
+        times = frames[(frames > first - SAME_TIME) & (frames < last + SAME_TIME)]
+        if not len(times):
+            return track
         before = track.interpolations[np.maximum(track.times.searchsorted(times + 1e-6) - 1, 0)]
         kinds = np.where(before == Interpolation.STEP, before, Interpolation.LINEAR).astype(np.uint8)
         return spliced(track, Track(times, track.sample(times), kinds, spherical=track.spherical))

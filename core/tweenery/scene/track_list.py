@@ -94,6 +94,15 @@ def in_clip_time(track: Track, strip: Strip) -> Track:
     )
 
 
+def first_round(project: Project, strip: Strip, start: float, end: float) -> tuple[float, float]:
+    """A range of shot time, cut to the clip's own if it loops: a key beyond that would lengthen the loop."""
+    if not strip.loop:
+        return start, end
+    clip = project.clips[strip.clip]
+    first, last = sorted(time / strip.speed + strip.start for time in (clip.start, clip.end))
+    return max(start, first), min(end, last)
+
+
 def span_of(picks: Picks) -> tuple[float, float]:
     return min(float(pick.times[0]) for pick in picks.values()), max(
         float(pick.times[-1]) for pick in picks.values()

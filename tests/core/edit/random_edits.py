@@ -126,13 +126,13 @@ class Dice:
         return PathEditor(self.frame, path), path.key_times
 
 
-def move_keys(project, dice):
-    picks = dice.picks()
-    widths = {ref: shown_track(project, dice.shot, ref).channels for ref in picks}
-    rises = dice.one([None, {ref: np.full(width, 0.25) for ref, width in widths.items()}])
-    factor, frame = dice.one([1, 1, -1, 1.5, 1e-6]), dice.one([0, 1 / 24])
-    motion = picked.Motion(factor, dice.time(), frame, rises, dice.flag(), dice.flag(), dice.flag())
-    return picked.move_keys(project, dice.frame, picks, motion)
+def move_keys(p, d):
+    picks = d.picks()
+    widths = {ref: shown_track(p, d.shot, ref).channels for ref in picks}
+    rises = d.one([None, {ref: np.full(width, 0.25) for ref, width in widths.items()}])
+    factor, frame = d.one([1, 1, -1, 1.5, 1e-6]), d.one([0, 1 / 24])
+    motion = picked.Motion(factor, d.time(), frame, rises, d.flag(), d.flag(), d.flag())
+    return picked.move_keys(p, d.frame, picks, motion)
 
 
 def on_keys(change):
@@ -185,7 +185,7 @@ EDITS = {
     "marker": lambda p, d: timing.change_marker(
         p, 0, d.one([None, *d.shot.markers]), Marker(d.time(), "Hit")
     ),
-    "move keys": lambda p, d: move_keys(p, d),
+    "move keys": move_keys,
     "delete keys": lambda p, d: picked.delete_keys(p, d.frame, d.picks()),
     "paste": lambda p, d: paste_keys(p, d.frame, copy_keys(d.frame, d.listed(), d.picks()), d.nodes()),
     "spline": on_keys(lambda t, k, d: picked.interpolated(t, k, Interpolation(d.one(range(5))))),

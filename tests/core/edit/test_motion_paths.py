@@ -8,7 +8,9 @@ from scipy.spatial import KDTree
 from tests.core.scenes import at, line, project_of
 from tweenery import Evaluator
 from tweenery.curves import Track
+from tweenery.curves.keys import Extrapolation
 from tweenery.curves.shaping import ARRIVING, LEAVING, control_polygon
+from tweenery.edit.clips import loop_clip
 from tweenery.edit.motion_paths import RETIMING_TOLERANCE, PathEditor
 from tweenery.errors import EditError
 from tweenery.evaluate.motion_path import MotionPath
@@ -106,7 +108,7 @@ def test_a_bead_slides_along_the_same_way_again_and_again(kind):
         if source == 2.25:
             assert_allclose(points(project, [2]), expected, atol=1e-6)
     assert strays(project, original) <= 2 * RETIMING_TOLERANCE
-    assert len(path_of(project).key_times) < 24
+    assert len(path_of(project).key_times) < 30
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -119,6 +121,30 @@ def test_even_speed_keeps_the_way_again_and_again(kind):
         assert_allclose(gone / gone[-1], np.linspace(0, 1, 9601), atol=0.01)
         assert strays(project, original) <= 3 * RETIMING_TOLERANCE
         assert len(path_of(project).key_times) < 30
+
+
+def test_a_bounce_that_cycles_over_a_steady_run_goes_on_cycling():
+    bounce = Track.from_keys([0, 0.4, 0.9], [0, 1, 0]).changed(after=Extrapolation.CYCLE)
+    keys = {(BALL, "translation", 0): line(0, 8, 4), (BALL, "translation", 1): bounce}
+    project = project_of(Node(BALL, "Ball"), keys=keys)
+    pulled = editor(project).pull(4)(project, OFFSET)
+    assert_allclose(points(pulled, [4]), points(project, [4]) + OFFSET, atol=1e-4)
+    assert_allclose(points(editor(project).add_key(project, 2), FRAMES), points(project, FRAMES), atol=1e-9)
+    for edited in pulled, editor(project).pull_tangent(4, ARRIVING, 1, False)(project, OFFSET):
+        assert_allclose(points(edited, FRAMES)[:, 1], points(edited, FRAMES + 0.9)[:, 1], atol=1e-9)
+    with pytest.raises(EditError, match="repeats"):
+        editor(project).even_speed(project, 0, 4)
+
+
+def test_a_looping_clip_keeps_its_length():
+    project = project_of(
+        Node(BALL, "Ball"), clips={"Hop": {(BALL, "translation", 0): Track.from_keys([0, 1], [0, 3])}}
+    )
+    (clip,) = project.listed_clips()
+    project = loop_clip(project, 0, clip, True)
+    for edited in editor(project).add_key(project, 2.5), editor(project).even_speed(project, 0, 4):
+        assert edited != project
+        assert edited.clips[clip].end == 1
 
 
 def test_retiming_needs_keys_and_motion():

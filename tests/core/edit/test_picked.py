@@ -14,6 +14,7 @@ from tweenery.curves import Track
 from tweenery.curves.keys import Interpolation
 from tweenery.curves.shaping import with_slope
 from tweenery.edit.breakdown import Breakdown
+from tweenery.edit.clips import loop_clip
 from tweenery.edit.document import Document
 from tweenery.edit.pasting import copy_keys, paste_keys
 from tweenery.edit.picked import Motion, change_keys, delete_keys, interpolated, move_keys
@@ -155,6 +156,14 @@ def test_baking_keys_each_frame_of_a_range_and_keeps_the_rest():
     baked = track_of(bake(project, at(project), [listed(project)[0].ref], 1, 2))
     assert_allclose(baked.times, [0, *np.arange(24, 49) / 24, 5, 10])
     assert_allclose(baked.sample(np.arange(264) / 24), KEYS.sample(np.arange(264) / 24))
+
+
+def test_baking_a_looping_clip_keeps_its_length():
+    project = project_of(*NODES, clips={"Hop": {(BALL, "translation", 0): line(0, 3)}})
+    project = loop_clip(project, 0, project.listed_clips()[0], True)
+    assert_allclose(
+        track_of(bake(project, at(project), [listed(project)[0].ref], 0, 5)).times, np.arange(25) / 24
+    )
 
 
 @pytest.mark.parametrize("distance", [0.002, 0.05])

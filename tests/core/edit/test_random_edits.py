@@ -11,6 +11,7 @@ import tweenery
 from tests.core.edit.random_edits import EDITS, Dice, NothingToEditError
 from tests.core.scenes import at, puppet
 from tweenery import Evaluator
+from tweenery.curves.keys import SAME_TIME
 from tweenery.edit.document import Document
 from tweenery.edit.spaces import move_pivot, reparent
 from tweenery.errors import EditError
@@ -54,6 +55,14 @@ def test_undo_gives_back_every_version_down_to_the_first_and_redo_the_last(seed)
     while document.redo_name:
         document.redo()
     assert document.project == versions[-1][1]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_track_ever_holds_equal_times_nan_or_infinity(seed):
+    clips = (clip for _, project in versions_of(seed) for clip in project.clips.values())
+    for track in {id(track): track for clip in clips for track in clip.tracks.values()}.values():
+        assert (np.diff(track.times) > SAME_TIME).all()
+        assert np.isfinite(track.sample(np.linspace(-3, 5, 50))).all()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
