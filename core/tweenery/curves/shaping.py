@@ -103,21 +103,18 @@ def inserted(track: Track, time: float) -> Track:
     kind = track.interpolations[after - 1]
     if kind >= FIRST_EASE:
         return inserted(spliced(track, _likeness(track.taken(slice(after - 1, after + 1)))), time)
+    ends, kinds = np.array([after - 1, after]), track.interpolations
+    nearby = kinds[:-1][max(after - 2, 0) : after + 1]
     if kind == Interpolation.BSPLINE and track.degree % 2:
+        if np.isin(nearby, (Interpolation.BEZIER, Interpolation.TCB)).any():
+            frozen = frozen_at(track, ends)
+            track = frozen.with_interpolation(kinds == Interpolation.BSPLINE, Interpolation.BSPLINE)
         # A spline runs through quaternions as plain numbers, and the new key must lie on it.
         return track.with_key(time, replace(track, spherical=False).sample(time))
-    if (
-        track.degree not in (1, 3)
-        and Interpolation.BSPLINE in track.interpolations[:-1][max(after - 2, 0) : after + 1]
-    ):
+    if track.degree not in (1, 3) and Interpolation.BSPLINE in nearby:
         return inserted(in_cubics(track), time)
-    ends = np.array([after - 1, after])
     if kind not in SPLINES:
-        follows = (
-            track.slopes is not None
-            and np.isin(track.interpolations[max(after - 2, 0) : after + 1], SPLINES).any()
-        )
-        return (frozen_at(track, ends) if follows else track).with_key(time, value)
+        return (frozen_at(track, ends) if np.isin(nearby, SPLINES).any() else track).with_key(time, value)
     return _split(frozen_at(track, ends), after - 1, time)
 
 
@@ -165,11 +162,10 @@ def _split(track: Track, key: int, time: float) -> Track:
 def spliced(track: Track, part: Track) -> Track:
     """With `part` in place of all from its first key to its last. The rest keeps its shape."""
     start, end = part.times[[0, -1]]
-    cuts = [start] * bool(start > track.times[0] + SAME_TIME) + [end] * bool(
-        end < track.times[-1] - SAME_TIME
-    )
-    for time in cuts:
-        track = inserted(in_cubics(track), time)
+    if start > track.times[0] + SAME_TIME:
+        track = inserted(in_cubics(track), start)
+    if end < track.times[-1] - SAME_TIME:
+        track = inserted(in_cubics(track), end)
     return _with_part(track, part)
 
 
@@ -191,9 +187,9 @@ def _with_part(track: Track, part: Track) -> Track:
             if side == LEAVING:
                 kinds[index] = track.interpolations[old]
     outside = (track.times < start - SAME_TIME) | (track.times > end + SAME_TIME)
-    return track.taken(outside).merged(
-        replace(part, interpolations=kinds, handles=handles, slopes=slopes, weights=weights)
-    )
+    # As plain numbers, so that the quaternions on the two sides of the gap keep their signs.
+    rest = replace(replace(track, spherical=False).taken(outside), spherical=track.spherical)
+    return rest.merged(replace(part, interpolations=kinds, handles=handles, slopes=slopes, weights=weights))
 
 
 def _scaled_to_meet(track: Track, part: Track) -> Track:

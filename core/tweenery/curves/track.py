@@ -132,7 +132,7 @@ class Track(Keys):
             values, given = values * signs, given * signs[..., None]
         slopes = rules.bezier_slopes(track.times, values, handles, given)
         if (is_tcb := kinds == Interpolation.TCB).any():
-            sides = np.stack([np.r_[is_tcb[:1], is_tcb[:-1]], is_tcb], 1)
+            sides = np.stack([np.r_[False, is_tcb[:-1]], is_tcb], 1)
             slopes = np.where(
                 sides[..., None], rules.tcb_slopes(track.times, values, track.column("tcb")), slopes
             )

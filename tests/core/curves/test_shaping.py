@@ -78,6 +78,28 @@ def test_splicing_keeps_the_shape_of_the_rest(name, start, end):
     assert_same_shape(track, old, GRID[~inside], likeness(name))
 
 
+def mixed(random, spherical):
+    kinds = np.uint8(random.choice([0, 1, 2, 2, 3, 3, 4, 4, 4, 23], 9))
+    return Track.from_keys(TIMES, TURNS if spherical else VALUES, spherical=spherical).changed(
+        interpolations=kinds,
+        handles=np.uint8(random.choice([0, 2, 3], 9)),
+        corners=random.random(9) < 0.2,
+        degree=int(random.integers(1, 6)),
+    )
+
+
+@pytest.mark.parametrize("spherical", [False, True])
+def test_any_mixture_of_keys_keeps_its_shape(spherical):
+    for seed in range(40):
+        old = mixed(random := np.random.default_rng(seed), spherical)
+        ends, tolerance = np.sort(random.uniform(-1, 7, 2)), 2e-3 * np.ptp(old.sample(GRID))
+        part = Track.from_keys(ends, old.sample(ends), "linear", spherical=spherical)
+        assert_same_shape(inserted(old, ends[0]), old, GRID, tolerance)
+        # A linear stretch plays its quaternions at unit length, which bends a spline beside it a little.
+        tolerance = 0.01 if spherical else tolerance
+        assert_same_shape(spliced(old, part), old, GRID[(ends[0] > GRID) | (ends[1] < GRID)], tolerance)
+
+
 @pytest.mark.parametrize("name", [name for name, track in TRACKS.items() if not track.spherical])
 def test_a_pull_reaches_its_value_without_a_new_key(name):
     old = TRACKS[name].changed(after=Extrapolation.PING_PONG)

@@ -1,0 +1,106 @@
+"""Files that earlier versions wrote must go on opening, and moving as they did."""
+
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import pytest
+
+import tweenery
+from tweenery.formats.project_file import VERSION
+from tweenery.scene.project import Marker, Project
+from tweenery.spatial import transforms
+
+POSES = {
+    -0.4: {
+        "Knee": (0.0, 1.0, 3.0),
+        "Lamp": (6.0, 5.0, 6.0),
+        "Camera": (-4.29084, 3.0, 1.98701),
+        "Handles": (0.46, 3.17142, 3.43),
+        "Splines": (2.98675, 3.41063, 1.25328),
+        "Rider": (-4.00303, 2.0, -1.99899),
+    },
+    0.6: {
+        "Knee": (0.26418, 1.04413, 3.0),
+        "Lamp": (7.54361, 4.75159, 3.63847),
+        "Camera": (-4.39131, 1.75946, 0.32099),
+        "Handles": (3.02428, 2.71366, -1.63461),
+        "Splines": (1.50648, 3.03714, 3.21966),
+        "Rider": (2.30115, 2.0, 1.61309),
+    },
+    1.3: {
+        "Knee": (0.0, 1.0, 3.0),
+        "Lamp": (1.08518, 3.5674, -8.84127),
+        "Camera": (1.19511, 4.5711, 0.31597),
+        "Handles": (-2.11096, 1.52947, -2.67569),
+        "Splines": (2.53342, -4.32734, 1.74182),
+        "Rider": (3.44959, 2.0, -3.48395),
+    },
+    3.1: {
+        "Knee": (0.0, 1.0, 3.0),
+        "Lamp": (-8.05605, 3.57512, 3.34515),
+        "Camera": (2.08204, 1.42466, -4.17163),
+        "Handles": (2.83965, 1.31366, 1.15535),
+        "Splines": (2.24436, 2.46988, 4.6563),
+        "Rider": (-4.00303, 2.0, -1.99899),
+    },
+}
+"""By time and node, where its point (1, 2, 3) is in the world."""
+
+FIELDS = {
+    "Project": ("shots clips next_id materials fps size"),
+    "Shot": ("id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed"),
+    "Layer": ("name strips blend weight muted"),
+    "Strip": ("clip targets start speed loop"),
+    "NodeTree": ("hierarchy rest orders names models constants options constraints"),
+    "Hierarchy": ("ids parents"),
+    "Shape": ("mesh materials weights skin"),
+    "Mesh": ("name surfaces morph_names"),
+    "Surface": ("positions indices normals uvs colours joints weights morph_positions morph_normals"),
+    "Skin": ("joints inverse_binds"),
+    "Camera": ("projection field_of_view height near far"),
+    "Light": ("kind colour intensity range inner_cone outer_cone shadows"),
+    "Path": ("points closed"),
+    "Constants": ("pre before_turn after_turn post compensate_scale"),
+    "Options": ("joint selectable style"),
+    "Constraint": ("id kind target weight progress forward offset"),
+    "Environment": ("background studio"),
+    "Marker": ("time name"),
+    "Clip": ("name family slots tracks start"),
+    "Track": ("times values interpolations handles slopes spherical weights tcb corners degree before after"),
+    "Material": (
+        "name base_colour opacity metallic roughness specular_colour emission "
+        "emission_strength normal_strength occlusion_strength alpha_cutoff alpha_mode "
+        "double_sided unlit maps"
+    ),
+    "TextureMap": ("image uv_set offset scale rotation wrap smooth"),
+    "Image": ("name content"),
+}
+FIELDS_VERSION = 1
+
+
+def stored_fields(kind, found):
+    """The names of the fields of every dataclass that `kind` can hold."""
+    if is_dataclass(kind) and kind.__name__ not in found:
+        found[kind.__name__] = " ".join(field.name for field in fields(kind))
+        hints = get_type_hints(kind)
+        for field in fields(kind):
+            stored_fields(hints[field.name], found)
+    for part in get_args(kind):
+        stored_fields(part, found)
+    return found
+
+
+@pytest.mark.parametrize("time", POSES)
+def test_a_version_1_file_opens_and_poses_as_it_did(time):
+    project = tweenery.load(Path(__file__).with_name("version_1.tweenery"))
+    frame = tweenery.Evaluator(project).at(time)
+    for name, point in POSES[time].items():
+        world = frame.world[frame.names.index(name)]
+        assert transforms.apply(world, (1, 2, 3)) == pytest.approx(point, abs=1e-5), name
+    assert (frame.shot.markers, len(frame.shot.locks)) == ((Marker(0.5, "Catch"),), 1)
+
+
+def test_the_stored_fields_change_only_with_the_version():
+    """If this fails, add an upgrade to `project_file.UPGRADES` and a stored file, then renew FIELDS."""
+    assert (VERSION, stored_fields(Project, {})) == (FIELDS_VERSION, FIELDS)
