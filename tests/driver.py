@@ -7,11 +7,20 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QProgressDialog, QToolButton
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLineEdit,
+    QMenu,
+    QProgressDialog,
+    QTabBar,
+    QToolButton,
+)
 
 from tweenery_app.application import Workbench
 from tweenery_app.controllers.files import prepared
 from tweenery_app.window import MainWindow
+from tweenery_widgets.key_editor.rows import ROW_HEIGHT
 
 LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -83,6 +92,9 @@ class Driver:
     def click(self, widget, at=None, button=LEFT, keys=PLAIN):
         self._send(QTest.mouseClick, widget, at, button, keys)
 
+    def double_click(self, widget, at=None):
+        self._send(QTest.mouseDClick, widget, at, LEFT, PLAIN)
+
     def drag(self, widget, *points, button=LEFT, keys=PLAIN, release=True):
         self.press(widget, points[0], button, keys)
         for point in np.linspace(*points, 5)[1:] if len(points) == 2 else points[1:]:
@@ -117,17 +129,21 @@ class Driver:
         QTest.keyClick(view, Qt.Key.Key_Return)
         self.settle()
 
-    def menu(self, title, entry):
+    def menu(self, title, *entries):
         bar, menu = self.window.menuBar(), self.window.menus[title]
         self.click(bar, bar.actionGeometry(menu.menuAction()).center())
-        assert menu.isVisible()
-        self.pick(menu, entry)
+        for entry in entries:
+            self.wait_until(menu.isVisible)
+            menu = self.pick(menu, entry)
 
     def pick(self, menu, entry):
-        (action,) = [action for action in menu.actions() if action.text() == entry]
+        """Returns the submenu that this opens, if any."""
+        (action,) = [action for action in menu.actions() if action.text().partition("\t")[0] == entry]
         assert action.isEnabled()
+        submenu = QMenu.menuInAction(action)
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
         self.settle()
+        return submenu
 
     def button(self, identity):
         action = self.window.commands[identity]
@@ -138,7 +154,7 @@ class Driver:
         )
 
     def _reveal(self, widget):
-        for form in self.window.node_panel, self.window.settings_panel:
+        for form in self.window.node_panel, self.window.spline_panel, self.window.settings_panel:
             if form.isAncestorOf(widget):
                 form.ensureWidgetVisible(widget)
         self.settle()
@@ -212,6 +228,47 @@ class Driver:
     def settings_line(self, label):
         self.keys("Ctrl+,")
         return self.line(label, self.window.settings_panel)
+
+    def open_tab(self, title):
+        tabs = (
+            (bar, index)
+            for bar in self.window.findChildren(QTabBar)
+            if bar.isVisible()
+            for index in range(bar.count())
+        )
+        bar, index = next((bar, index) for bar, index in tabs if bar.tabText(index) == title)
+        self.click(bar, bar.tabRect(index).center())
+
+    def spline_line(self, key):
+        self.open_tab("Spline")
+        self._reveal(line := self.window.spline_panel.lines[key])
+        return line
+
+    @property
+    def plot(self):
+        return self.window.keys_panel.plot
+
+    def in_plot(self, frame, y):
+        corner = self.plot.corner
+        return np.array([self.plot.x_of(float(frame / self.editor.project.fps)) + corner.x(), y + corner.y()])
+
+    def row(self, title):
+        """The y of its middle, and the row."""
+        rows = self.window.keys_panel.rows
+        number, row = next((number, row) for number, row in enumerate(rows.sheet.rows) if row.title == title)
+        return (number + 0.5) * ROW_HEIGHT - rows.scrolled, row
+
+    def on_row(self, title, frame):
+        return self.in_plot(frame, self.row(title)[0])
+
+    def on_curve(self, title, frame, value):
+        return self.in_plot(frame, self.plot.y_of(self.row(title)[1].entries[0].ref, np.array([value]))[0])
+
+    def track(self, title):
+        return self.window.keys_panel.rows.sheet.track(self.row(title)[1].entries[0].ref)
+
+    def key_frames(self, title):
+        return (self.track(title).times * float(self.editor.project.fps)).round(6).tolist()
 
     def outliner_spot(self, name, column=0):
         tree = self.window.outliner.tree

@@ -81,7 +81,10 @@ def _made(entry: Action, window: QWidget) -> QAction:
     if entry.icon:
         action.setIcon(theme.icon(entry.icon, theme.KEYED if entry.icon == "rhombus" else theme.TEXT))
     keys = entry.keys.split()
-    action.setShortcuts([QKeySequence(key) for key in keys])
+    if entry.in_keys_panel:
+        action.setText(f"{entry.title}\t{keys[0]}")
+    else:
+        action.setShortcuts([QKeySequence(key) for key in keys])
     action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)  # Floating panels are windows too.
     heading = entry.title.rstrip("…") + (f"  ({keys[0]})" if keys else "")
     action.setToolTip(f"{heading}\n{entry.tip}".strip())

@@ -11,21 +11,28 @@ from tweenery_app import places
 from tweenery_app.catalogue import shortcut_page
 from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.autosave import Autosave
+from tweenery_app.controllers.constraining import bind_constraints
+from tweenery_app.controllers.curve_commands import CurveCommands
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.key_drags import KeyDrags
+from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
+from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
+from tweenery_app.key_selection import KeySelection
 from tweenery_app.mishaps import Mishaps
 from tweenery_app.waiting import in_background, spin_until
-from tweenery_app.warm_up import warm_up
+from tweenery_app.warm_up import warm_up, warm_up_the_rest
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
 from tweenery_widgets.theme import apply_theme
@@ -47,6 +54,7 @@ def run_editor(source: str) -> int:
     opened = loading.result()
     workbench = Workbench(window, preferences)
     workbench.files.show(source, opened)
+    in_background(warm_up_the_rest)
     workbench.files.offer_recovery()
     status = application.exec() if window.isVisible() else 0
     workbench.close()
@@ -65,11 +73,12 @@ class Workbench:
     def __init__(self, window: MainWindow, preferences: QSettings) -> None:
         self.window = window
         self.editor = editor = Editor(window)
+        self.keys = keys = KeySelection(editor)
         self.painter = Painter()
-        self.working = WorkingView(editor, window, self.painter)
+        self.working = WorkingView(editor, keys, window, self.painter)
         self.animation = AnimationView(editor, window, self.painter)
         self.pointers = (
-            PointerTools(editor, window, self.working),
+            PointerTools(editor, window, self.working, PathDrags(editor, keys, self.working)),
             PointerTools(editor, window, self.animation),
         )
         self.toolbar = Toolbar(editor, window)
@@ -80,6 +89,12 @@ class Workbench:
         self.files = Files(editor, window, preferences, self.autosave)
         self.node_panel = NodePanel(editor, window, self.files)
         self.settings_panel = SettingsPanel(editor, window)
+        self.spline_panel = SplinePanel(editor, keys, window)
+        self.key_editor = KeyEditor(editor, keys, window)
+        plots = window.keys_panel.dope_sheet, window.keys_panel.curves
+        self.key_drags = [KeyDrags(editor, keys, window, self.key_editor, plot) for plot in plots]
+        self.curves = CurveCommands(editor, keys, window)
+        bind_constraints(editor, window.commands)
         self.export = Export(editor, window, self.files)
 
         window.hint.setText(IDLE_HINT)

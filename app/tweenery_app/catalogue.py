@@ -1,7 +1,11 @@
 """Every action of the editor, as data. Menus, toolbars and the manual's shortcut page are made from it."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
+from typing import Any
 
+from tweenery.curves.keys import FIRST_EASE, Extrapolation, Handles, Interpolation
 from tweenery.scene.nodes import Style
 from tweenery_widgets.node_names import LIGHT_ICONS
 
@@ -14,6 +18,8 @@ class Action:
     keys: str = ""
     """Default shortcuts, with spaces between them."""
     tip: str = ""
+    in_keys_panel: bool = False
+    """Its shortcuts work there alone, and there they win over any other action's."""
 
 
 STYLE_TITLES = {
@@ -23,6 +29,42 @@ STYLE_TITLES = {
     Style.WIREFRAME: "Wireframe",
     Style.BOX: "Bounding box",
 }
+_EASE_TITLES = {
+    kind: kind.name.replace("_", " ").replace("IN OUT", "in and out").capitalize()
+    for kind in Interpolation
+    if kind >= FIRST_EASE
+}
+INTERPOLATION_TITLES = {
+    Interpolation.STEP: "Step",
+    Interpolation.LINEAR: "Linear",
+    Interpolation.BEZIER: "Bezier",
+    Interpolation.TCB: "Kochanek-Bartels",
+    Interpolation.BSPLINE: "B-spline",
+    **_EASE_TITLES,
+}
+HANDLE_TITLES = {
+    Handles.CLAMPED: "Clamped",
+    Handles.AUTO: "Auto",
+    Handles.FLAT: "Flat",
+    Handles.ALIGNED: "Aligned",
+    Handles.FREE: "Broken",
+}
+EXTRAPOLATION_TITLES = {
+    Extrapolation.HOLD: "Hold",
+    Extrapolation.LINEAR: "Linear",
+    Extrapolation.CYCLE: "Cycle",
+    Extrapolation.CYCLE_WITH_OFFSET: "Cycle with offset",
+    Extrapolation.PING_PONG: "Ping-pong",
+}
+
+
+def _ids(prefix: str, choices: Iterable[Enum]) -> str:
+    return " ".join(f"{prefix}.{choice.name.lower()}" for choice in choices)
+
+
+def _choices(prefix: str, titles: Mapping[Any, str]) -> Iterator[Action]:
+    return (Action(_ids(prefix, [choice]), title) for choice, title in titles.items())
+
 
 ACTIONS = (
     Action("file.new", "New", "file-outline", "Ctrl+N"),
@@ -58,6 +100,7 @@ ACTIONS = (
     Action("add.cube", "Cube", "cube-outline"),
     Action("add.sphere", "Sphere", "sphere"),
     Action("add.plane", "Plane", "square-outline"),
+    Action("add.path", "Path", "vector-polyline", "", "A curve for other nodes to follow"),
     Action("add.camera", "Camera", "video-outline"),
     *(Action(f"add.{kind}", f"{kind.capitalize()} Light", icon) for kind, icon in LIGHT_ICONS.items()),
     Action("tool.select", "Select", "cursor-default-outline", "Q"),
@@ -69,6 +112,13 @@ ACTIONS = (
     ),
     Action(
         "tool.pivot", "Move Pivot", "crosshairs", "D", "Move the point that a node turns and scales about"
+    ),
+    Action(
+        "tool.timing",
+        "Timing",
+        "timer-outline",
+        "Y",
+        "Slide the beads of a motion path, to change when and not where",
     ),
     Action(
         "tool.local",
@@ -91,9 +141,56 @@ ACTIONS = (
     Action("key.scale", "Key Scale", "", "Shift+R"),
     Action("key.delete", "Delete Keys on This Frame", "rhombus-outline", "Alt+S"),
     Action("key.clear", "Delete All Keys of Selection"),
-    Action("key.bezier", "Make Keys Smooth", "vector-curve"),
-    Action("key.linear", "Make Keys Linear", "vector-line"),
-    Action("key.step", "Make Keys Stepped", "stairs"),
+    Action("marker.add", "Add Marker", "flag-outline", "M"),
+    *_choices("interpolation", INTERPOLATION_TITLES),
+    *_choices("handles", HANDLE_TITLES),
+    Action("handles.corner", "B-Spline Corner"),
+    *_choices("before", EXTRAPOLATION_TITLES),
+    *_choices("after", EXTRAPOLATION_TITLES),
+    Action("keys.select_all", "Pick All Keys", "", "Ctrl+A", in_keys_panel=True),
+    Action("keys.cut", "Cut Keys", "content-cut", "Ctrl+X"),
+    Action("keys.copy", "Copy Keys", "content-copy", "Ctrl+C"),
+    Action("keys.paste", "Paste Keys", "content-paste", "Ctrl+V"),
+    Action("keys.duplicate", "Duplicate Keys", "content-duplicate", "Ctrl+D", in_keys_panel=True),
+    Action("keys.delete", "Delete Keys", "trash-can-outline", "Del Backspace", in_keys_panel=True),
+    Action("keys.reverse", "Reverse Keys", "swap-horizontal"),
+    Action("keys.to_frames", "Snap Keys to Frames"),
+    Action("keys.frame_all", "Fit All Keys", "fit-to-screen-outline", "A", in_keys_panel=True),
+    Action("keys.frame_picked", "Fit Picked Keys", "", "F", in_keys_panel=True),
+    Action("keys.snap", "Snap to Frames", "magnet"),
+    Action("keys.ripple", "Ripple", "arrow-expand-right", "", "Later keys move along with the picked ones"),
+    Action(
+        "curves.normalise", "Normalise", "arrow-expand-vertical", "", "Show every curve at the same height"
+    ),
+    Action(
+        "curves.control_polygon",
+        "Control Polygon",
+        "vector-polygon",
+        "",
+        "Edit B-splines by their control points",
+    ),
+    Action("tracks.smooth", "Smooth", "sine-wave", "", "Even out the picked keys, or all"),
+    Action("tracks.bake", "Bake", "dots-horizontal"),
+    Action("tracks.reduce", "Reduce Keys…", "filter-outline", "", "Fit dense tracks with few keys"),
+    Action("tracks.euler_filter", "Euler Filter"),
+    Action("tracks.even_speed", "Even Speed", "speedometer"),
+    Action("tracks.turntable", "Turntable", "rotate-360"),
+    Action("constrain.follow", "Follow Last Selected Path", "vector-polyline"),
+    Action("constrain.look_at", "Look At Last Selected", "eye-arrow-right-outline"),
+    Action("constrain.attach", "Attach to Last Selected from This Frame", "link-variant"),
+    Action("constrain.let_go", "Let Go from This Frame", "link-variant-off"),
+    Action("view.paths", "Motion Paths", "chart-timeline-variant", "Shift+G"),
+    Action(
+        "view.ghosts", "Ghosts", "ghost-outline", "G", "Show the selection before (red) and after (green)"
+    ),
+    Action("view.ghosts_at_keys", "Ghosts at Keys"),
+    Action(
+        "view.stepped",
+        "Stepped Preview",
+        "stairs",
+        "B",
+        "Hold every key until the next, to judge the blocking",
+    ),
     Action("clip.loop", "Loop Clip", "autorenew", "", "Repeat the chosen clip for as long as the shot lasts"),
     Action("view.frame_selection", "Frame Selection", "image-filter-center-focus", "F"),
     Action("view.frame_all", "Frame All", "fit-to-screen-outline", "A"),
@@ -157,15 +254,22 @@ MENUS = {
     "&File": """file.new file.open @recent file.example file.import | file.save file.save_as
         | file.settings file.export | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.select_all edit.select_none
-        | tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot | tool.local tool.snap""",
-    "&Add": """add.empty add.cube add.sphere add.plane | add.camera
+        | tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing
+        | tool.local tool.snap""",
+    "&Add": """add.empty add.cube add.sphere add.plane | add.path add.camera
         | add.ambient add.directional add.point add.spot""",
     "&Node": """node.rename node.duplicate node.delete | node.parent node.unparent
         | node.hide node.show_all node.isolate node.selectable | node.shot_camera""",
     "&Key": """key.set key.translation key.rotation key.scale view.key_camera | key.auto
-        | key.bezier key.linear key.step | key.delete key.clear""",
+        | key.delete key.clear | marker.add""",
+    "&Curve": """@interpolation @handles @before @after
+        | keys.select_all keys.cut keys.copy keys.paste keys.duplicate keys.delete keys.reverse keys.to_frames
+        | tracks.smooth tracks.bake tracks.reduce tracks.euler_filter tracks.even_speed tracks.turntable
+        | @keys_panel""",
+    "C&onstrain": "constrain.follow constrain.look_at constrain.attach constrain.let_go",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
-        | view.to_camera view.lock | @working @animation""",
+        | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
+        | @working @animation""",
     "&Play": """play.toggle play.backward play.stop
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
@@ -178,6 +282,18 @@ MENUS = {
 SUBMENUS = {
     "recent": ("Open Recent", ""),
     "panels": ("Panels", ""),
+    "eases": ("Ease", _ids("interpolation", _EASE_TITLES)),
+    "interpolation": (
+        "Interpolation",
+        _ids("interpolation", list(INTERPOLATION_TITLES)[: -len(_EASE_TITLES)]) + " @eases",
+    ),
+    "handles": ("Handles", _ids("handles", HANDLE_TITLES) + " | handles.corner"),
+    "before": ("Before the Keys", _ids("before", Extrapolation)),
+    "after": ("After the Keys", _ids("after", Extrapolation)),
+    "keys_panel": (
+        "Keys Panel",
+        "keys.frame_all keys.frame_picked | keys.snap keys.ripple | curves.normalise curves.control_polygon",
+    ),
     "working": (
         "Working View",
         " ".join(f"working.{style}" for style in Style)
@@ -197,6 +313,11 @@ MOUSE = (
     ("Shift + drag on the trackball", "Move the selection across the view"),
     ("Ctrl during a drag", "Snap, or stop snapping"),
     ("Esc during a drag", "Cancel it"),
+    ("Drag a motion path, a key on it, or a tangent", "Reshape the motion; with Shift, along one axis"),
+    ("Double-click a motion path, a curve or a row of keys", "Add a key and keep the shape"),
+    ("Drag keys in the Keys panel", "Move them; with Shift, along one axis; with Ctrl, copy them"),
+    ("Drag a bracket beside picked keys", "Scale them; with Shift, about the playhead"),
+    ("Wheel in the Keys panel", "Zoom time; with Ctrl, values; with Shift, scroll"),
     ("Drag on a number", "Change it; with Shift, finely"),
     ("Right-click on a field", "Interpolation, locking, deleting keys"),
 )
@@ -205,7 +326,10 @@ MOUSE = (
 def shortcut_page() -> str:
     """The keys and the mouse, in Markdown."""
     keyed = [
-        (" or ".join(f"`{key}`" for key in entry.keys.split()), entry.title.rstrip("…"))
+        (
+            " or ".join(f"`{key}`" for key in entry.keys.split()),
+            entry.title.rstrip("…") + " (in the Keys panel)" * entry.in_keys_panel,
+        )
         for entry in ACTIONS
         if entry.keys
     ]

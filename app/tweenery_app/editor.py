@@ -25,6 +25,16 @@ class Tools:
     """Metres; 0 follows the grid."""
     turn_step: float = 15.0
     scale_step: float = 0.1
+    paths: bool = True
+    ghosts: bool = False
+    ghosts_at_keys: bool = False
+    ghost_count: int = 3
+    """On each side."""
+    ghost_step: int = 3
+    """Frames."""
+    snap_keys: bool = True
+    ripple: bool = False
+    control_polygon: bool = False
 
 
 class Editor(QObject):
@@ -135,6 +145,11 @@ class Editor(QObject):
     def isolate(self, nodes: frozenset[int] | None) -> None:
         self.isolated = nodes
         self.selection_changed.emit()
+
+    def set_stepped(self, stepped: bool) -> None:
+        """A way of looking only: the keys stay as they are, and so do exports."""
+        self.evaluator, self._frame = self.evaluator.in_steps(stepped), None
+        self.frame_changed.emit()
 
     def set_tools(self, **changes: Any) -> None:
         self.tools = replace(self.tools, **changes)

@@ -1,16 +1,31 @@
 """Compiles the kernels, or loads them from disk, so that no click has to wait for one."""
 
+import numpy as np
+
 from tweenery.curves import Track
+from tweenery.edit.constraints import constrain
 from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.modelling.primitives import cube
 from tweenery.render.framing import automatic_orbit
 from tweenery.render.picking import Picker
+from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project
+from tweenery_widgets.key_editor.mass_drawing import Mass
 
 
 def warm_up() -> None:
+    """What the first picture and the first click need."""
     Track.from_keys([0, 1], [0, 1]).sample([0.5])
     evaluator = Evaluator(add_node(Project.empty(), 0, Node(0, ""), cube()))
     Picker(evaluator.at(0), automatic_orbit(evaluator, 0, 1).viewpoint((10, 10))).at((5, 5))
+
+
+def warm_up_the_rest() -> None:
+    track = Track.from_keys([0, 1], [0, 1], "bspline").reduced(0.1)
+    for values in track.values, track.values.copy():  # Read-only and not: a kernel is compiled for each.
+        Mass(2, 2).add(np.arange(2.0), values, np.ones(1), np.zeros(1), np.ones(1, np.uint32))
+    node = Project.empty().next_id
+    project = add_node(Project.empty(), 0, Node(0, ""))
+    Evaluator(constrain(project, Evaluator(project).at(0), [node], ConstraintKind.ATTACH, None)).at(0)

@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.actions import Actions
-from tweenery_app.catalogue import MENUS
+from tweenery_app.catalogue import ACTIONS, MENUS
 from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
 from tweenery_widgets.form.form import Form
+from tweenery_widgets.key_editor.panel import KeysPanel
 from tweenery_widgets.outliner.panel import Outliner
 from tweenery_widgets.timeline.vcr import Vcr
 from tweenery_widgets.viewport.pane import Pane, Panes
@@ -29,6 +30,11 @@ _LAYOUT_VERSION = 1
 _SIZE = QSize(1600, 960)
 _FRAME = QSize(8, 40)
 """Roughly what a window manager adds."""
+
+
+def is_in_sight(dock: QDockWidget) -> bool:
+    """Qt keeps the panels behind a tab "visible", but outside the window."""
+    return dock.isVisible() and (dock.isFloating() or dock.geometry().right() >= 0)
 
 
 class MainWindow(QMainWindow):
@@ -49,18 +55,24 @@ class MainWindow(QMainWindow):
         self._add_status_bar()
         self.outliner = Outliner(self.menus["Add"], self.menus["Node"])
         self.node_panel = Form("Select a node, in a view or in the outliner, to see and key its values.")
+        self.spline_panel = Form("Select a node to list and shape the keys of one of its values.")
         self.settings_panel = Form()
+        own_keys = {
+            key: actions[entry.id] for entry in ACTIONS if entry.in_keys_panel for key in entry.keys.split()
+        }
+        self.keys_panel = KeysPanel(actions.__getitem__, actions.submenus, own_keys)
         self.vcr = Vcr(actions.__getitem__)
         self._titles_soon = Throttle(self, self._show_titles, 0)
         self.docks = {
             "Outliner": self._dock("Outliner", self.outliner),
             "Node": self._dock("Node", self.node_panel),
+            "Spline": self._dock("Spline", self.spline_panel),
             "Settings": self._dock("Settings", self.settings_panel),
+            "Keys": self._dock("Keys", self.keys_panel),
             "Time": self._dock("Time", self.vcr),
         }
-        self.docks["Time"].setFeatures(
-            self.docks["Time"].features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
-        )
+        for low in self.docks["Keys"], self.docks["Time"]:
+            low.setFeatures(low.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
         self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         room = self.screen().availableSize() - _FRAME
@@ -85,19 +97,22 @@ class MainWindow(QMainWindow):
         self.docks[panel].raise_()
 
     def reset_layout(self) -> None:
-        outliner, node, settings, time = self.docks.values()
-        for dock, area in (
-            (outliner, _Area.LeftDockWidgetArea),
-            (node, _Area.RightDockWidgetArea),
-            (settings, _Area.RightDockWidgetArea),
-            (time, _Area.BottomDockWidgetArea),
-        ):
-            dock.setFloating(False)
-            self.addDockWidget(area, dock)
-            dock.show()
-        self.tabifyDockWidget(node, settings)
+        outliner, node, spline, settings, keys, time = self.docks.values()
+        areas = {
+            _Area.LeftDockWidgetArea: [outliner],
+            _Area.RightDockWidgetArea: [node, spline, settings],
+            _Area.BottomDockWidgetArea: [keys, time],
+        }
+        for area, docks in areas.items():
+            for dock in docks:
+                dock.setFloating(False)
+                self.addDockWidget(area, dock, Qt.Orientation.Vertical)
+                dock.show()
+        self.tabifyDockWidget(node, spline)
+        self.tabifyDockWidget(spline, settings)
         node.raise_()
         self.resizeDocks([outliner, node], [205, 325], Qt.Orientation.Horizontal)
+        self.resizeDocks([keys], [round(self.height() * 0.26)], Qt.Orientation.Vertical)
         self.animation.show()
         self.panes.splitter.setSizes([5400, 4600])
 
@@ -137,7 +152,7 @@ class MainWindow(QMainWindow):
 
         for group in (
             buttons("file.open file.save edit.undo edit.redo"),
-            buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot"),
+            buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing"),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
             [
@@ -164,7 +179,7 @@ class MainWindow(QMainWindow):
             ),
             *(
                 action_button(actions[name], 16)
-                for name in ("view.frame_selection", "node.isolate", "view.to_camera")
+                for name in ("view.frame_selection", "node.isolate", "view.ghosts", "view.to_camera")
             ),
             icon_button("palette-outline", "Drawing style, and what to show", actions.submenus["working"]),
         )

@@ -49,3 +49,19 @@ def cube(empty):
 @pytest.fixture
 def arm(start):
     return start("example:arm")
+
+
+@pytest.fixture
+def keyed(cube):
+    """The cube, in a shot of 2 s, keyed at (-3, 0, 0), (0, 2, 0) and (3, 0, 0) on frames 0, 20 and 40."""
+    cube.type_into(cube.settings_line("Length").fields[0], "2")
+    cube.open_tab("Node")
+    for frame, x, y in (0, "-3", "0"), (20, "0", "2"), (40, "3", "0"):
+        cube.scrub(frame)
+        for field, text in zip(cube.line("Position").fields, (x, y), strict=False):
+            cube.type_into(field, text)
+        cube.keys("Shift+W")
+    cube.scrub(0)
+    cube.button("keys.frame_all")
+    cube.keys("Q", "1")
+    return cube

@@ -135,7 +135,7 @@ def test_auto_key_makes_an_eased_move(cube):
     cube.scrub(6)
     assert cube.position("Cube")[0] == pytest.approx(2 * (3 / 16 - 2 / 64))
     cube.keys(",")
-    cube.menu("Key", "Make Keys Linear")
+    cube.menu("Curve", "Interpolation", "Linear")
     cube.scrub(6)
     assert cube.position("Cube")[0] == pytest.approx(0.5)
 

@@ -1,6 +1,7 @@
 """Questions and messages that wait for an answer."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -8,11 +9,14 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QInputDialog,
     QMessageBox,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
 )
+
+from tweenery_widgets.form.arithmetic import calculate
 
 
 def ask(
@@ -29,6 +33,21 @@ def ask(
         (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()),
         None,
     )
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:
+    answer, accepted = QInputDialog.getText(parent, title, question, text=text)
+    return answer if accepted else None
+
+
+def ask_number(parent: QWidget, title: str, question: str, number: float) -> float | None:
+    """One that is not negative. It asks until it gets one."""
+    while (text := ask_text(parent, title, question, f"{number:g}")) is not None:
+        with suppress(ValueError):
+            if 0 <= (answer := calculate(text)) < 1e12:
+                return answer
+        tell(parent, f"“{text}” is not a number from 0 up.")
+    return None
 
 
 def tell(parent: QWidget, text: str) -> None:

@@ -1,8 +1,12 @@
-"""What a node or a clip is called on the screen, and its icon."""
+"""What nodes, clips, constraints and tracks are called on the screen."""
 
+from tweenery.scene.animation import WHOLE
+from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.models import Camera, Light, LightKind, Shape
 from tweenery.scene.nodes import NodeTree
-from tweenery.scene.project import Project
+from tweenery.scene.paths import Path
+from tweenery.scene.project import Project, Shot
+from tweenery.scene.properties import Property
 
 LIGHT_ICONS = {
     LightKind.AMBIENT: "weather-hazy",
@@ -17,6 +21,8 @@ def node_kind(nodes: NodeTree, row: int) -> tuple[str, str]:
     match nodes.models[row]:
         case Shape(mesh=mesh):
             return mesh.name or "Shape", "cube-outline"
+        case Path():
+            return "Path", "vector-polyline"
         case Camera():
             return "Camera", "video-outline"
         case Light(kind=kind):
@@ -30,3 +36,33 @@ def node_title(nodes: NodeTree, row: int) -> str:
 
 def clip_title(project: Project, clip: int) -> str:
     return project.clips[clip].name or f"Clip {clip - project.clips[clip].family + 1}"
+
+
+def constraint_title(nodes: NodeTree, constraint: Constraint) -> str:
+    if constraint.target is None:
+        return "Let go"
+    verbs = {
+        ConstraintKind.FOLLOW: "Follow",
+        ConstraintKind.LOOK_AT: "Look at",
+        ConstraintKind.ATTACH: "Attach to",
+    }
+    return f"{verbs[constraint.kind]} {node_title(nodes, nodes.row(constraint.target))}"
+
+
+def property_title(project: Project, shot: Shot, target: int, entry: Property, component: int = WHOLE) -> str:
+    title = entry.label
+    if (
+        entry.name == "weights"
+        and component != WHOLE
+        and isinstance(shape := shot.nodes.model(target), Shape)
+    ):
+        return shape.mesh.morph_names[component] or f"Target {component + 1}"
+    if component != WHOLE and entry.width > 1:
+        title += f" {'XYZ'[component]}"
+    if (
+        target not in shot.nodes
+        and target not in project.materials
+        and (found := shot.nodes.find_constraint(target))
+    ):
+        return f"{title}: {constraint_title(shot.nodes, found[1])}"
+    return title

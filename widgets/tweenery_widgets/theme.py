@@ -4,7 +4,8 @@ from functools import cache
 from string import Template
 
 import qtawesome
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from tweenery_resources import FOLDER
@@ -23,6 +24,12 @@ def icon(name: str, colour: str = TEXT) -> QIcon:
     glyph, _, flipped = name.partition(":")
     found: QIcon = qtawesome.icon(f"mdi6.{glyph}", color=colour, color_disabled=FAINT, hflip=bool(flipped))
     return found
+
+
+@cache
+def pixmap(name: str, colour: str, size: int, pixel_ratio: float) -> QPixmap:
+    """An icon that is painted often."""
+    return icon(name, colour).pixmap(QSize(size, size), pixel_ratio)
 
 
 def apply_theme(application: QApplication) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDockWidget
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_app.throttle import Throttle
+from tweenery_app.window import is_in_sight
 from tweenery_widgets.form.form import Form
 from tweenery_widgets.form.rows import Section
 
@@ -26,8 +27,7 @@ class FormPanel(QObject):
         raise NotImplementedError
 
     def show(self) -> None:
-        dock = self._dock  # Qt keeps the panels behind a tab "visible", but outside the window.
-        if dock.isVisible() and (dock.isFloating() or dock.geometry().right() >= 0):
+        if is_in_sight(self._dock):
             self._form.show_sections(self.sections())
 
     def _frame_changed(self) -> None:

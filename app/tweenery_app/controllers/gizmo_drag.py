@@ -12,10 +12,11 @@ from tweenery.edit.spaces import move_pivot
 from tweenery.render.grid import square_size
 from tweenery.spatial import transforms
 from tweenery.values import Floats
+from tweenery_app.controllers.drags import EditDrag
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
-from tweenery_widgets.viewport.canvas import Pointer
-from tweenery_widgets.viewport.decorations import Caption, Point
+from tweenery_widgets.pointer import Point, Pointer
+from tweenery_widgets.viewport.decorations import Caption
 from tweenery_widgets.viewport.gizmo import RADIUS, Gizmo, Handle, Part, Tool
 
 _NAMES = {
@@ -31,7 +32,7 @@ _EDGE_ON = 0.2
 """A ring that faces the eye less than this is dragged along its line, not round."""
 
 
-class GizmoDrag:
+class GizmoDrag(EditDrag):
     """It works on the frame and the gizmo as they were at the press, even if playback goes on."""
 
     def __init__(
@@ -45,9 +46,7 @@ class GizmoDrag:
             self._frame, editor.selection[-1:] if gizmo.tool is Tool.PIVOT else editor.selection
         )
         self._grip = Grip(self._frame, self._nodes)
-        self._gesture = editor.document.begin(
-            "Move Pivot" if gizmo.tool is Tool.PIVOT else _NAMES[handle.part]
-        )
+        super().__init__(editor, "Move Pivot" if gizmo.tool is Tool.PIVOT else _NAMES[handle.part])
         self._start = self._last = press.at
         self._offset: Floats = np.zeros(3)
         self._degrees = 0.0
@@ -60,16 +59,10 @@ class GizmoDrag:
         ]
         edit, reading = follow(pointer.at, snap)
         self._last = pointer.at
-        self._gesture.update(edit)
+        self.gesture.update(edit)
         self._view.redecorate(
             *([Caption(reading, (8, self._gizmo.viewpoint.size[1] - 30))] if reading else [])
         )
-
-    def finish(self, pointer: Pointer) -> None:
-        self._gesture.commit()
-
-    def cancel(self) -> None:
-        self._gesture.cancel()
 
     def _setting(self, values: Values) -> Edit:
         return lambda project: set_values(project, self._frame, values, self._tools.auto_key)

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from tweenery.curves.keys import Interpolation
-from tweenery.edit.keys import present, remove_keys, remove_tracks, set_interpolation, set_keys
+from tweenery.edit.keys import present, remove_keys, remove_tracks, set_keys
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import animated_channels, channels_of, channels_to_key, key_destination
 from tweenery.scene.project import Project
@@ -13,12 +12,6 @@ from tweenery.scene.skeletons import carriers, with_carriers
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.node_names import clip_title
-
-INTERPOLATION_TITLES = {
-    Interpolation.BEZIER: "Smooth",
-    Interpolation.LINEAR: "Linear",
-    Interpolation.STEP: "Stepped",
-}
 
 
 def key_channels(editor: Editor, channels: Sequence[Channel]) -> None:
@@ -42,12 +35,6 @@ class Keying:
             },
             "key.delete": lambda: self._change_keys("Delete Keys", remove_keys),
             "key.clear": lambda: self._change_keys("Delete All Keys", remove_tracks),
-            **{
-                f"key.{kind.name.lower()}": partial(
-                    self._change_keys, f"Make Keys {title}", set_interpolation, kind
-                )
-                for kind, title in INTERPOLATION_TITLES.items()
-            },
         }
         for identity, run in commands.items():
             window.commands.bind(identity, run, lambda: editor.selection)
@@ -73,11 +60,11 @@ class Keying:
             self._editor, [channel for node, entry in groups for channel in channels_of(node, [entry])]
         )
 
-    def _change_keys(self, name: str, edit: Callable[..., Project], *arguments: object) -> None:
+    def _change_keys(self, name: str, edit: Callable[..., Project]) -> None:
         editor, before = self._editor, self._editor.document.committed
         channels = animated_channels(
             editor.project, editor.shot, with_carriers(editor.shot.nodes, editor.selection)
         )
-        editor.change_here(name, edit, channels, *arguments)
+        editor.change_here(name, edit, channels)
         if editor.document.committed is before:
             editor.told.emit("Nothing changed: the selection has no such keys here in the active clip.")

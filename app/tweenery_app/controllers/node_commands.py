@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 
 from tweenery.edit import tree
 from tweenery.edit.cameras import add_camera, match_view
+from tweenery.edit.constraints import starting_path
 from tweenery.edit.copying import duplicate
 from tweenery.edit.keys import set_values
 from tweenery.edit.spaces import placed, reparent
@@ -64,6 +65,7 @@ class NodeCommands(QObject):
             bind(f"add.{name.lower()}", partial(self._add_object, name))
         for kind in LightKind:
             bind(f"add.{kind}", partial(self._add_light, kind))
+        bind("add.path", partial(self._add_object, "Path"))
         bind("add.camera", self._add_camera)
         bind("view.to_camera", self._camera_from_view)
         bind("edit.select_all", self._select_all)
@@ -113,7 +115,15 @@ class NodeCommands(QObject):
             else (orbit.target / size).round() * size
         )
         mesh = PRIMITIVES[name](size) if name in PRIMITIVES else None
-        self._add(name, tree.add_node, placed(Node(0, name), transforms.compose(where)), mesh)
+        self._add(
+            name,
+            tree.add_node,
+            placed(
+                Node(0, name, model=starting_path(size) if name == "Path" else None),
+                transforms.compose(where),
+            ),
+            mesh,
+        )
 
     def _add_light(self, kind: LightKind) -> None:
         if not self._editor.frame.cast.lights:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tweenery.edit import clips, tree
 from tweenery.edit.copying import import_model
+from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot, pivot_of
 from tweenery.render.framing import visible_box, with_volume
 from tweenery.scene.animation import Channel
@@ -24,10 +25,13 @@ from tweenery.scene.models import (
     to_focal_length,
 )
 from tweenery.scene.nodes import Node
+from tweenery.scene.paths import Path
 from tweenery.scene.properties import NODE_PROPERTIES, held_properties, transform_properties
 from tweenery.scene.skeletons import carrier
 from tweenery.spatial import boxes, transforms
+from tweenery.spatial.euler import RotationOrder
 from tweenery_app.catalogue import STYLE_TITLES
+from tweenery_app.controllers.constraining import constraint_rows
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.material_rows import MaterialRows
@@ -75,12 +79,16 @@ class NodePanel(FormPanel):
             return []
         node = editor.shot.nodes[editor.active]
         sections = [Section("", list(self._general(node))), Section("Transform", list(self._transform(node)))]
+        mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
+        sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:
             case Camera():
                 sections.append(Section("Camera", list(self._camera(node.id, node.model))))
             case Light():
                 sections.append(Section("Light", list(self._light(node.id, node.model))))
+            case Path():
+                sections.append(Section("Path", list(self._path(node.id, node.model))))
             case Shape():
                 sections.append(Section("Morph targets", list(self._morphs(node.id, node.model))))
                 sections += self._materials.sections(node.id, node.model)
@@ -176,6 +184,19 @@ class NodePanel(FormPanel):
                 )
             ],
         )
+        yield Options(
+            "order",
+            "Order",
+            [
+                order.name.capitalize() if order is RotationOrder.QUATERNION else f"Euler {order.name}"
+                for order in RotationOrder
+            ],
+            node.order,
+            lambda index: self.editor.change(
+                "Change Rotation Order", set_rotation_order, node.id, RotationOrder(index)
+            ),
+            tip="How the rotation is held and keyed. Changing it keeps the motion.",
+        )
 
     def _set_pivot(self, node: Node, axis: int, value: float, phase: Phase) -> None:
         pivot = np.where(np.arange(3) == axis, value, pivot_of(node))
@@ -270,6 +291,19 @@ class NodePanel(FormPanel):
                 ),
                 tip="One light casts shadows: the first with this on, directional before spot before point",
             )
+
+    def _path(self, node: int, path: Path) -> Iterator[Row]:
+        def close(on: bool) -> None:
+            self.editor.change(
+                "Close Path" if on else "Open Path", tree.replace_model, node, replace(path, closed=on)
+            )
+
+        yield Switch("closed", "Closed", path.closed, close, tip="Join its end to its start")
+        yield Note(
+            "points",
+            "",
+            "Drag its points in the working view. Double-click it to add one; Ctrl+click removes one.",
+        )
 
     def _kind(self, node: int, model: Camera | Light, field: str, label: str, kinds: list[Any]) -> Row:
         def choose(index: int) -> None:

@@ -1,22 +1,21 @@
-"""What the mouse does in a view. A press chooses one drag, which gets all that follows until the release."""
+"""What the mouse does in a view: navigating, selecting, and choosing among the other drags."""
 
 import math
-from typing import Protocol
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 
+from tweenery_app.controllers.drags import Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
+from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.scene_view import Navigation, SceneView
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
-from tweenery_widgets.viewport.canvas import Pointer
+from tweenery_widgets.pointer import Pointer
 from tweenery_widgets.viewport.decorations import AxisWidget, SelectionBox
 from tweenery_widgets.viewport.gizmo import Handle, Part
 
 _Button = Qt.MouseButton
-_CLICK = 3.0
-"""Pixels that the mouse may move in a click."""
 _DEGREES_PER_PIXEL = 0.4
 _WHEEL_STEP = 0.85
 
@@ -32,71 +31,32 @@ _HINTS = {
 }
 
 
-class Drag(Protocol):
-    def move(self, pointer: Pointer) -> None: ...
-    def finish(self, pointer: Pointer) -> None: ...
-    def cancel(self) -> None: ...
+class PointerTools(Dragging):
+    """The gizmo comes first, then paths, then the gizmo's ball, then selecting."""
 
-
-class PointerTools(QObject):
-    def __init__(self, editor: Editor, window: MainWindow, view: SceneView) -> None:
-        super().__init__(view)
-        self._editor, self._view, self._hint = editor, view, window.hint
-        self._press: Pointer | None = None
-        self._drag: Drag | None = None
+    def __init__(
+        self, editor: Editor, window: MainWindow, view: SceneView, paths: PathDrags | None = None
+    ) -> None:
+        canvas = view.canvas
+        super().__init__(editor, canvas, view)
+        self._view, self._hint, self._paths = view, window.hint, paths
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
         self._wheel_timer.timeout.connect(self._end_wheeling)
-        canvas = view.canvas
-        canvas.pressed.connect(self._pressed)
-        canvas.moved.connect(self._moved)
-        canvas.released.connect(self._released)
         canvas.wheeled.connect(self._wheeled)
-        canvas.escaped.connect(self._cancel)
         canvas.left.connect(self._left)
-        editor.opened.connect(self._cancel)
         editor.about_to_change.connect(self._end_wheeling)
+        if paths is not None:
+            canvas.double_clicked.connect(paths.double_click)
 
-    def _pressed(self, pointer: Pointer) -> None:
-        if self._press is not None and self._press.button != pointer.button:
-            return
-        self._cancel()  # A release can get lost, when a dialog opens during a drag.
-        self._end_wheeling()
-        self._press = pointer
-
-    def _moved(self, pointer: Pointer) -> None:
-        if self._press is None:
-            self._hover(pointer)
-            return
-        if self._drag is None and math.dist(pointer.at, self._press.at) > _CLICK:
-            self._drag = self._chosen_drag(self._press)
-            self._view.dragging = self._drag is not None
-        if self._drag is not None:
-            self._drag.move(pointer)
-
-    def _released(self, pointer: Pointer) -> None:
-        press, drag = self._press, self._drag
-        if press is None or pointer.button != press.button:
-            return
-        self._end()
-        if drag is not None:
-            drag.finish(pointer)
-        elif press.button == _Button.LeftButton and not press.alt:
-            self._click(press)
-        self._hover(pointer)
-
-    def _cancel(self) -> None:
-        if (drag := self._drag) is not None:
-            drag.cancel()
-        self._end()
-
-    def _end(self) -> None:
-        self._press = self._drag = None
+    def end(self) -> None:
+        super().end()
         self._view.dragging = False
         self._view.redecorate()
 
-    def _chosen_drag(self, press: Pointer) -> Drag | None:
-        view = self._view
+    def chosen_drag(self, press: Pointer) -> Drag | None:
+        view, handle = self._view, self._handle_at(press)
+        view.dragging = True
         if press.alt or press.button != _Button.LeftButton:
             navigation = view.navigate()
             return (
@@ -104,58 +64,62 @@ class PointerTools(QObject):
                 if navigation is None
                 else _NavigationDrag(navigation, press, view.canvas.picture_size[1])
             )
-        if (
-            isinstance(view, WorkingView)
-            and (gizmo := view.gizmo())
-            and (handle := gizmo.handle_at(press.at))
-        ):
+        if isinstance(view, WorkingView) and handle and (gizmo := view.gizmo()):
             view.hot = handle
-            return GizmoDrag(self._editor, view, gizmo, handle, press)
-        return _BoxDrag(self._editor, view, press)
+            return GizmoDrag(self.editor, view, gizmo, handle, press)
+        on_path = None if self._paths is None else self._paths.chosen_drag(press)
+        return on_path or _BoxDrag(self.editor, view, press)
 
-    def _click(self, press: Pointer) -> None:
-        view, selection = self._view, self._editor.selection
+    def click(self, press: Pointer) -> None:
+        view, selection = self._view, self.editor.selection
+        if press.button != _Button.LeftButton or press.alt:
+            return
         if (
             isinstance(view, WorkingView)
             and (side := AxisWidget(view.viewpoint()).side_at(press.at)) is not None
         ):
             view.look_from(side)
             return
+        if self._paths is not None and self._paths.click(press):
+            return
         handle, node = self._handle_at(press), view.picker().at(press.at)
         if handle is not None and (node is None or handle.part is not Part.BALL) and not press.shift:
             return
         if press.shift or press.control:
             added = [] if node is None or node in selection else [node]
-            self._editor.select([*(other for other in selection if other != node), *added])
+            self.editor.select([*(other for other in selection if other != node), *added])
         else:
-            self._editor.select([] if node is None else [node])
+            self.editor.select([] if node is None else [node])
 
-    def _handle_at(self, pointer: Pointer) -> Handle | None:
-        gizmo = self._view.gizmo() if isinstance(self._view, WorkingView) else None
-        return None if gizmo is None else gizmo.handle_at(pointer.at)
-
-    def _hover(self, pointer: Pointer) -> None:
+    def hover(self, pointer: Pointer) -> None:
         view, handle = self._view, self._handle_at(pointer)
         if not isinstance(view, WorkingView):
             self._hint.setText(f"Moves the shot's camera. {_NAVIGATING} · K: key it")
             return
-        self._hint.setText(
-            _HINTS[handle.part]
-            if handle
-            else f"Click or drag: select · Shift: add · {_NAVIGATING} · F: frame"
-        )
+        plain = f"Click or drag: select · Shift: add · {_NAVIGATING} · F: frame"
+        self._hint.setText(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
         if handle != view.hot:
             view.hot = handle
             view.redecorate()
 
+    def _path_hint(self, pointer: Pointer) -> str | None:
+        return None if self._paths is None else self._paths.hint(pointer.at)
+
+    def _handle_at(self, pointer: Pointer) -> Handle | None:
+        gizmo = self._view.gizmo() if isinstance(self._view, WorkingView) else None
+        handle = None if gizmo is None else gizmo.handle_at(pointer.at)
+        return (
+            None if handle is not None and handle.part is Part.BALL and self._path_hint(pointer) else handle
+        )
+
     def _left(self) -> None:
         self._hint.setText(IDLE_HINT)
-        if isinstance(self._view, WorkingView) and self._drag is None:
+        if isinstance(self._view, WorkingView) and self.drag is None:
             self._view.hot = None
             self._view.redecorate()
 
     def _wheeled(self, notches: float) -> None:
-        if self._press is None and (navigation := self._wheeling or self._view.navigate()):
+        if self.press is None and (navigation := self._wheeling or self._view.navigate()):
             navigation.go(navigation.orbit.dollied(_WHEEL_STEP**notches))
             self._wheeling = navigation
             self._wheel_timer.start()

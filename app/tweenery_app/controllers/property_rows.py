@@ -6,26 +6,25 @@ from functools import partial
 
 import numpy as np
 
-from tweenery.edit.document import Gesture
+from tweenery.curves.keys import Interpolation
 from tweenery.edit.keys import remove_keys, remove_tracks, set_interpolation, set_values
 from tweenery.edit.rest import Values, set_locked
-from tweenery.errors import EditError
-from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import KeyState, channels_of, key_state
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
 from tweenery.spatial import euler, quaternions
 from tweenery.values import Floats
-from tweenery_app.controllers.keying import INTERPOLATION_TITLES, key_channels
+from tweenery_app.catalogue import INTERPOLATION_TITLES
+from tweenery_app.controllers.field_edits import FieldEdits
+from tweenery_app.controllers.keying import key_channels
 from tweenery_app.editor import Editor
 from tweenery_widgets.form.rows import Colour, Command, Keying, Numbers, Phase, Row, Scale, Switch
 
 
-class PropertyRows:
+class PropertyRows(FieldEdits):
     def __init__(self, editor: Editor) -> None:
-        self._editor = editor
-        self._drag: tuple[Gesture, Frame] | None = None
+        super().__init__(editor)
         self._angles: dict[int, Floats] = {}
         """The angles last shown for a quaternion, so that they do not jump while one is dragged."""
         self.length_step = 0.01
@@ -128,30 +127,6 @@ class PropertyRows:
             f"Change {label}", phase, lambda project, frame: set_values(project, frame, values, auto_key)
         )
 
-    def edit(self, name: str, phase: Phase, edit: Callable[[Project, Frame], Project]) -> None:
-        """Carry a field's change through one gesture, on the frame where it began."""
-        editor = self._editor
-        if self._drag is None:
-            editor.about_to_change.emit()
-            self._drag = editor.document.begin(name), editor.frame
-        gesture, frame = self._drag
-        if phase is not Phase.UNDER_WAY:
-            self._drag = None
-        try:
-            gesture.update(lambda project: edit(project, frame))
-        except EditError as error:
-            editor.refused.emit(str(error))
-        if phase is Phase.DONE:
-            gesture.commit()
-        elif phase is Phase.CANCELLED:
-            gesture.cancel()
-
-    def abandon(self) -> None:
-        """For when the field that was being dragged has gone."""
-        if (drag := self._drag) is not None:
-            self._drag = None
-            drag[0].cancel()
-
     def _set_all(self, label: str, channels: Sequence[Channel], value: Sequence[float], phase: Phase) -> None:
         self.set(label, dict(zip(channels, map(float, value), strict=True)), phase)
 
@@ -199,6 +174,7 @@ class PropertyRows:
             *(
                 change(f"Make Key {title}", set_interpolation, on_key, kind)
                 for kind, title in INTERPOLATION_TITLES.items()
+                if kind <= Interpolation.BEZIER
             ),
             Command("Lock" if free else "Unlock", partial(self._lock, channels, free)),
         ]

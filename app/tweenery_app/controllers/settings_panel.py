@@ -1,4 +1,4 @@
-"""The Settings panel: the film's frame rate and size, the shot's length and background, and snapping."""
+"""The Settings panel: frame rate and size, the shot's length and background, snapping and ghosts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -39,6 +39,7 @@ class SettingsPanel(FormPanel):
             Section("Film", list(self._film())),
             Section("Shot", list(self._shot())),
             Section("Snapping", list(self._snapping())),
+            Section("Ghosts", list(self._ghosts())),
         ]
 
     def _film(self) -> Iterator[Row]:
@@ -107,8 +108,22 @@ class SettingsPanel(FormPanel):
                 tip=tip,
             )
 
+    def _ghosts(self) -> Iterator[Row]:
+        for setting, label, most, tip in (
+            ("ghost_count", "Each side", 12, "How many before, and how many after"),
+            ("ghost_step", "Frames apart", 100, "Unless View > Ghosts at Keys is on"),
+        ):
+            yield Numbers(
+                setting,
+                label,
+                [getattr(self.editor.tools, setting)],
+                Scale(0.05, 1, most, whole=True),
+                partial(self._set_step, setting),
+                tip=tip,
+            )
+
     def _set_step(self, setting: str, _index: int, step: float, _phase: Phase) -> None:
-        self.editor.set_tools(**{setting: step})
+        self.editor.set_tools(**{setting: type(getattr(self.editor.tools, setting))(step)})
 
     def _set_rate(self, text: str) -> None:
         editor = self.editor

@@ -11,6 +11,19 @@ from tweenery_widgets.controls import plain_tip, plain_title
 from tweenery_widgets.node_names import clip_title
 from tweenery_widgets.viewport.gizmo import Tool
 
+_SWITCHES = {
+    "tool.local": "local",
+    "tool.snap": "snap",
+    "key.auto": "auto_key",
+    "view.paths": "paths",
+    "view.ghosts": "ghosts",
+    "view.ghosts_at_keys": "ghosts_at_keys",
+    "keys.snap": "snap_keys",
+    "keys.ripple": "ripple",
+    "curves.control_polygon": "control_polygon",
+}
+"""The field of `Tools` that each of these actions turns on and off."""
+
 
 class Toolbar(QObject):
     def __init__(self, editor: Editor, window: MainWindow) -> None:
@@ -20,8 +33,13 @@ class Toolbar(QObject):
         actions, document = window.commands, editor.document
         tools: dict[str, object] = {f"tool.{tool}": tool for tool in Tool}
         actions.bind_choice(tools, lambda: editor.tools.tool, lambda tool: editor.set_tools(tool=tool))
-        for identity, setting in ("tool.local", "local"), ("tool.snap", "snap"), ("key.auto", "auto_key"):
+        for identity, setting in _SWITCHES.items():
             actions.bind(identity, partial(self._flip, setting), checked=partial(self._is_on, setting))
+        actions.bind(
+            "view.stepped",
+            lambda: editor.set_stepped(not editor.evaluator.stepped),
+            checked=lambda: editor.evaluator.stepped,
+        )
         actions.bind("edit.undo", self._undo, lambda: document.undo_name or document.in_gesture)
         actions.bind("edit.redo", self._redo, lambda: document.redo_name)
         actions.bind(

@@ -13,18 +13,23 @@ from tweenery.render.framing import action_box, best_side, visible_box, with_vol
 from tweenery.render.grid import grid
 from tweenery.render.icons import Icons, icons_of
 from tweenery.render.picking import Picker
+from tweenery.render.trails import Trail
 from tweenery.render.view import View
 from tweenery.scene.models import Projection
+from tweenery.scene.paths import Path
 from tweenery.spatial import boxes, transforms
 from tweenery.spatial.colours import from_hex
 from tweenery.values import Floats, Latest
+from tweenery_app.controllers.motion_display import MotionDisplay
 from tweenery_app.controllers.scene_view import Navigation, Painter, SceneView
 from tweenery_app.editor import Editor
+from tweenery_app.key_selection import KeySelection
 from tweenery_app.window import MainWindow
 from tweenery_widgets import theme
 from tweenery_widgets.viewport.canvas import Decoration
 from tweenery_widgets.viewport.decorations import AxisWidget, Caption
 from tweenery_widgets.viewport.gizmo import Gizmo, GizmoDrawing, Handle, Tool
+from tweenery_widgets.viewport.trail_drawing import PathPoints, TrailDrawing, projected
 
 _SIDES = {"front": (0, 0, 1), "side": (1, 0, 0), "top": (0, 1, 0)}
 _SIDE_NAMES = {
@@ -41,10 +46,12 @@ _BACKGROUND = from_hex(theme.WORKING_BACKGROUND)
 
 
 class WorkingView(SceneView):
-    def __init__(self, editor: Editor, window: MainWindow, painter: Painter) -> None:
+    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow, painter: Painter) -> None:
         actions = window.commands
         super().__init__(editor, actions, "working", window.working, painter)
         self.orbit = Orbit(np.zeros(3), best_side(editor.frame), 10.0)
+        self.motion = MotionDisplay(editor, keys)
+        self._drawings = Latest(self._made_drawings)
         self.grid = self.icons = self.joints = True
         self.hot: Handle | None = None
         self._free_rotation = self.orbit.rotation
@@ -53,7 +60,8 @@ class WorkingView(SceneView):
         self._grid = Latest(grid)
         editor.opened.connect(self._start_afresh)
         editor.selection_changed.connect(self.refresh)
-        editor.tools_changed.connect(self.canvas.update)
+        editor.tools_changed.connect(self.refresh)
+        keys.changed.connect(self.canvas.update)
         for name in "grid", "icons", "joints":
             self.bind_switch(actions, f"view.{name}", name)
         for name, side in _SIDES.items():
@@ -77,8 +85,10 @@ class WorkingView(SceneView):
             overlays.append(self._grid(self.orbit, _AXIS_COLOURS))
         if (icons := self._icons()) is not None:
             overlays.append(icons.overlay(frozenset(editor.selection), _ACCENT))
+        overlays += [trail.overlay() for trail in self.motion.trails()]
         return replace(
             super().view(),
+            ghosts=self.motion.ghosts(),
             background=_BACKGROUND,
             only=editor.isolated,
             outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
@@ -90,15 +100,27 @@ class WorkingView(SceneView):
         return Picker(self.editor.frame, self.viewpoint(), self.editor.isolated, self._icons())
 
     def decorations(self) -> list[Decoration]:
-        found: list[Decoration] = [AxisWidget(self.viewpoint())]
+        found: list[Decoration] = [AxisWidget(self.viewpoint()), *self.trail_drawings()]
+        node = self.editor.active
+        if node is not None and isinstance(path := self.editor.shot.nodes.model(node), Path):
+            found.append(
+                PathPoints(
+                    projected(self.viewpoint(), transforms.apply(self.editor.frame.matrix(node), path.points))
+                )
+            )
         if (gizmo := self.gizmo()) is not None:
             found.append(GizmoDrawing(gizmo, self.hot))
         remarks = []
         if self.orbit.projection is Projection.ORTHOGRAPHIC:
             remarks.append(_SIDE_NAMES[tuple(self.orbit.rotation[:, 2].round().tolist())])
+        if self.editor.evaluator.stepped:
+            remarks.append("Stepped preview")
         if self.editor.isolated is not None:
             remarks.append("Isolated: press I to see everything")
         return [*found, Caption(" · ".join(remarks))] if remarks else found
+
+    def trail_drawings(self) -> list[TrailDrawing]:
+        return self._drawings(self.motion.trails(), self.viewpoint(), self.editor.tools.tool)
 
     def gizmo(self) -> Gizmo | None:
         editor = self.editor
@@ -131,11 +153,14 @@ class WorkingView(SceneView):
             self.orbit = self.orbit.turned(55, -12)
         self._frame(boxes.around(np.vstack([scene, point])), room=1.25)
 
+    def _made_drawings(self, trails: list[Trail], viewpoint: Viewpoint, tool: Tool) -> list[TrailDrawing]:
+        return [TrailDrawing(trail, viewpoint, beads=tool is Tool.TIMING) for trail in trails]
+
     def _made_gizmo(self, *_: object) -> Gizmo | None:
         editor, frame = self.editor, self.editor.frame
         tool = editor.tools.tool
         nodes = movers(frame, editor.selection[-1:] if tool is Tool.PIVOT else editor.selection)
-        if not nodes or tool is Tool.SELECT:
+        if not nodes or tool in (Tool.SELECT, Tool.TIMING):
             return None
         # One node can only be stretched along its own axes.
         local = editor.tools.local or (tool is Tool.SCALE and len(nodes) == 1)

@@ -11,14 +11,17 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.view import Lines
+from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Camera, Light, LightKind, Model, Projection
 from tweenery.scene.nodes import Options
+from tweenery.scene.paths import Path
 from tweenery.spatial import transforms
 from tweenery.values import Bools, Floats, Ints, Latest, Vector
 
 _CAMERA_COLOUR = (0.75, 0.78, 0.85)
 _EMPTY_COLOUR = (0.4, 0.42, 0.47)
 _JOINT_COLOUR = (0.35, 0.75, 0.45)
+_PATH_COLOUR = (0.7, 0.45, 0.9)
 _CROSS = np.stack([-np.eye(3), np.eye(3)], 1)
 _SHORTEST_BONE = 3.0
 """Pixels. A joint whose bone is shorter on the screen is left out, and with it most of a distant crowd."""
@@ -40,14 +43,18 @@ class Icons(NamedTuple):
 
 def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, joints: bool = True) -> Icons:
     nodes, (width, height) = frame.shot.nodes, frame.project.size
-    shown = frame.visible & (viewpoint.depth(frame.world[:, :, 3]) > viewpoint.depth_range[0])
-    if only is not None:
-        shown &= np.isin(nodes.hierarchy.ids, list(only))
-    is_bare, is_joint = _kinds(nodes.models, nodes.options)
+    listed = frame.visible if only is None else frame.visible & np.isin(nodes.hierarchy.ids, list(only))
+    shown = listed & (viewpoint.depth(frame.world[:, :, 3]) > viewpoint.depth_range[0])
+    is_bare, is_joint = _kinds(nodes.hierarchy, nodes.models, nodes.options)
     scales = viewpoint.metres_per_pixel(frame.world[:, :, 3])
     parts = [_crosses(frame, np.flatnonzero(shown & is_bare & ~is_joint), scales * 9, _EMPTY_COLOUR)]
     if joints and is_joint.any():
         parts += _bones(frame, np.flatnonzero(shown & is_joint), is_joint, scales)
+    for node in frame.cast.paths:
+        if isinstance(path := nodes.model(node), Path) and listed[nodes.row(node)]:
+            points = transforms.apply(frame.matrix(node), path.course[0][::8])
+            ends = np.stack([points[:-1], points[1:]], 1)
+            parts.append(Icons(ends, np.full(len(ends), node), np.tile(_PATH_COLOUR, (len(ends), 1))))
     for node in frame.cast.cameras + frame.cast.lights:
         row = nodes.row(node)
         if not shown[row]:
@@ -64,10 +71,15 @@ def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, jo
 
 
 @Latest
-def _kinds(models: tuple[Model | None, ...], options: tuple[Options, ...]) -> tuple[Bools, Bools]:
-    return np.array([model is None for model in models], bool), np.array(
-        [entry.joint for entry in options], bool
+def _kinds(
+    hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tuple[Options, ...]
+) -> tuple[Bools, Bools]:
+    """Which nodes have no model, and which count as joints: also the bare tips of skeletons."""
+    is_bare, is_joint = (
+        np.array([model is None for model in models], bool),
+        np.array([entry.joint for entry in options], bool),
     )
+    return is_bare, is_joint | (is_bare & (hierarchy.parents >= 0) & is_joint[hierarchy.parents])
 
 
 def _crosses(frame: Frame, rows: Ints, sizes: Floats, colour: Vector) -> Icons:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.nodes import Style
 from tweenery.values import Floats, Value, Vector
@@ -21,6 +22,15 @@ class Lines(Value):
     """Whether it shows through shapes."""
 
 
+@dataclass(frozen=True)
+class Ghost:
+    """Some shapes as they are at another time, in one see-through colour."""
+
+    frame: Frame
+    nodes: frozenset[int]
+    colour: tuple[float, float, float, float]
+
+
 @dataclass(frozen=True, eq=False)
 class View(Value):
     viewpoint: Viewpoint
@@ -37,6 +47,7 @@ class View(Value):
     outlined: frozenset[int] = frozenset()
     outline_colour: Vector = (1.0, 1.0, 1.0)
     overlays: tuple[Lines, ...] = ()
+    ghosts: tuple[Ghost, ...] = ()
 
     @property
     def picture_size(self) -> tuple[int, int]:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QColorDialog, QLineEdit, QSizePolicy, QToolTip
 
 from tweenery.scene.keying import KeyState
@@ -14,6 +14,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.controls import plain_tip, restyle
 from tweenery_widgets.form.arithmetic import calculate
 from tweenery_widgets.form.rows import Phase, Scale
+from tweenery_widgets.shapes import diamond
 
 _DRAG_THRESHOLD = 3
 _KEY_LOOKS = {
@@ -26,12 +27,6 @@ _KEY_LOOKS = {
         "Changed, until the playhead moves. Click to keep it as a key.",
     ),
 }
-
-
-def diamond(x: float, y: float, radius: float) -> QPolygonF:
-    return QPolygonF(
-        [QPointF(x - radius, y), QPointF(x, y - radius), QPointF(x + radius, y), QPointF(x, y + radius)]
-    )
 
 
 class TextField(QLineEdit):

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from tweenery.scene.keying import KeyState
 from tweenery_widgets import theme
@@ -19,6 +19,7 @@ from tweenery_widgets.controls import (
 )
 from tweenery_widgets.form.fields import ColourField, KeyButton, NumberField, TextField
 from tweenery_widgets.form.rows import (
+    Buttons,
     Colour,
     Command,
     Keying,
@@ -28,8 +29,10 @@ from tweenery_widgets.form.rows import (
     Row,
     Section,
     Switch,
+    Table,
     Text,
 )
+from tweenery_widgets.form.table import TableField
 
 _LABEL_CHARACTERS = 14
 
@@ -154,6 +157,12 @@ class Line(QWidget):
                     field.show_choices(row.titles, row.current)
                 case Text(), TextField():
                     field.show_text(row.value)
+                case Buttons(), _:
+                    field.setProperty("text", row.commands[index].title)
+                    field.setToolTip(row.commands[index].tip)
+                    field.setEnabled(row.commands[index].enabled)
+                case Table(), TableField():
+                    field.show_table(row)
                 case Note(), _:
                     field.setProperty("text", row.text)
         for key, entry in zip(self.keys, keying, strict=True):
@@ -196,6 +205,15 @@ class Line(QWidget):
             case Text():
                 (text := TextField()).entered.connect(lambda value: self._tell("edited", value))
                 return [text]
+            case Buttons():
+                buttons = [QPushButton() for _ in row.commands]
+                for index, button in enumerate(buttons):
+                    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                    button.setStyleSheet("padding: 3px")
+                    button.clicked.connect(partial(self._run, index))
+                return list(buttons)
+            case Table():
+                return [TableField(row)]
         return [ShortLabel() if row.label else label(style="muted", wrap=True)]
 
     def _tell(self, listener: str, *what: object) -> None:
@@ -203,6 +221,10 @@ class Line(QWidget):
 
     def _toggle_key(self, index: int, _checked: bool = False) -> None:
         self._keying[index].toggle()
+
+    def _run(self, index: int, _checked: bool = False) -> None:
+        if isinstance(self.row, Buttons):
+            self.row.commands[index].run()
 
     def _press(self, index: int, _checked: bool = False) -> None:
         self.row.buttons[index].run()

@@ -24,6 +24,7 @@ class Command:
     icon: str = ""
     enabled: bool = True
     checked: bool | None = None
+    tip: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,22 @@ class Note(Row):
     """Words only. Without a label it takes the whole width."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Buttons(Row):
+    commands: Sequence[Command]
+
+
+@dataclass(frozen=True)
+class Table(Row):
+    """Only the cells in sight are asked for, so it may be long."""
+
+    headings: Sequence[str]
+    length: int
+    cell: Callable[[int, int], str]
+    current: int | None
+    chosen: Callable[[int], object]
 
 
 @dataclass(frozen=True)

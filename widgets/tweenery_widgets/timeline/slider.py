@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from tweenery.values import Floats, Value
 from tweenery_widgets import theme
-from tweenery_widgets.form.fields import diamond
+from tweenery_widgets.shapes import diamond
 
 _MARGIN = 18
 _RULER = 19

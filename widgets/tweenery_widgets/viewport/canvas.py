@@ -1,7 +1,6 @@
 """The widget that shows a renderer's picture and reports what the mouse does on it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
@@ -13,26 +12,13 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QSinglePointEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
 
 from tweenery.render.renderer import Picture
 from tweenery_widgets import theme
-
-
-@dataclass(frozen=True)
-class Pointer:
-    """The mouse at one moment."""
-
-    at: tuple[float, float]
-    """Logical pixels from the top left corner of the picture."""
-    button: Qt.MouseButton = Qt.MouseButton.NoButton
-    """The one that was pressed or released."""
-    shift: bool = False
-    control: bool = False
-    alt: bool = False
+from tweenery_widgets.pointer import Pointer
 
 
 class Decoration(Protocol):
@@ -48,6 +34,8 @@ class Canvas(QWidget):
     pressed = Signal(Pointer)
     moved = Signal(Pointer)
     released = Signal(Pointer)
+    double_clicked = Signal(Pointer)
+    """Just before its second press."""
     wheeled = Signal(float)
     """Notches away from the user."""
     entered = Signal()
@@ -125,6 +113,10 @@ class Canvas(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit(self._pointer(event))
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit(self._pointer(event))
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.moved.emit(self._pointer(event))
 
@@ -146,13 +138,5 @@ class Canvas(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.left.emit()
 
-    def _pointer(self, event: QSinglePointEvent) -> Pointer:
-        at, held, key = (
-            event.position() - QPointF(self.gate.topLeft()),
-            event.modifiers(),
-            Qt.KeyboardModifier,
-        )
-        shift, control, alt = (
-            bool(held & one) for one in (key.ShiftModifier, key.ControlModifier, key.AltModifier)
-        )
-        return Pointer((at.x(), at.y()), event.button(), shift, control, alt)
+    def _pointer(self, event: QMouseEvent) -> Pointer:
+        return Pointer.of(event, QPointF(self.gate.topLeft()))

@@ -10,8 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.values import Floats
 from tweenery_widgets import theme
-
-Point = tuple[float, float]
+from tweenery_widgets.pointer import Point
 
 
 def faded(colour: str, opacity: float) -> QColor:

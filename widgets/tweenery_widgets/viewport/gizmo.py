@@ -6,13 +6,15 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 from tweenery_widgets import theme
-from tweenery_widgets.viewport.decorations import Point, faded
+from tweenery_widgets.pointer import Point
+from tweenery_widgets.shapes import nearest_on_line, polygon
+from tweenery_widgets.viewport.decorations import faded
 
 RADIUS = 76.0
 """Pixels from the centre to the end of an arrow or the rim of the ball."""
@@ -27,6 +29,7 @@ class Tool(StrEnum):
     SCALE = "scale"
     TRACKBALL = "trackball"
     PIVOT = "pivot"
+    TIMING = "timing"
 
 
 class Part(Enum):
@@ -103,10 +106,10 @@ class Gizmo:
         areas = [
             handle
             for handle, outline in self.outlines.items()
-            if _is_area(handle) and _polygon(outline).containsPoint(QPointF(*at), Qt.FillRule.OddEvenFill)
+            if _is_area(handle) and polygon(outline).containsPoint(QPointF(*at), Qt.FillRule.OddEvenFill)
         ]
         misses = {
-            handle: _distance(at, outline)
+            handle: nearest_on_line(at, outline)[0]
             for handle, outline in self.outlines.items()
             if not _is_area(handle)
         }
@@ -166,32 +169,22 @@ class GizmoDrawing:
                 is_ball = handle.part is Part.BALL
                 painter.setPen(QPen(faded(colour, 0.4 if is_ball else 1), 1.2))
                 painter.setBrush(faded(colour, (0.1 if is_hot else 0.04) if is_ball else 0.35))
-                painter.drawPolygon(_polygon(outline))
+                painter.drawPolygon(polygon(outline))
                 continue
             for pen in (
                 QPen(faded(theme.SUNKEN, 0.5), 4),
                 QPen(QColor(colour), 1.4 if handle.axis is None else 2.4),
             ):
                 painter.setPen(pen)
-                painter.drawPolyline(_polygon(outline))
+                painter.drawPolyline(polygon(outline))
             if handle.part is not Part.RING:
                 along = transforms.unit(outline[1] - outline[0])
                 blunt = handle.part is Part.STRETCH or self.gizmo.tool is Tool.PIVOT
                 tip = [[-6, -4.5], [3, -4.5], [3, 4.5], [-6, 4.5]] if blunt else [[-9, -5], [6, 0], [-9, 5]]
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colour))
-                painter.drawPolygon(_polygon(outline[1] + np.array(tip) @ [along, along[::-1] * (-1, 1)]))
+                painter.drawPolygon(polygon(outline[1] + np.array(tip) @ [along, along[::-1] * (-1, 1)]))
 
 
 def _is_area(handle: Handle) -> bool:
     return handle.part in (Part.PLANE, Part.BALL, Part.GROW)
-
-
-def _polygon(points: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
-
-
-def _distance(at: Point, line: Floats) -> float:
-    starts, steps = line[:-1], np.diff(line, axis=0)
-    shares = np.clip(((at - starts) * steps).sum(1) / np.maximum((steps * steps).sum(1), 1e-12), 0, 1)
-    return float(np.linalg.norm(starts + shares[:, None] * steps - at, axis=1).min())

@@ -1,4 +1,4 @@
-"""The passes that make a picture, in order: shadows, solids, overlays, what blends, the outline."""
+"""The passes that make a picture, in order: shadows, solids, overlays, what blends, ghosts, the outline."""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
@@ -26,6 +26,7 @@ from tweenery.spatial import boxes
 from tweenery.values import Bools, Floats, Ints, Latest
 
 _FRAMEBUFFER_SRGB = 0x8DB9
+_GHOST: Defines = {"GHOST": 1}
 _SOFTWARE = "llvmpipe", "softpipe", "swiftshader", "basic render"
 
 
@@ -89,7 +90,7 @@ class GlRenderer:
             (solid & ~stage.blended) | (wired & ~outlined)
         )
         if (wired & outlined).any():
-            tinted = uniforms | {"u_wire": (*view.outline_colour, 1.0)}
+            tinted = uniforms | {"u_tint": (*view.outline_colour, 1.0)}
             self._pass(frame, styles, view.viewpoint, defines, tinted).draw(wired & outlined)
 
         target.scene.depth_mask = False
@@ -102,6 +103,7 @@ class GlRenderer:
                 np.argsort(-view.viewpoint.depth(frame.boxes[blended].mean(1)), stable=True)
             ]
             self._pass(frame, styles, view.viewpoint, defines, uniforms).draw_in_order(farthest_first)
+        self._draw_ghosts(frame, view, uniforms)
         target.resolve()
 
         if (solid & outlined).any():
@@ -134,6 +136,17 @@ class GlRenderer:
         )
         self._shadowed = wanted
 
+    def _draw_ghosts(self, frame: Frame, view: View, uniforms: Mapping[str, Any]) -> None:
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        for ghost in view.ghosts:
+            self._stage.show(ghost.frame)
+            styles = np.full(len(self._stage.styles), STYLES.index(Style.SMOOTH))
+            tinted = {**uniforms, "u_tint": ghost.colour}
+            self._pass(ghost.frame, styles, view.viewpoint, _GHOST, tinted).draw(
+                shown_items(ghost.frame, ghost.nodes)
+            )
+        self._stage.show(frame)
+
     def _boxes(self, frame: Frame, view: View, boxed: Bools, outlined: Bools) -> list[Lines]:
         if not boxed.any():
             return []
@@ -162,7 +175,7 @@ def _lighting_inputs(lighting: Lighting, frame: Frame, view: View) -> tuple[Defi
         "u_studio": np.maximum(frame.value(frame.shot.id, "studio"), 0),
         "u_lamps": np.array([_lamp_numbers(lamp) for lamp in lamps]),
         "u_shadow_taps": 4 if view.samples > 1 else 1,
-        "u_wire": (0.0, 0.0, 0.0, 0.0),
+        "u_tint": (0.0, 0.0, 0.0, 0.0),
     }
     return {"LAMPS": len(lamps), "SUNS": suns}, uniforms
 

@@ -10,7 +10,7 @@ const float PI = 3.14159265;
 uniform vec4 u_eye;  // A point; or for an orthographic view, with w = 0, the direction towards it.
 uniform vec3 u_ambient;
 uniform float u_studio;
-uniform vec4 u_wire;  // A colour for wireframes, and how far it replaces their own.
+uniform vec4 u_tint;  // A ghost's colour; or one for wireframes, and how far it replaces their own.
 
 uniform sampler2D u_base_colour_map, u_emission_map, u_metallic_map, u_roughness_map;
 uniform sampler2D u_specular_colour_map, u_opacity_map, u_normal_map, u_occlusion_map;
@@ -203,8 +203,13 @@ void main() {
 
 #ifdef COVERAGE
     f_colour = vec4(1.0);
+#elif defined(GHOST)
+    // Stronger towards the rim, so that the outline reads and what is behind still shows.
+    vec3 across = NORMALS == 1 ? v_normal : cross(normalize(dFdx(v_position)), normalize(dFdy(v_position)));
+    float facing = abs(dot(normalize(across + 1e-12), normalize(u_eye.xyz - v_position * u_eye.w)));
+    f_colour = vec4(u_tint.rgb, gl_FrontFacing ? u_tint.a * (1.0 - 0.65 * facing) : 0.0);
 #elif WIRE
-    f_colour = vec4(mix(0.15 + 0.6 * base, u_wire.rgb, u_wire.a), 1.0);
+    f_colour = vec4(mix(0.15 + 0.6 * base, u_tint.rgb, u_tint.a), 1.0);
 #elif UNLIT
     f_colour = vec4(base, opacity);
 #else

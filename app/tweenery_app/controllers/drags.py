@@ -1,0 +1,106 @@
+"""From a widget's presses, moves and releases to clicks and drags."""
+
+import math
+from typing import Protocol
+
+from PySide6.QtCore import QObject, SignalInstance
+
+from tweenery.errors import EditError
+from tweenery_app.editor import Editor
+from tweenery_widgets.pointer import Pointer
+
+_CLICK = 3.0
+"""Pixels that the mouse may move in a click."""
+
+
+class Drag(Protocol):
+    def move(self, pointer: Pointer) -> None: ...
+    def finish(self, pointer: Pointer) -> None: ...
+    def cancel(self) -> None: ...
+
+
+class Pointed(Protocol):
+    @property
+    def pressed(self) -> SignalInstance: ...
+    @property
+    def moved(self) -> SignalInstance: ...
+    @property
+    def released(self) -> SignalInstance: ...
+    @property
+    def escaped(self) -> SignalInstance: ...
+
+
+class Dragging(QObject):
+    """A press that moves chooses one drag, which gets all that follows until the release."""
+
+    def __init__(self, editor: Editor, widget: Pointed, parent: QObject) -> None:
+        super().__init__(parent)
+        self.editor = editor
+        self.press: Pointer | None = None
+        self.drag: Drag | None = None
+        widget.pressed.connect(self._pressed)
+        widget.moved.connect(self._moved)
+        widget.released.connect(self._released)
+        widget.escaped.connect(self.cancel)
+        editor.opened.connect(self.cancel)
+
+    def chosen_drag(self, press: Pointer) -> Drag | None:
+        raise NotImplementedError
+
+    def click(self, press: Pointer) -> None:
+        raise NotImplementedError
+
+    def hover(self, pointer: Pointer) -> None:
+        raise NotImplementedError
+
+    def end(self) -> None:
+        self.press = self.drag = None
+
+    def cancel(self) -> None:
+        drag = self.drag
+        self.end()
+        if drag is not None:
+            drag.cancel()
+
+    def _pressed(self, pointer: Pointer) -> None:
+        if self.press is None or self.press.button == pointer.button:
+            self.cancel()  # A release can get lost, when a dialog opens during a drag.
+            self.editor.about_to_change.emit()
+            self.press = pointer
+
+    def _moved(self, pointer: Pointer) -> None:
+        if self.press is None:
+            self.hover(pointer)
+            return
+        try:
+            if self.drag is None and math.dist(pointer.at, self.press.at) > _CLICK:
+                self.drag = self.chosen_drag(self.press)
+            if self.drag is not None:
+                self.drag.move(pointer)
+        except EditError as error:
+            self.cancel()
+            self.editor.refused.emit(str(error))
+
+    def _released(self, pointer: Pointer) -> None:
+        press, drag = self.press, self.drag
+        if press is None or pointer.button != press.button:
+            return
+        self.end()
+        if drag is None:
+            self.click(press)
+        else:
+            drag.finish(pointer)
+        self.hover(pointer)
+
+
+class EditDrag:
+    """The part of a drag that makes it one undo step."""
+
+    def __init__(self, editor: Editor, name: str) -> None:
+        self.gesture = editor.document.begin(name)
+
+    def finish(self, pointer: Pointer) -> None:
+        self.gesture.commit()
+
+    def cancel(self) -> None:
+        self.gesture.cancel()

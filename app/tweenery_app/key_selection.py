@@ -1,0 +1,105 @@
+"""Which tracks are being worked on, and which of their keys are picked.
+
+The dope sheet, the curve editor, the Spline panel and the paths in the working view all share this.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from tweenery.curves.keys import among
+from tweenery.scene.models import Shape
+from tweenery.scene.skeletons import with_carriers
+from tweenery.scene.track_list import Listed, Pick, Picks, TrackRef, list_tracks, shown_track
+from tweenery_app.editor import Editor
+
+
+class KeySelection(QObject):
+    changed = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._picks: Picks = {}
+        self._listed: dict[int, list[Listed]] = {}
+        self._listed_for: object = None
+        self._entries: dict[TrackRef, Listed] = {}
+        editor.opened.connect(lambda: self.pick({}))
+        editor.selection_changed.connect(self._tidy)
+        editor.project_changed.connect(self._tidy)
+
+    @property
+    def listed(self) -> dict[int, list[Listed]]:
+        """By owner: the tracks of the selection and of the joints that carry it; without one, all."""
+        editor, shot = self._editor, self._editor.shot
+        nodes = shot.nodes
+        addresses = [
+            (strip.clip, strip.targets, list(editor.project.clips[strip.clip].tracks))
+            for _, strip in shot.playing()
+        ]
+        depends_on = (
+            editor.selection,
+            addresses,
+            nodes.hierarchy,
+            nodes.models,
+            nodes.constraints,
+            nodes.orders.tobytes(),
+        )
+        if depends_on != self._listed_for:
+            shapes = (model for model in map(nodes.model, editor.selection) if isinstance(model, Shape))
+            joints = [joint for shape in shapes if shape.skin for joint in shape.skin.joints]
+            owners = [*with_carriers(nodes, editor.selection), *joints] or list(nodes.hierarchy.rows)
+            listed = list_tracks(editor.project, shot, owners, with_shot=not editor.selection)
+            self._listed_for = depends_on
+            if listed != self._listed:
+                self._listed = listed
+                self._entries = {entry.ref: entry for entries in listed.values() for entry in entries}
+        return self._listed
+
+    @property
+    def entries(self) -> dict[TrackRef, Listed]:
+        return self._entries if self.listed else {}
+
+    @property
+    def picks(self) -> Picks:
+        return self._picks
+
+    def pick(self, picks: Picks) -> None:
+        if picks or self._picks:
+            self._picks = picks
+            self.changed.emit()
+
+    def all_of(self, entries: Iterable[Listed]) -> Picks:
+        project, shot = self._editor.project, self._editor.shot
+        free = (entry for entry in entries if shot.locks.isdisjoint(entry.channels))
+        return {entry.ref: Pick(shown_track(project, shot, entry.ref).times) for entry in free}
+
+    def at(self, entries: Iterable[Listed], time: float) -> Picks:
+        project, shot = self._editor.project, self._editor.shot
+        keyed = (
+            entry.ref for entry in entries if shown_track(project, shot, entry.ref).key_at(time) is not None
+        )
+        return dict.fromkeys(keyed, Pick(np.array([time])))
+
+    def position_entries(self, node: int) -> list[Listed]:
+        return [
+            entry
+            for entry in self.listed.get(node, ())
+            if entry.target == node and entry.entry.name == "translation"
+        ]
+
+    def _tidy(self) -> None:
+        """Forget the picked keys that are gone, or no longer listed."""
+        editor = self._editor
+        if not self._picks or editor.document.in_gesture:
+            return
+        entries, kept = self.entries, {}
+        for ref, pick in self._picks.items():
+            if (
+                ref in entries
+                and (there := among(pick.times, shown_track(editor.project, editor.shot, ref).times)).any()
+            ):
+                kept[ref] = pick if there.all() else pick._replace(times=pick.times[there])
+        if len(kept) != len(self._picks) or any(kept[ref] is not pick for ref, pick in self._picks.items()):
+            self.pick(kept)

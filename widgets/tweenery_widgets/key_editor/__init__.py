@@ -1,0 +1,1 @@
+"""The dope sheet and the curve editor, which share their rows, their time and their picked keys."""

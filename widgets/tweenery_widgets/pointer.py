@@ -1,0 +1,29 @@
+"""The mouse, as widgets report it to controllers."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QSinglePointEvent
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The mouse at one moment."""
+
+    at: Point
+    """Logical pixels from the top left corner of the picture."""
+    button: Qt.MouseButton = Qt.MouseButton.NoButton
+    """The one that was pressed or released."""
+    shift: bool = False
+    control: bool = False
+    alt: bool = False
+
+    @classmethod
+    def of(cls, event: QSinglePointEvent, corner: QPointF) -> "Pointer":
+        at, held, key = event.position() - corner, event.modifiers(), Qt.KeyboardModifier
+        shift, control, alt = (
+            bool(held & one) for one in (key.ShiftModifier, key.ControlModifier, key.AltModifier)
+        )
+        return cls((at.x(), at.y()), event.button(), shift, control, alt)
