@@ -98,7 +98,13 @@ class Track(Keys):
 
     def keys_at(self, times: Floats) -> Bools:
         """For each key, whether it lies at one of some rising times."""
-        return among(self.times, times)
+        if 16 * len(times) > len(self):
+            return among(self.times, times)
+        # A few times among many keys are quicker to look up from their own side.
+        found = np.zeros(len(self), bool)
+        for first, end in self.times.searchsorted(times[:, None] + (-SAME_TIME, SAME_TIME)).tolist():
+            found[first:end] = True
+        return found
 
     def column(self, name: str) -> NDArray[Any]:
         """One of COLUMNS; filled with its default if it is None."""
@@ -153,19 +159,23 @@ class Track(Keys):
 
     def taken(self, keys: Ints | Bools | slice) -> Self:
         """Only some of the keys."""
+        rows = np.arange(len(self))[keys]
         return self.changed(
-            **{name: held[keys].copy() for name in COLUMNS if (held := getattr(self, name)) is not None}
+            **{name: held.take(rows, 0) for name in COLUMNS if (held := getattr(self, name)) is not None}
         )
 
     def merged(self, other: "Track") -> Self:
         """With another track's keys added. Where two meet, the other's wins."""
-        kept = ~self.keys_at(other.times)
-        order = np.concatenate([self.times[kept], other.times]).argsort(stable=True)
+        rows = np.flatnonzero(np.r_[~self.keys_at(other.times), np.ones(len(other), bool)])
+        rows = rows[np.concatenate([self.times, other.times])[rows].argsort(stable=True)]
         present = (
             name for name in COLUMNS if getattr(self, name) is not None or getattr(other, name) is not None
         )
         return self.changed(
-            **{name: np.concatenate([self.column(name)[kept], other.column(name)])[order] for name in present}
+            **{
+                name: np.concatenate([self.column(name), other.column(name)]).take(rows, 0)
+                for name in present
+            }
         )
 
     def with_key(self, time: float, value: ArrayLike) -> Self:
