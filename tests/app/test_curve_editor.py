@@ -27,14 +27,14 @@ def shows(driver, at, colour):
     """Whether a pixel of about that hue is near."""
     image, hue = driver.plot.grab().toImage(), QColor(colour).hue()
     near = [image.pixelColor(round(at[0]) + x, round(at[1]) + y) for x in range(-2, 3) for y in range(-2, 3)]
-    return any(abs(pixel.hue() - hue) < 25 and pixel.saturation() > 50 for pixel in near)
+    return any(abs(pixel.hue() - hue) < 25 and pixel.saturation() > 70 for pixel in near)
 
 
 def test_dragging_a_key_with_the_old_curve_faintly_behind(curves):
     start = curves.on_curve(Y, 20, 2)
     curves.drag(curves.plot, start, curves.on_curve(Y, 26, 1), release=False)
     assert shows(curves, curves.on_curve(Y, 10, 1), theme.AXES[1])
-    curves.release(curves.plot, start)
+    curves.release(curves.plot, curves.on_curve(Y, 26, 1))
     assert not shows(curves, curves.on_curve(Y, 10, 1), theme.AXES[1])
     assert curves.key_frames(Y) == [0, 26, 40]
     assert curves.track(Y).values[1, 0] == pytest.approx(1, abs=0.02)

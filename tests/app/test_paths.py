@@ -102,6 +102,7 @@ def test_even_speed(moving):
 def test_a_control_point_follows_the_mouse(keyed):
     keyed.choose(keyed.spline_line("kinds").fields[0], "B-spline")
     keyed.click(keyed.spline_line("polygon").fields[0], (8, 10))
+    keyed.keys("F")
     pull(keyed, [0, 4, 0], [0, -1, 0])
     np.testing.assert_allclose(control_polygon(keyed.track("Position Y"))[1].ravel(), [0, 3, 0], atol=0.03)
 

@@ -9,7 +9,12 @@ from tweenery_app.catalogue import ACTIONS, MENUS, SUBMENUS, shortcut_page
 def test_every_action_is_in_a_menu_and_no_key_does_two_things():
     listed = " ".join([*MENUS.values(), *(layout for _, layout in SUBMENUS.values())]).split()
     assert {action.id for action in ACTIONS} <= set(listed)
-    assert max(Counter(key for action in ACTIONS for key in action.keys.split()).values()) == 1
+    assert (
+        max(
+            Counter((key, action.in_keys_panel) for action in ACTIONS for key in action.keys.split()).values()
+        )
+        == 1
+    )
 
 
 def test_the_manual_lists_the_keys_as_they_are():

@@ -79,7 +79,32 @@ def editing(scenes):
     yield limited("Drawn while idle for 3 s", figures["idle_pictures"], "pictures", 0)
 
 
-PARTS = {part.__name__: part for part in (posing, video, editing)}
+def keys(scenes):
+    figures = measured("window.key_editing", scenes["take"])
+    for name, title in ("dope_sheet", "dope sheet"), ("curves", "curve editor"):
+        yield limited(f"take: pan the {title}", figures[f"{name}_pan_ms"], "ms", 33)
+        yield limited(f"take: drag a key in the {title}", figures[f"{name}_drag_ms"], "ms", 33)
+    yield limited(
+        "Drag a path, beyond drawing", measured("window.path_dragging", scenes["take"])["path_ms"], "ms", 5
+    )
+
+
+def splines(scenes):
+    figures = measured("library.splines", scenes["mobile"])
+    linear = figures.pop("linear")
+    for kind, milliseconds in figures.items():
+        verdict = "yes" if milliseconds <= 3 * linear else "NO"
+        yield (
+            f"Pose mobile, {kind}",
+            f"{milliseconds:.3g} ms",
+            f"linear {linear:.3g} ms",
+            f"{milliseconds / linear:.1f}x",
+            "at most 3x",
+            verdict,
+        )
+
+
+PARTS = {part.__name__: part for part in (posing, video, editing, keys, splines)}
 
 if __name__ == "__main__":
     main()

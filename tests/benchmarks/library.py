@@ -5,7 +5,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import tweenery
+from tweenery.curves.keys import Interpolation
 from tweenery.video.export import ExportSettings, export
 
 
@@ -34,3 +37,37 @@ def video(scene):
     )
     export(project, replace(settings, frames=(0, 0)))
     return {"video_fps": 120 / timed(lambda: export(project, settings))[0]}
+
+
+def splines(scene):
+    """Posing with every track turned into each kind. The kinds take turns, so noise hits them alike."""
+    project = tweenery.load(scene)
+    identity = project.shots[0].active_clip
+
+    def turned(kind, weight=None, **fields):
+        def changed(track):
+            weights = weight and np.full((len(track), 2), weight)
+            return track.changed(
+                interpolations=np.full(len(track), kind, np.uint8), weights=weights, **fields
+            )
+
+        clip = project.clips[identity]
+        clip = replace(clip, tracks={address: changed(track) for address, track in clip.tracks.items()})
+        return tweenery.Evaluator(replace(project, clips={**project.clips, identity: clip}))
+
+    kinds = {
+        "linear": turned(Interpolation.LINEAR),
+        "Bezier": turned(Interpolation.BEZIER),
+        "weighted Bezier": turned(Interpolation.BEZIER, 0.6),
+        "Kochanek-Bartels": turned(Interpolation.TCB),
+        "cubic B-spline": turned(Interpolation.BSPLINE),
+        "quartic B-spline": turned(Interpolation.BSPLINE, degree=4),
+        "elastic ease": turned(Interpolation.ELASTIC_IN_OUT),
+    }
+    times = {name: [] for name in kinds}
+    for _ in range(3):
+        for name, evaluator in kinds.items():
+            times[name] += [
+                timed(lambda frame=frame, at=evaluator.at: at(frame / 30))[0] for frame in range(1, 241)
+            ]
+    return {name: 1000 * statistics.median(seconds) for name, seconds in times.items()}

@@ -5,12 +5,21 @@ import statistics
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
-from tests.driver import Driver
+import tweenery
+from tests.driver import LEFT, MIDDLE, Driver
+from tweenery.curves import Track
+from tweenery.modelling.primitives import cube
+from tweenery.scene.builder import ProjectBuilder
+from tweenery.scene.material import Material
+from tweenery.scene.models import Shape
+from tweenery.scene.nodes import Node
 from tweenery_widgets.theme import apply_theme
 from tweenery_widgets.viewport.gizmo import Handle, Part
 
@@ -71,3 +80,78 @@ def dragging(scene):
         drawn = sum(view.pictures_drawn for view in views)
         driver.wait(3)
         return figures | {"idle_pictures": sum(view.pictures_drawn for view in views) - drawn}
+
+
+def update_ms(driver, widget, start, button=LEFT, updates=40):
+    """The mean of all that a mouse move causes, every kind of drawing included."""
+    driver.press(widget, start, button)
+    driver.move(widget, (start[0] + 5, start[1]))
+    began = time.perf_counter()
+    for update in range(updates):
+        driver.move(widget, (start[0] + 6 + update, start[1] + update % 5))
+    seconds = time.perf_counter() - began
+    assert driver.editor.document.in_gesture == (button == LEFT)
+    driver.keys("Esc")
+    driver.release(widget, start, button)
+    return 1000 * seconds / updates
+
+
+def key_editing(scene):
+    """The slower of two zooms: all the keys in sight, and four seconds of them."""
+    with editor_on(scene) as driver:
+        driver.keys("Ctrl+A")
+        figures = {}
+        for name, tab in ("dope_sheet", "Dope sheet"), ("curves", "Curves"):
+            driver.open_tab(tab)
+            driver.keys("Home")
+            plot, pans, drags = driver.plot, [], []
+            entry = plot.sheet.rows[3].entries[0]
+            track = plot.sheet.track(entry.ref)
+            for span in (0, track.times[-1]), (100, 104):
+                plot.show_times(*span)
+                driver.click(plot, (300, 60), MIDDLE)
+                pans.append(update_ms(driver, plot, (300, 60), MIDDLE))
+                plot.show_times(*span)
+                key = track.key_at(102)
+                y = (
+                    plot.y_of(entry.ref, track.values[key])[0]
+                    if name == "curves"
+                    else driver.row(plot.sheet.rows[3].title)[0]
+                )
+                drags.append(update_ms(driver, plot, driver.in_plot(102 * 30, y)))
+            figures |= {f"{name}_pan_ms": max(pans), f"{name}_drag_ms": max(drags)}
+        return figures
+
+
+def chain(folder, depth=10, frames=250):
+    """Cubes, each keyed under the one before."""
+    builder, rng, parent = ProjectBuilder("chain"), np.random.default_rng(3), None
+    shape, times = Shape(cube(0.3), (builder.add_material(Material()),)), np.linspace(0, frames / 24, 11)
+    for level in range(depth):
+        builder.nodes.append(Node(builder.new_id(), f"link{level}", parent, shape))
+        parent = builder.nodes[-1].id
+        for name, size in ("translation", 0.6), ("rotation", 20):
+            for axis in range(3):
+                builder.own_tracks[parent, name, axis] = Track.from_keys(
+                    times, rng.uniform(-size, size, len(times))
+                )
+    project = builder.build()
+    tweenery.save(
+        project.with_shot(0, replace(project.shots[0], end=frames / 24)), path := folder / "chain.tweenery"
+    )
+    return path
+
+
+def path_dragging(scene):
+    """The edit, the pose and the new path count; painting the views does not."""
+    with editor_on(chain(Path(scene).parent)) as driver:
+        stopwatch, working = Stopwatch(driver), driver.bench.working
+        driver.editor.frame_changed.connect(working.motion.trails)
+        driver.select("link9")
+        driver.keys("Q", "F")
+        (trail,) = working.motion.trails()
+        cost = drag_ms(
+            driver, stopwatch, working.canvas, driver.on_screen(trail.points[len(trail.points) * 9 // 20])
+        )
+        assert driver.editor.document.undo_name == "Pull Path"
+        return {"path_ms": cost}

@@ -88,7 +88,10 @@ class PathDrags:
                 self._set_points("Remove Path Point", hit, np.delete(hit.path.points, hit.index, 0))
             else:
                 self._editor.refused.emit("A path needs two points.")
-        return hit is not None
+        # A plain click may be the first half of a double click. With Shift, it means what lies behind.
+        return hit is not None and not (
+            press.shift and isinstance(hit, TrailHit) and hit.mark is not Mark.KEY
+        )
 
     def double_click(self, press: Pointer) -> None:
         editor, hit = self._editor, self._hit(press.at)

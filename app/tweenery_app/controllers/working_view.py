@@ -67,7 +67,7 @@ class WorkingView(SceneView):
         for name, side in _SIDES.items():
             actions.bind(f"view.{name}", partial(self.look_from, side))
         actions.bind("view.perspective", self._look_freely)
-        actions.bind("view.frame_all", lambda: self._frame(visible_box(editor.frame)))
+        actions.bind("view.frame_all", self._frame_all)
         actions.bind("view.frame_selection", self._frame_selection)
 
     def viewpoint(self) -> Viewpoint:
@@ -184,16 +184,27 @@ class WorkingView(SceneView):
             self._frame(action_box(editor.evaluator, editor.shot_index), room=0.88)
         self.set_orbit(self.orbit)
 
+    def _frame_all(self) -> None:
+        frame = self.editor.frame
+        self._frame(self._with_paths(visible_box(frame), frame.cast.paths))
+
     def _frame_selection(self) -> None:
+        """With its motion paths."""
         frame, nodes = self.editor.frame, self.editor.shot.nodes
-        if chosen := nodes.hierarchy.with_descendants(self.editor.selection):
-            shapes = frame.bounds(chosen)
-            self._frame(
-                boxes.around(frame.world[list(map(nodes.row, chosen)), :, 3]) if shapes is None else shapes,
-                room=1.2,
-            )
-        else:
-            self._frame(visible_box(frame))
+        if not (chosen := nodes.hierarchy.with_descendants(self.editor.selection)):
+            self._frame_all()
+            return
+        shapes = frame.bounds(chosen)
+        parts = [frame.world[list(map(nodes.row, chosen)), :, 3] if shapes is None else shapes]
+        for trail in self.motion.trails():
+            parts += [trail.points] if trail.polygon is None else [trail.points, trail.polygon[2]]
+        self._frame(self._with_paths(np.vstack(parts), chosen), room=1.1)
+
+    def _with_paths(self, points: Floats | None, nodes: list[int]) -> Floats | None:
+        frame = self.editor.frame
+        paths = ((node, path) for node in nodes if isinstance(path := frame.shot.nodes.model(node), Path))
+        courses = [transforms.apply(frame.matrix(node), path.course[0]) for node, path in paths]
+        return None if points is None else boxes.around(np.vstack([points, *courses]))
 
     def _frame(self, box: Floats | None, room: float = 1.0) -> None:
         width, height = self.canvas.picture_size

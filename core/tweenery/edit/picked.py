@@ -104,6 +104,10 @@ class Motion:
     control_points: bool = False
     """The rises apply to the control points of B-splines."""
 
+    @property
+    def retimes(self) -> bool:
+        return (self.factor, self.offset, self.frame) != (1, 0, 0)
+
     def times(self, times: Floats) -> Floats:
         moved = np.sort(times * self.factor + self.offset)
         return distinct_times(
@@ -112,7 +116,7 @@ class Motion:
 
     def picks(self, picks: Picks) -> dict[TrackRef, Pick]:
         """Where picked keys end up."""
-        if (self.factor, self.offset) == (1, 0):
+        if not self.retimes:
             return dict(picks)
         return {ref: pick._replace(times=self.times(pick.times)) for ref, pick in picks.items()}
 
@@ -129,7 +133,7 @@ def move_keys(project: Project, frame: Frame, picks: Picks, motion: Motion) -> P
         original = track
         if motion.rises is not None:
             track = _raised(track, keys, motion.rises[ref], motion.control_points)
-        if (motion.factor, motion.offset) == (1, 0):
+        if not motion.retimes:
             return track
         part = retimed(track.taken(keys), motion.factor, motion.offset, motion.frame)
         if motion.factor < 0:  # The stretch after the last key is not one of those reversed.

@@ -1,6 +1,7 @@
 """Draws hundreds of curves at once, which a painter cannot do while the view is being dragged."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from tweenery.kernel import kernel
@@ -22,7 +23,8 @@ class Mass:
     def paint(self, painter: QPainter) -> None:
         columns, rows = self._pixels.shape
         image = QImage(self._pixels.data, rows, columns, QImage.Format.Format_ARGB32_Premultiplied)
-        painter.drawImage(0, 0, image.transformed(QTransform().rotate(90)).mirrored(True, False))
+        upright = image.transformed(QTransform().rotate(90))  # A plain quarter turn is Qt's fast case.
+        painter.drawImage(0, 0, upright.flipped(Qt.Orientation.Horizontal))
 
 
 @kernel
