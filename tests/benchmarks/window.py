@@ -63,7 +63,7 @@ def drag_ms(driver, stopwatch, widget, start, updates=100):
         driver.move(widget, (start[0] + 5 + update % 60, start[1] + update % 7))
         costs.append(time.perf_counter() - stopwatch.seconds - before)
     assert driver.editor.document.in_gesture
-    driver.release(widget, start)
+    driver.release(widget, (start[0] + 5, start[1]))
     return 1000 * statistics.mean(costs)
 
 
