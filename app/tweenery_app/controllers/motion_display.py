@@ -15,6 +15,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 
 _MOST_PATHS = 4
+"""More would be a tangle, so a larger selection shows none."""
 _LONGEST_PATH = 600
 """Frames. In a longer shot, a path shows those round the playhead."""
 _BEFORE, _AFTER = from_hex("#ff6a5c"), from_hex("#55d98a")
@@ -48,7 +49,9 @@ class MotionDisplay:
         editor, picks = self._editor, self._keys.picks
         trails = []
         for node in (
-            carriers(editor.shot.nodes, editor.selection[-_MOST_PATHS:]) if editor.tools.paths else ()
+            carriers(editor.shot.nodes, editor.selection)
+            if editor.tools.paths and len(editor.selection) <= _MOST_PATHS
+            else ()
         ):
             refs = [entry.ref for entry in self._keys.position_entries(node)] if picks else []
             picked = distinct_times(picks[ref].times for ref in refs if ref in picks)

@@ -40,4 +40,5 @@ def grid(orbit: Orbit, axis_colours: Floats) -> Lines:
         colours[index, numbers == 0, ..., :3] = axis_colours[along]
         strength = np.where(numbers == 0, 0.55, np.where(numbers % 10 == 0, 0.11, 0.045))
         colours[index, ..., 3] = strength[:, None, None] * fade
-    return Lines(ends.reshape(-1, 2, 3), colours.reshape(-1, 2, 4))
+    seen = colours[..., 3].max(-1) > 0.001
+    return Lines(ends[seen], colours[seen])

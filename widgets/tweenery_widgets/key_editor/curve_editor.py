@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -48,6 +49,7 @@ class CurveEditor(KeyPlot):
         self.plotted, self.normalised = Plotted.VALUE, False
         self._curves: dict[TrackRef, Curves] = {}
         self._earlier: dict[TrackRef, Curves] = {}
+        self._backdrop: tuple[object, Mass] | None = None
         self.getPlotItem().showAxis("left")
         self.getPlotItem().getAxis("left").setStyle(showValues=True)
         self.getPlotItem().getAxis("left").setWidth(_AXIS_WIDTH)
@@ -135,7 +137,7 @@ class CurveEditor(KeyPlot):
         for curves in list(self._earlier.values())[:_MOST_SMOOTH_CURVES]:
             self._paint_lines(painter, curves, grid, 0.3)
         if is_mass:
-            self._paint_mass(painter, sheet, grid)
+            self._paint_masses(painter, sheet, grid)
         else:
             for curves in self._curves.values():
                 self._paint_lines(painter, curves, grid, 0.45 if sheet.is_locked(curves.entry) else 1.0)
@@ -257,40 +259,49 @@ class CurveEditor(KeyPlot):
         )
 
     def _paint_lines(self, painter: QPainter, curves: Curves, grid: Floats, opacity: float) -> None:
-        times, values = curves.line(grid)
         scales, offsets = self._mapping(self._curves[curves.entry.ref])
-        colours = [
-            faded(colour_of(curves.entry, channel), opacity) for channel in range(curves.track.channels)
-        ]
-        if len(times) > 3 * len(grid):
-            (mass := Mass(*self.area)).add(self.x_of(times), values, scales, offsets, _premultiplied(colours))
-            mass.paint(painter)
-            return
-        for ys, colour in zip((values * scales + offsets).T, colours, strict=True):
-            self._paint_line(painter, times, ys, colour)
+        for times, values in curves.lines(grid):
+            if len(times) > 3 * len(grid):
+                mass = Mass(*self.area)
+                mass.add(self.x_of(times), values, scales, offsets, _packed_colours(curves.entry, opacity))
+                mass.paint(painter)
+                continue
+            for channel, ys in enumerate((values * scales + offsets).T):
+                self._paint_line(painter, times, ys, faded(colour_of(curves.entry, channel), opacity))
 
-    def _paint_mass(self, painter: QPainter, sheet: Sheet, grid: Floats) -> None:
+    def _paint_masses(self, painter: QPainter, sheet: Sheet, grid: Floats) -> None:
+        """Curves without picked keys lie behind, and are not drawn afresh while the others are dragged."""
+        rest = [curves for ref, curves in self._curves.items() if ref not in sheet.picks]
+        looks = (
+            rest,
+            self.box.viewRange(),
+            self.area,
+            self.normalised,
+            bool(sheet.picks),
+            sheet.frame.shot.locks,
+            sheet.rate,
+        )
+        if self._backdrop is None or self._backdrop[0] != looks:
+            self._backdrop = looks, self._mass(sheet, grid, rest, 0.4 if sheet.picks else 1.0)
+        self._backdrop[1].paint(painter)
+        if sheet.picks:
+            self._mass(
+                sheet, grid, [curves for ref, curves in self._curves.items() if ref in sheet.picks], 1.0
+            ).paint(painter)
+
+    def _mass(self, sheet: Sheet, grid: Floats, shown: list[Curves], opacity: float) -> Mass:
         mass = Mass(*self.area)
-        for ref, curves in sorted(self._curves.items(), key=lambda item: item[0] in sheet.picks):
-            dim = sheet.is_locked(curves.entry) or (bool(sheet.picks) and ref not in sheet.picks)
-            colours = _premultiplied(
-                [
-                    faded(colour_of(curves.entry, channel), 0.4 if dim else 1)
-                    for channel in range(curves.track.channels)
-                ]
+        for curves in shown:
+            look = (
+                *self._mapping(curves),
+                _packed_colours(curves.entry, 0.4 if sheet.is_locked(curves.entry) else opacity),
             )
-            times, values = curves.line(grid)
-            mapping, keys = self._mapping(curves), curves.in_sight(grid[0], grid[-1])
-            mass.add(self.x_of(times), values, *mapping, colours)
+            for times, values in curves.lines(grid):
+                mass.add(self.x_of(times), values, *look)
+            keys = curves.in_sight(grid[0], grid[-1])
             if len(curves.track.times[keys]) < len(grid):
-                mass.add(
-                    self.x_of(curves.track.times[keys]),
-                    curves.track.values[keys],
-                    *mapping,
-                    colours,
-                    dots=True,
-                )
-        mass.paint(painter)
+                mass.add(self.x_of(curves.track.times[keys]), curves.track.values[keys], *look, dots=True)
+        return mass
 
     def _paint_marks(self, painter: QPainter, sheet: Sheet, grid: Floats, with_plain_keys: bool) -> None:
         for _, root, tip in self._handles(sheet):
@@ -322,8 +333,12 @@ class CurveEditor(KeyPlot):
         paint_dots(painter, dots, theme.KEYED, 8 if len(dots) < 300 else 3)
 
 
-def _premultiplied(colours: list[QColor]) -> Ints:
-    parts = np.array([colour.getRgb() for colour in colours])
+@lru_cache(2 * _MOST_TRACKS)
+def _packed_colours(entry: Listed, opacity: float) -> Ints:
+    """Premultiplied ARGB, for each channel."""
+    parts = np.array(
+        [faded(colour_of(entry, channel), opacity).getRgb() for channel in range(len(entry.channels))]
+    )
     packed: Ints = (
         (np.column_stack([parts[:, :3] * parts[:, 3:] // 255, parts[:, 3]]) << (16, 8, 0, 24))
         .sum(1)

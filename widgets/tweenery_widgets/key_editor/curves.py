@@ -32,7 +32,7 @@ class Curves:
     def extent(self) -> Floats:
         """(2, channels): the least and the greatest value of each, between the keys too."""
         times = self.track.times
-        values = self.line(np.linspace(times[0], times[-1], 400))[1].T.copy()
+        values = self.lines(np.linspace(times[0], times[-1], 400))[0][1].T.copy()
         return np.array([values.min(1), values.max(1)])
 
     @cached_property
@@ -43,20 +43,18 @@ class Curves:
         first, last = self.track.times.searchsorted([start, end])
         return slice(max(int(first) - 1, 0), int(last) + 1)
 
-    def line(self, grid: Floats) -> tuple[Floats, Floats]:
-        """Times and (times, channels) values. Where keys are closer than the grid, they are the line."""
+    def lines(self, grid: Floats) -> list[tuple[Floats, Floats]]:
+        """Stretches of times with their (times, channels) values. Keys closer than the grid are the line."""
         keys = self.in_sight(grid[0], grid[-1])
         times = self.track.times[keys]
-        outside = grid[(grid < times[0]) | (grid > times[-1])]
-        if len(times) > len(grid) - len(outside) and len(times) > 50:
-            if not len(outside):
-                return times, self.track.values[keys]
-            split, beyond = outside.searchsorted(times[0]), self.pack.sample_over(outside)
-            return np.concatenate([outside[:split], times, outside[split:]]), np.concatenate(
-                [beyond[:split], self.track.values[keys], beyond[split:]]
-            )
-        every = np.sort(np.concatenate([grid, times, times - SAME_TIME]))
-        return every, self.pack.sample_over(every)
+        before, after = grid[grid < times[0]], grid[grid > times[-1]]
+        if len(times) <= max(len(grid) - len(before) - len(after), 50):
+            every = np.sort(np.concatenate([grid, times, times - SAME_TIME]))
+            return [(every, self.pack.sample_over(every))]
+        beyond = [
+            part for part in (np.append(before, times[0]), np.append(times[-1], after)) if len(part) > 1
+        ]
+        return [(times, self.track.values[keys]), *((part, self.pack.sample_over(part)) for part in beyond)]
 
     def handle(self, key: int, side: int) -> tuple[float, Floats] | None:
         """The time and the values of its tip, if there is a Bezier stretch on that side."""

@@ -1,5 +1,7 @@
 """Draws hundreds of curves at once, which a painter cannot do while the view is being dragged."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
@@ -21,10 +23,15 @@ class Mass:
         _draw(self._pixels, xs, values, scales, offsets, colours, dots)
 
     def paint(self, painter: QPainter) -> None:
+        """Nothing can be added after this."""
+        painter.drawImage(0, 0, self._upright)
+
+    @cached_property
+    def _upright(self) -> QImage:
         columns, rows = self._pixels.shape
         image = QImage(self._pixels.data, rows, columns, QImage.Format.Format_ARGB32_Premultiplied)
-        upright = image.transformed(QTransform().rotate(90))  # A plain quarter turn is Qt's fast case.
-        painter.drawImage(0, 0, upright.flipped(Qt.Orientation.Horizontal))
+        turned = image.transformed(QTransform().rotate(90))  # A plain quarter turn is Qt's fast case.
+        return turned.flipped(Qt.Orientation.Horizontal)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The outliner: a search field and an Add button over the tree."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
@@ -90,14 +91,22 @@ class Outliner(QWidget):
             self.tree.viewport().update()
 
     def show_selection(self, selection: Sequence[int]) -> None:
-        self._selection = selection
-        indexes = [index for index in map(self.model.index_of, selection) if index.isValid()]
+        if selection != self._selection:
+            self._selection = selection
+            self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        indexes = [index for index in map(self.model.index_of, self._selection) if index.isValid()]
         chooser = self.tree.selectionModel()
-        if {self.model.node(index) for index in chooser.selectedRows()} == set(selection):
-            return
         ranges = QItemSelection()
-        for index in indexes:
-            ranges.select(index, index.siblingAtColumn(model.VISIBLE))
+        # Qt looks through all the ranges for every cell that it paints, so neighbours share one.
+        parents = self.model.nodes.hierarchy.parents
+        in_order = sorted(indexes, key=lambda index: (parents[index.internalId()], index.row()))
+        for _, run in groupby(
+            enumerate(in_order), lambda pair: (parents[pair[1].internalId()], pair[1].row() - pair[0])
+        ):
+            neighbours = [index for _, index in run]
+            ranges.select(neighbours[0], neighbours[-1].siblingAtColumn(model.VISIBLE))
         self._following = True
         chooser.select(ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if indexes:
@@ -127,7 +136,7 @@ class Outliner(QWidget):
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
         self._following = False
-        self.show_selection(self._selection)
+        self._follow_selection()
 
     def _folded(self, index: QModelIndex, unfolded: bool) -> None:
         if not self.search.text():
@@ -135,9 +144,11 @@ class Outliner(QWidget):
 
     def _selection_changed(self) -> None:
         if not self._following:
-            chosen = dict.fromkeys(map(self.model.node, self.tree.selectionModel().selectedRows()))
+            indexes = self.tree.selectionModel().selection().indexes()  # `selectedRows` is quadratic.
+            chosen = dict.fromkeys(self.model.node(index) for index in indexes)
             kept = dict.fromkeys(node for node in self._selection if node in chosen)
-            self.selected.emit(list(kept | chosen))
+            self._selection = tuple(kept | chosen)
+            self.selected.emit(list(self._selection))
 
     def _toggled(self, index: QModelIndex) -> None:
         clicked = self.visibility_clicked if index.column() == model.VISIBLE else self.selectable_clicked

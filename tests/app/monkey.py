@@ -1,0 +1,120 @@
+"""Fires seeded random actions, clicks and drags at the real window."""
+
+import random
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QProgressDialog
+
+from tests.driver import ALT, CONTROL, LEFT, MIDDLE, PLAIN, SHIFT
+from tweenery_app.catalogue import ACTIONS
+from tweenery_widgets.controls import Choice
+from tweenery_widgets.form.fields import KeyButton, NumberField
+
+IDENTITIES = [action.id for action in ACTIONS if not action.id.startswith(("file.", "window.", "help."))]
+COMMON = [
+    "key.set",
+    "edit.undo",
+    "edit.redo",
+    "keys.select_all",
+    "play.toggle",
+    "play.next_key",
+    "tool.timing",
+    "tool.select",
+]
+
+
+class Monkey:
+    def __init__(self, driver, seed):
+        self.driver, self.random = driver, random.Random(seed)
+        self._dismissing = QTimer(driver.window, interval=20)
+        self._dismissing.timeout.connect(self._dismiss)
+        self._dismissing.start()
+
+    def play(self, steps):
+        moves = [self.act] * 4 + [self.select, self.scrub, self.tab, self.field, self.field] + [self.drag] * 5
+        for _ in range(steps):
+            self.random.choice(moves)()
+            self.driver.settle()
+        self.driver.bench.playback.stop()
+
+    def act(self):
+        self.driver.window.commands[
+            self.random.choice(self.random.choice([IDENTITIES, IDENTITIES, COMMON]))
+        ].trigger()
+
+    def select(self):
+        nodes = list(self.driver.editor.shot.nodes.hierarchy.rows)
+        self.driver.editor.select(
+            self.random.sample(nodes, min(len(nodes), self.random.choice([1, 1, 1, 2])))
+        )
+
+    def scrub(self):
+        self.driver.scrub(self.random.randint(*self.driver.editor.shot_frames))
+
+    def tab(self):
+        self.driver.open_tab(self.random.choice(["Node", "Spline", "Spline", "Dope sheet", "Curves"]))
+
+    def field(self):
+        window = self.driver.window
+        forms = window.node_panel, window.spline_panel, window.keys_panel
+        fields = [
+            field
+            for form in forms
+            for kind in (NumberField, KeyButton, Choice)
+            for field in form.findChildren(kind)
+            if field.isVisible()
+        ]
+        match self.random.choice(fields or [None]):
+            case Choice() as choice:
+                choice.chosen.emit(self.random.randrange(choice.count()))
+            case KeyButton() as key:
+                key.click()
+            case NumberField() as number:
+                number.entered.emit(self.random.choice(["0", "1", "-1", "0.5", "7", "400"]))
+
+    def drag(self):
+        """Often on a key or a path, and sometimes with something else happening halfway."""
+        driver, choose = self.driver, self.random.choice
+        widget = choose([driver.bench.working.canvas, driver.plot])
+        spots = [(self.random.uniform(0, widget.width()), self.random.uniform(0, widget.height()))]
+        if widget is driver.plot:
+            spots += [
+                self._on_a_key(entry)
+                for entry in self.random.sample(widget.sheet.entries, min(len(widget.sheet.entries), 3))
+            ]
+        else:
+            spots += [
+                choose(drawing.pixels.tolist())
+                for drawing in driver.bench.working.trail_drawings()
+                for _ in range(3)
+            ]
+            spots += [
+                outline[-1] for outline in getattr(driver.bench.working.gizmo(), "outlines", {}).values()
+            ][:2]
+        x, y = choose([(x, y) for x, y in spots if 0 <= x <= widget.width() and 0 <= y <= widget.height()])
+        if self.random.random() < 0.15:
+            driver.double_click(widget, (x, y))
+            return
+        end = x + self.random.uniform(-60, 60), y + self.random.uniform(-60, 60)
+        options = {
+            "button": choose([LEFT] * 6 + [MIDDLE]),
+            "keys": choose([PLAIN] * 5 + [SHIFT, CONTROL, ALT]),
+        }
+        driver.drag(widget, (x, y), (x + 5, y), end, release=False, **options)
+        if self.random.random() < 0.25:
+            choose([self.act, self.act, driver.window.commands["node.delete"].trigger])()
+            driver.move(widget, (end[0] + 9, end[1]))
+        driver.release(widget, end, **options)
+
+    def _on_a_key(self, entry):
+        plot = self.driver.plot
+        track = plot.sheet.track(entry.ref)
+        key = self.random.randrange(len(track))
+        in_curves = plot is self.driver.window.keys_panel.curves and plot.rise_for(entry.ref, 1) is not None
+        y = plot.y_of(entry.ref, track.values[key])[0] if in_curves else self.random.choice([9, 27, 45])
+        return self.driver.in_plot(track.times[key] * self.driver.editor.project.fps, y)
+
+    def _dismiss(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog is not None and not isinstance(dialog, QProgressDialog):
+            dialog.reject()
