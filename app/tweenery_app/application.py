@@ -84,7 +84,7 @@ class Workbench:
         self.toolbar = Toolbar(editor, window)
         self.keying = Keying(editor, window)
         self.playback = Playback(editor, window)
-        self.nodes = NodeCommands(editor, window, self.working)
+        self.nodes = NodeCommands(editor, keys, window, self.working)
         self.autosave = Autosave(editor, places.recovery_folder())
         self.files = Files(editor, window, preferences, self.autosave)
         self.node_panel = NodePanel(editor, window, self.files)

@@ -22,16 +22,23 @@ class KeySelection(QObject):
         super().__init__(editor)
         self._editor = editor
         self._picks: Picks = {}
+        self.on_path = False
+        """Whether they were picked in the working view, where Delete then means them, not their node."""
+        self._by_target: dict[int, list[Listed]] = {}
         self._listed: dict[int, list[Listed]] = {}
         self._listed_for: object = None
         self._entries: dict[TrackRef, Listed] = {}
         editor.opened.connect(lambda: self.pick({}))
         editor.selection_changed.connect(self._tidy)
+        editor.selection_changed.connect(lambda: setattr(self, "on_path", False))
         editor.project_changed.connect(self._tidy)
 
     @property
     def listed(self) -> dict[int, list[Listed]]:
-        """By owner: the tracks of the selection and of the joints that carry it; without one, all."""
+        """By owner: the tracks of the selection and its joints, or failing those, of the nodes below it.
+
+        With no selection, all.
+        """
         editor, shot = self._editor, self._editor.shot
         nodes = shot.nodes
         addresses = [
@@ -51,10 +58,15 @@ class KeySelection(QObject):
             joints = [joint for shape in shapes if shape.skin for joint in shape.skin.joints]
             owners = [*with_carriers(nodes, editor.selection), *joints] or list(nodes.hierarchy.rows)
             listed = list_tracks(editor.project, shot, owners, with_shot=not editor.selection)
+            if not listed:
+                listed = list_tracks(editor.project, shot, nodes.hierarchy.with_descendants(editor.selection))
             self._listed_for = depends_on
             if listed != self._listed:
                 self._listed = listed
                 self._entries = {entry.ref: entry for entries in listed.values() for entry in entries}
+                self._by_target = {}
+                for entry in self._entries.values():
+                    self._by_target.setdefault(entry.target, []).append(entry)
         return self._listed
 
     @property
@@ -65,7 +77,9 @@ class KeySelection(QObject):
     def picks(self) -> Picks:
         return self._picks
 
-    def pick(self, picks: Picks) -> None:
+    def pick(self, picks: Picks, on_path: bool = False) -> None:
+        picks = {ref: pick for ref, pick in picks.items() if len(pick.times)}
+        self.on_path = on_path and bool(picks)
         if picks or self._picks:
             self._picks = picks
             self.changed.emit()
@@ -82,12 +96,11 @@ class KeySelection(QObject):
         )
         return dict.fromkeys(keyed, Pick(np.array([time])))
 
+    def of_target(self, target: int) -> list[Listed]:
+        return self._by_target.get(target, []) if self.listed else []
+
     def position_entries(self, node: int) -> list[Listed]:
-        return [
-            entry
-            for entry in self.listed.get(node, ())
-            if entry.target == node and entry.entry.name == "translation"
-        ]
+        return [entry for entry in self.of_target(node) if entry.entry.name == "translation"]
 
     def _tidy(self) -> None:
         """Forget the picked keys that are gone, or no longer listed."""
@@ -102,4 +115,4 @@ class KeySelection(QObject):
             ):
                 kept[ref] = pick if there.all() else pick._replace(times=pick.times[there])
         if len(kept) != len(self._picks) or any(kept[ref] is not pick for ref, pick in self._picks.items()):
-            self.pick(kept)
+            self.pick(kept, self.on_path)

@@ -62,7 +62,7 @@ class Monkey:
             for form in forms
             for kind in (NumberField, KeyButton, Choice)
             for field in form.findChildren(kind)
-            if field.isVisible()
+            if not field.visibleRegion().isEmpty()
         ]
         match self.random.choice(fields or [None]):
             case Choice() as choice:

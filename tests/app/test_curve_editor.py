@@ -162,3 +162,9 @@ def test_three_straight_keys_become_a_bouncing_ball_with_the_mouse_alone(empty):
     path = empty.editor.evaluator.worlds(times, [empty.node("Sphere")])[:, 0, :, 3]
     np.testing.assert_allclose(path[:, 0], 2 * times - 2, atol=1e-9)
     np.testing.assert_allclose(path[:, 1], 2 - 2 * (1 - np.abs(times - 1)) ** 2, atol=0.03)
+
+
+def test_the_range_grows_with_the_curves(curves):
+    curves.type_into(curves.line("Position").fields[1], "50")
+    curves.keys("Shift+W")
+    assert curves.plot.box.viewRange()[1][1] > 50

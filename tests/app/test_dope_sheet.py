@@ -109,6 +109,7 @@ def test_pasting_onto_another_node(keyed):
     keyed.menu("Add", "Sphere")
     keyed.scrub(5)
     keyed.keys("Ctrl+V")
+    assert keyed.plot.sheet.picked_span == pytest.approx((5 / 24, 45 / 24))
     keyed.scrub(25)
     assert keyed.position("Sphere").tolist() == [0, 2, 0]
 

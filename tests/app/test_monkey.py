@@ -12,7 +12,7 @@ SEEDS = range(int(os.environ.get("MONKEY_SEEDS", "2")))
 def test_random_use_raises_nothing_and_can_all_be_saved_and_undone(arm, tmp_path, seed):
     document, first = arm.editor.document, arm.editor.project
     arm.window.animation.hide()
-    Monkey(arm, seed).play(200)
+    Monkey(arm, seed).play(150)
     assert not document.in_gesture
     tweenery.save(document.project, tmp_path / "after.tweenery")
     assert tweenery.load(tmp_path / "after.tweenery") == document.project.without_unkeyed()

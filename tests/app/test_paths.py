@@ -144,6 +144,7 @@ def test_the_spline_panel(keyed):
     assert keyed.editor.frame_number == 20
     keyed.type_into(keyed.spline_line("time").fields[0], "10")
     keyed.type_into(keyed.spline_line(("value", 1)).fields[0], "5")
+    keyed.scrub(10)
     press("Insert")
     assert (keyed.key_frames("Position Y"), keyed.track("Position Y").values.ravel().tolist()) == (
         [0, 10, 25, 40],
@@ -220,3 +221,40 @@ def test_looking_at_a_node_with_a_weight_and_a_loop_refused_by_name(keyed):
     constrain(keyed, "Cube", "Camera", "Look At Last Selected")
     assert keyed.editor.project is project
     assert all(name in keyed.window.notice.text.text() for name in ("loop", "Cube", "Camera"))
+
+
+def test_delete_means_the_key_that_was_picked_on_the_path(keyed):
+    keyed.click(keyed.bench.working.canvas, keyed.on_screen([0, 2, 0]))
+    keyed.keys("Del")
+    assert keyed.key_frames("Position Y") == [0, 40]
+
+
+def test_a_key_that_is_slid_lands_on_a_frame_and_adds_none(keyed):
+    way, (key, goal) = course(keyed, np.arange(0, 40.005, 0.01)), course(keyed, [20, 27])
+    keyed.keys("Y")
+    pull(keyed, key, goal - key)
+    assert keyed.key_frames("Position X") == keyed.key_frames("Position Y") == [0, 27, 40]
+    assert distance_from(way, course(keyed, range(40))) < 0.005
+
+
+def test_the_path_is_the_real_one_in_the_stepped_preview(keyed):
+    smooth = course(keyed, range(49))
+    keyed.keys("B")
+    (trail,) = keyed.bench.working.motion.trails()
+    np.testing.assert_allclose(trail.points[trail.is_frame], smooth)
+
+
+def test_the_spline_panel_shows_the_picked_key_and_its_fields_can_be_dragged(keyed):
+    keyed.click(keyed.bench.working.canvas, keyed.on_screen([0, 2, 0]))
+    keyed.drag(keyed.spline_line("time").fields[0], (10, 10), (30, 10))
+    assert keyed.key_frames("Position X") == [0, 25, 40]
+    keyed.drag(keyed.spline_line("start").fields[0], (10, 10), (50, 10))
+    assert keyed.key_frames("Position X") == [10, 35, 50]
+
+
+def test_keys_typed_into_an_open_list_are_no_shortcuts(keyed):
+    keyed.scrub(5)
+    project, choice = keyed.editor.project, keyed.spline_line("kinds").fields[0]
+    keyed.click(choice)
+    keyed.keys("S", "Esc")
+    assert keyed.editor.project is project

@@ -7,7 +7,7 @@ import html
 from collections.abc import Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
@@ -107,6 +107,13 @@ class Choice(QComboBox):
         self._titles: list[str] = []
         self.show_choices(titles, 0)
         self.activated.connect(self.chosen)
+        self.view().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While the list is open, keys are for finding an entry and are no shortcuts."""
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        return False
 
     def show_choices(self, titles: Sequence[str], current: int) -> None:
         if list(titles) != self._titles:

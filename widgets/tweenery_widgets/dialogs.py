@@ -36,8 +36,14 @@ def ask(
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:
-    answer, accepted = QInputDialog.getText(parent, title, question, text=text)
-    return answer if accepted else None
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.resize(360, dialog.sizeHint().height())
+    answer = dialog.textValue() if dialog.exec() else None
+    dialog.deleteLater()
+    return answer
 
 
 def ask_number(parent: QWidget, title: str, question: str, number: float) -> float | None:

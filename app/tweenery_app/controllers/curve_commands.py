@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from tweenery.curves import Track
-from tweenery.curves.keys import Extrapolation, Handles, Interpolation
+from tweenery.curves.keys import Extrapolation, Handles, Interpolation, among, distinct_times
 from tweenery.curves.shaping import smoothed, with_handles
 from tweenery.edit.breakdown import Breakdown
 from tweenery.edit.keys import set_keys
@@ -24,7 +24,7 @@ from tweenery.evaluate.motion_path import MotionPath
 from tweenery.render.framing import visible_box, with_volume
 from tweenery.scene.project import Marker, Project
 from tweenery.scene.skeletons import carriers
-from tweenery.scene.track_list import Listed, span_of, track_of
+from tweenery.scene.track_list import Listed, Pick, span_of, track_of
 from tweenery.spatial import boxes
 from tweenery.values import Bools
 from tweenery_app.controllers.field_edits import FieldEdits
@@ -127,14 +127,32 @@ class CurveCommands(QObject):
         self._editor.change_here("Cut Keys", delete_keys, self._keys.picks)
 
     def _paste(self) -> None:
+        """The pasted keys become the picked ones."""
         editor, before = self._editor, self._editor.document.committed
         editor.change_here(
             "Paste Keys", paste_keys, self._copied, carriers(editor.shot.nodes, editor.selection)
         )
-        if editor.document.committed is before:
+        if (after := editor.document.committed) is before:
             editor.advised.emit(
-                "Nothing changed: the selection has these keys here already, or lacks their properties."
+                "Nothing changed: the selection has these keys already, or lacks their properties."
             )
+            return
+        times = (
+            distinct_times(track.times for node in self._copied for track in node.tracks.values())
+            + editor.time
+        )
+        changed = (
+            entry
+            for ref, entry in self._keys.entries.items()
+            if track_of(after, ref) is not before.clips[ref.clip].tracks.get(ref.address)
+        )
+        self._keys.pick(
+            {
+                ref: Pick(pick.times[among(pick.times, times)])
+                for ref, pick in self._keys.all_of(changed).items()
+            }
+        )
+        editor.told.emit(f"Pasted keys from frame {editor.frame_number:g} on")
 
     def _bake(self) -> None:
         editor, picks = self._editor, self._keys.picks

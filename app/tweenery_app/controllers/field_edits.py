@@ -38,7 +38,7 @@ class FieldEdits:
             gesture.cancel()
 
     def abandon(self) -> None:
-        """For when the field that was being dragged has gone."""
+        """For when what a dragged field stands for has gone."""
         if (drag := self._drag) is not None:
             self._drag = None
             drag[0].cancel()

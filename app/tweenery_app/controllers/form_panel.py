@@ -19,18 +19,18 @@ class FormPanel(QObject):
         self._dock = dock
         self.editor, self.rows, self._form = editor, PropertyRows(editor), form
         self._soon = Throttle(self, self.show, 120)
-        editor.frame_changed.connect(self._frame_changed)
+        editor.frame_changed.connect(self.follow)
         dock.visibilityChanged.connect(self.show)
-        form.rebuilt.connect(self.rows.abandon)
+        editor.selection_changed.connect(self.rows.abandon)
 
     def sections(self) -> list[Section]:
         raise NotImplementedError
 
     def show(self) -> None:
         if is_in_sight(self._dock):
-            self._form.show_sections(self.sections())
+            self._form.show_sections(self.sections(), hold_still=self.rows.is_dragging)
 
-    def _frame_changed(self) -> None:
+    def follow(self) -> None:
         if self.editor.playing or self.editor.document.in_gesture:
             self._soon.ask()
         else:

@@ -95,9 +95,11 @@ class KeyEditor(QObject):
         self.panel.rows.show_sheet(sheet)
         plot.show_sheet(sheet)
         plot.show_time(editor.time)
-        if plot is self.panel.curves and self._fitted_to != (subject := (list(listed), self._hidden)):
-            self._fitted_to = subject
-            self.panel.curves.fit_values()
+        if plot is self.panel.curves and self._earlier is None:
+            subject = list(self._keys.entries), self._hidden
+            if subject != self._fitted_to or self.panel.curves.has_outgrown_its_fit:
+                self._fitted_to = subject
+                self.panel.curves.fit_values()
 
     def show_earlier(self, tracks: Mapping[TrackRef, Track] | None) -> None:
         """For as long as a drag in the panel lasts."""

@@ -87,7 +87,7 @@ class MotionDisplay:
             Ghost(
                 evaluator.at(time, editor.shot_index),
                 frozenset(shown),
-                (*colour, 0.5 * (1 - rank / (tools.ghost_count + 1))),
+                (*colour, 0.4 * (1 - rank / (tools.ghost_count + 1))),
             )
             for side, colour in ((before, _BEFORE), (after, _AFTER))
             for rank, time in enumerate(side[: tools.ghost_count].tolist())

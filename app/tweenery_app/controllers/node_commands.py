@@ -25,6 +25,7 @@ from tweenery.scene.skeletons import carriers
 from tweenery.spatial import transforms
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
+from tweenery_app.key_selection import KeySelection
 from tweenery_app.throttle import Throttle
 from tweenery_app.window import MainWindow
 
@@ -43,9 +44,9 @@ def light_for(kind: LightKind, distance: float) -> Light:
 
 
 class NodeCommands(QObject):
-    def __init__(self, editor: Editor, window: MainWindow, working: WorkingView) -> None:
+    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow, working: WorkingView) -> None:
         super().__init__(window)
-        self._editor, self._window, self._working = editor, window, working
+        self._editor, self._keys, self._window, self._working = editor, keys, window, working
         outliner = window.outliner
         outliner.selected.connect(editor.select)
         outliner.visibility_clicked.connect(lambda node: self._hide_or_show([node]))
@@ -90,7 +91,7 @@ class NodeCommands(QObject):
         for identity, run in {
             "node.rename": self._rename,
             "node.duplicate": self._duplicate,
-            "node.delete": lambda: editor.change("Delete", tree.delete_nodes, editor.selection),
+            "node.delete": self._delete,
             "node.unparent": lambda: self._reparent(list(editor.selection), None),
             "node.hide": lambda: self._hide_or_show(list(editor.selection)),
             "node.selectable": lambda: self._flip_selectable(list(editor.selection)),
@@ -150,6 +151,12 @@ class NodeCommands(QObject):
         if self._editor.change(f"Add {name.title()}", edit, *arguments):
             self._select_new([node])
             self._working.bring_into_view(node)
+
+    def _delete(self) -> None:
+        if self._keys.on_path:
+            self._window.commands["keys.delete"].trigger()
+        else:
+            self._editor.change("Delete", tree.delete_nodes, self._editor.selection)
 
     def _duplicate(self) -> None:
         editor, known = self._editor, len(self._editor.shot.nodes)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tweenery.curves.keys import among
 from tweenery.edit.motion_paths import PathEditor, Reshape
 from tweenery.edit.tree import replace_model
 from tweenery.evaluate.viewpoint import Viewpoint
@@ -25,7 +26,7 @@ _HINTS = {
     Mark.TANGENT: "Drag: aim the tangent · Ctrl: this side only",
     Mark.CONTROL_POINT: "Drag: move this control point · Shift: along one axis",
     Mark.LINE: "Drag: pull the path, with no new key · Double-click: add a key",
-    Mark.BEAD: "Drag along the path: change when the node gets there",
+    Mark.BEAD: "Drag along the path: change when the node gets there, or the frame of a key",
 }
 
 
@@ -81,6 +82,8 @@ class PathDrags:
     def click(self, press: Pointer) -> bool:
         """Return whether it was on a path."""
         hit = self._hit(press.at)
+        if hit is None and self._keys.on_path:
+            self._keys.pick({})
         if isinstance(hit, TrailHit) and hit.mark is Mark.KEY:
             self._pick(hit, hit.time, add=press.shift)
         elif isinstance(hit, _PointHit) and hit.index is not None and press.control:
@@ -124,7 +127,7 @@ class PathDrags:
 
     def _pick(self, hit: TrailHit, time: float, add: bool) -> None:
         picks = self._keys.at(self._keys.position_entries(hit.trail.path.node), time)
-        self._keys.pick(joined(self._keys.picks, picks) if add else picks)
+        self._keys.pick(joined(self._keys.picks, picks) if add else picks, on_path=True)
 
     def _set_points(self, name: str, hit: _PointHit, points: Floats) -> None:
         self._editor.change(name, replace_model, hit.node, replace(hit.path, points=points))
@@ -178,10 +181,12 @@ class _Slide(EditDrag):
         super().__init__(editor, "Slide Timing")
         self._pixels = projected(viewpoint, hit.trail.path.at(self._times).points)
         self._path, self._time, self._source = path, hit.time, hit.time
+        self._is_key = bool(among(np.array([hit.time]), hit.trail.path.key_times)[0])
 
     def move(self, pointer: Pointer) -> None:
         # Where the path crosses itself or doubles back, the bead stays on the part that it is on.
         leap = np.abs(self._times - self._source) / np.ptp(self._times)
         misses = np.nan_to_num(np.linalg.norm(self._pixels - pointer.at, axis=1), nan=np.inf) + 8 * leap
         source = self._source = float(self._times[misses.argmin()])
-        self.gesture.update(lambda project: self._path.slide(project, self._time, source))
+        slide = self._path.slide_key if self._is_key else self._path.slide
+        self.gesture.update(lambda project: slide(project, self._time, source))

@@ -122,6 +122,16 @@ class PathEditor:
         fine = self._samples(start, end)
         return self._retimed(project, fine, warp.sample(fine)[:, 0], np.array([time]))
 
+    def slide_key(self, project: Project, key_time: float, time: float) -> Project:
+        """Reach a key on the frame nearest to `time`. Under a still parent, that takes no more keys."""
+        (start, end), frame = self.neighbours(key_time), float(1 / self._frame.project.fps)
+        time = round(min(max(time, start + frame), end - frame) / frame) * frame
+        if not start < time < end or abs(time - key_time) < SAME_TIME:
+            return project
+        return self._retimed(
+            project, np.array([start, time, end]), np.array([start, key_time, end]), np.array([time])
+        )
+
     def even_speed(self, project: Project, start: float, end: float) -> Project:
         """Go the same way between two times, at one speed in the world."""
         start, end = first_round(self._frame.project, self._strip, start, end)
@@ -153,7 +163,10 @@ class PathEditor:
         length = np.linalg.norm(np.diff(wanted.points, axis=0), axis=1).sum()
         tolerance = RETIMING_TOLERANCE * length / max(np.linalg.norm(now.spaces, axis=1).max(), 1e-12)
         frames = fine * float(self._frame.project.fps)
-        may_key = (np.abs(frames - frames.round()) < 1e-3) | among(fine, old_keys)
+        # A corner needs its key, and a frame right beside it would hide that key and be hidden by it.
+        corners = old_keys * float(self._frame.project.fps)
+        crowded = corners.searchsorted(frames + 0.5) > corners.searchsorted(frames - 0.5)
+        may_key = ((np.abs(frames - frames.round()) < 1e-3) & ~crowded) | among(fine, old_keys)
         fitted = Track.fitted(
             fine, values, float(tolerance), may_key * MAY_KEY | among(fine, must_key) * MUST_KEY
         )

@@ -39,6 +39,7 @@ class Course:
 
 class MotionPath:
     def __init__(self, evaluator: Evaluator, shot_index: int, node: int) -> None:
+        evaluator = evaluator.in_steps(False) if evaluator.stepped else evaluator
         self.evaluator, self.shot_index, self.node = evaluator, shot_index, node
         shot = evaluator.project.shots[shot_index]
         self.tracks = position_tracks(evaluator.project, shot, node)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from tweenery.scene.keying import KeyState
@@ -49,8 +49,6 @@ def pop_up(parent: QWidget, at: QPoint, commands: Sequence[Command]) -> None:
 
 
 class Form(QScrollArea):
-    rebuilt = Signal()
-
     def __init__(self, empty_text: str = "") -> None:
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -61,16 +59,15 @@ class Form(QScrollArea):
         self.lines: dict[Hashable, Line] = {}
         self.show_sections([])
 
-    def show_sections(self, sections: Sequence[Section]) -> None:
+    def show_sections(self, sections: Sequence[Section], hold_still: bool = False) -> None:
+        """With `hold_still`, no row comes or goes: one of them is being dragged."""
         outline = tuple((section.title, *map(_outline, section.rows)) for section in sections)
-        if is_new := outline != self._outline:
+        if outline != self._outline and not hold_still:
             self._build(sections)
             self._outline = outline
-        for section in sections:
-            for row in section.rows:
-                self.lines[row.key].show_row(row)
-        if is_new:
-            self.rebuilt.emit()
+        for row in (row for section in sections for row in section.rows):
+            if (line := self.lines.get(row.key)) is not None and _outline(line.row) == _outline(row):
+                line.show_row(row)
 
     def _build(self, sections: Sequence[Section]) -> None:
         page, scrolled = QWidget(), self.verticalScrollBar().value()

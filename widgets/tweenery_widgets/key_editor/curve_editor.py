@@ -20,7 +20,7 @@ from tweenery_widgets.key_editor.plot import REACH, KeyPlot
 from tweenery_widgets.key_editor.sheet import HandleHit, Hit, KeyHit, Sheet, colour_of
 from tweenery_widgets.pointer import Point
 from tweenery_widgets.shapes import nearest_point
-from tweenery_widgets.viewport.decorations import faded
+from tweenery_widgets.viewport.decorations import Caption, faded
 from tweenery_widgets.viewport.trail_drawing import paint_control_points, paint_dots
 
 _MOST_TRACKS = 400
@@ -49,6 +49,7 @@ class CurveEditor(KeyPlot):
         self.plotted, self.normalised = Plotted.VALUE, False
         self._curves: dict[TrackRef, Curves] = {}
         self._earlier: dict[TrackRef, Curves] = {}
+        self._fitted: list[float] | None = None
         self._backdrop: tuple[object, Mass] | None = None
         self.getPlotItem().showAxis("left")
         self.getPlotItem().getAxis("left").setStyle(showValues=True)
@@ -96,6 +97,16 @@ class CurveEditor(KeyPlot):
         low, high = (heights.min(), heights.max()) if len(heights) else (0.0, 0.0)
         room = (high - low) * 0.14 if high - low > 1e-6 else 1.0
         self.box.setYRange(low - room, high + room, padding=0)
+        self._fitted = None if picks else self.box.viewRange()[1]
+
+    @property
+    def has_outgrown_its_fit(self) -> bool:
+        """Whether a curve has left a range that the user has not chosen."""
+        low, high = self.box.viewRange()[1]
+        if self._fitted != [low, high] or self.plotted is not Plotted.VALUE:
+            return False
+        extents = (self._levels(curves, curves.extent) for curves in self._curves.values())
+        return any(extent.min() < low or extent.max() > high for extent in extents)
 
     def y_of(self, ref: TrackRef, values: Floats) -> Floats:
         """For (..., channels) values."""
@@ -126,13 +137,7 @@ class CurveEditor(KeyPlot):
         grid = self.time_at(np.arange(-2, width + 4, 4.0 if is_mass else 2.0))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.plotted is not Plotted.VALUE:
-            for entry, values in self._rates(sheet, grid):
-                self._paint_line(
-                    painter,
-                    grid,
-                    self._y(values),
-                    QColor(_RATE_COLOURS.get(entry.entry.name, colour_of(entry, 0))),
-                )
+            self._paint_rates(painter, sheet, grid)
             return
         for curves in list(self._earlier.values())[:_MOST_SMOOTH_CURVES]:
             self._paint_lines(painter, curves, grid, 0.3)
@@ -257,6 +262,17 @@ class CurveEditor(KeyPlot):
         painter.drawPath(
             pg.arrayToQPath(np.clip(self.x_of(times), -1e4, 1e4), np.clip(ys, -1e5, 1e5), finiteCheck=False)
         )
+
+    def _paint_rates(self, painter: QPainter, sheet: Sheet, grid: Floats) -> None:
+        legend = {}
+        for entry, values in self._rates(sheet, grid):
+            colour = _RATE_COLOURS.get(entry.entry.name, colour_of(entry, 0))
+            self._paint_line(painter, grid, self._y(values), QColor(colour))
+            unit = "°" if entry.entry.name == "quaternion" else entry.entry.unit
+            per = "" if self.normalised else f", {unit or 1}/s{'²' * (self.plotted is Plotted.ACCELERATION)}"
+            legend[entry.entry.label + per] = colour
+        for number, (text, colour) in enumerate(legend.items()):
+            Caption(text, (6, 4 + number * (self.fontMetrics().height() + 8)), colour).paint(painter)
 
     def _paint_lines(self, painter: QPainter, curves: Curves, grid: Floats, opacity: float) -> None:
         scales, offsets = self._mapping(self._curves[curves.entry.ref])

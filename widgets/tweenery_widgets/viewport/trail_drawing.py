@@ -112,9 +112,13 @@ class TrailDrawing:
 
     def paint(self, painter: QPainter) -> None:
         trail = self.trail
-        if self.beads:
-            paint_dots(painter, self.pixels[trail.is_frame], theme.SUNKEN, 7.5)
-        paint_dots(painter, self.pixels[trail.is_frame], theme.TEXT, 5.5 if self.beads else 1.6)
+        ticks = self.pixels[trail.is_frame]
+        paint_dots(painter, ticks, theme.TEXT, 1.6)
+        if self.beads:  # Only as many as stay apart, though every tick can be slid.
+            along = np.nan_to_num(np.linalg.norm(np.diff(ticks, axis=0, prepend=ticks[:1]), axis=1)).cumsum()
+            beads = ticks[np.diff(along // 12, prepend=-1) > 0]
+            paint_dots(painter, beads, theme.SUNKEN, 7.5)
+            paint_dots(painter, beads, theme.TEXT, 5.5)
         if trail.polygon is not None:
             paint_control_points(painter, projected(self.viewpoint, trail.polygon[2]), joined=True)
         if not self.beads:

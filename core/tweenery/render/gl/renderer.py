@@ -103,7 +103,14 @@ class GlRenderer:
                 np.argsort(-view.viewpoint.depth(frame.boxes[blended].mean(1)), stable=True)
             ]
             self._pass(frame, styles, view.viewpoint, defines, uniforms).draw_in_order(farthest_first)
-        self._draw_ghosts(frame, view, uniforms)
+        if view.ghosts:
+            self._draw_ghosts(frame, view, uniforms)
+            # The shapes themselves go over their ghosts again, so that the present pose stays clear.
+            context.enable_only(moderngl.DEPTH_TEST)
+            context.depth_func = "<="
+            haunted = solid & ~stage.blended & shown_items(frame, view.ghosts[0].nodes)
+            self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(haunted)
+            context.depth_func = "<"
         target.resolve()
 
         if (solid & outlined).any():
