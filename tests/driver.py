@@ -71,12 +71,18 @@ class Driver:
     # Events go in through the window, so that Qt finds the widget, the focus and the shortcuts.
 
     def _send(self, send, widget, at, *arguments):
-        top = widget.window()
+        self._activate(top := widget.window())
         spot = (
             widget.rect().center() if at is None else at if isinstance(at, QPoint) else QPointF(*at).toPoint()
         )
         send(top.windowHandle(), *arguments, widget.mapTo(top, spot))
         self.settle()
+
+    def _activate(self, top):
+        """As a window manager does, after a dialog has closed."""
+        if not QApplication.activePopupWidget() and QApplication.activeWindow() is not top:
+            top.activateWindow()
+            QTest.qWaitForWindowActive(top)
 
     def press(self, widget, at=None, button=LEFT, keys=PLAIN):
         self._send(QTest.mousePress, widget, at, button, keys)
@@ -105,9 +111,7 @@ class Driver:
     def keys(self, *shortcuts):
         for shortcut in shortcuts:
             top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
-            if not QApplication.activePopupWidget() and QApplication.activeWindow() is not top:
-                top.activateWindow()
-                QTest.qWaitForWindowActive(top)
+            self._activate(top)
             QTest.keySequence(top.windowHandle(), QKeySequence(shortcut))
             self.settle()
 

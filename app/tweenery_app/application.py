@@ -35,6 +35,7 @@ from tweenery_app.waiting import in_background, spin_until
 from tweenery_app.warm_up import warm_up, warm_up_the_rest
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
+from tweenery_widgets.form.fields import finish_typing
 from tweenery_widgets.theme import apply_theme
 
 
@@ -83,7 +84,7 @@ class Workbench:
         )
         self.toolbar = Toolbar(editor, window)
         self.keying = Keying(editor, window)
-        self.playback = Playback(editor, window)
+        self.playback = Playback(editor, keys, window)
         self.nodes = NodeCommands(editor, keys, window, self.working)
         self.autosave = Autosave(editor, places.recovery_folder())
         self.files = Files(editor, window, preferences, self.autosave)
@@ -101,6 +102,7 @@ class Workbench:
         window.may_close = lambda: self.export.may_close() and self.files.may_discard()
         window.commands.bind("help.shortcuts", self._show_shortcuts)
         window.commands.bind("help.about", self._show_about)
+        editor.about_to_change.connect(finish_typing)
         editor.refused.connect(lambda text: window.notice.tell(text, trouble=True))
         editor.advised.connect(window.notice.tell)
         editor.told.connect(lambda text: window.statusBar().showMessage(text, 4000))

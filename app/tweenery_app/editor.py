@@ -41,7 +41,7 @@ class Editor(QObject):
     opened = Signal()
     """Another project has taken the place of the one before."""
     about_to_change = Signal()
-    """An edit or a move of the playhead is coming: a gesture that only waits for a pause should end."""
+    """An edit or a move of the playhead is coming: what only waits for Enter or a pause should end."""
     project_changed = Signal()
     frame_changed = Signal()
     """The project or the time has."""
@@ -125,7 +125,8 @@ class Editor(QObject):
 
     def set_time(self, time: float) -> None:
         if time != self.time:
-            self.about_to_change.emit()
+            if not self.playing:
+                self.about_to_change.emit()
             self.time, self._frame = time, None
             if self.document.drop_unkeyed():
                 self.told.emit(

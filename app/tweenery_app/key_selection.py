@@ -84,9 +84,9 @@ class KeySelection(QObject):
             self._picks = picks
             self.changed.emit()
 
-    def all_of(self, entries: Iterable[Listed]) -> Picks:
+    def all_of(self, entries: Iterable[Listed], with_locked: bool = False) -> Picks:
         project, shot = self._editor.project, self._editor.shot
-        free = (entry for entry in entries if shot.locks.isdisjoint(entry.channels))
+        free = (entry for entry in entries if with_locked or shot.locks.isdisjoint(entry.channels))
         return {entry.ref: Pick(shown_track(project, shot, entry.ref).times) for entry in free}
 
     def at(self, entries: Iterable[Listed], time: float) -> Picks:

@@ -6,6 +6,7 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from tweenery_widgets.controls import label
@@ -37,16 +38,26 @@ def spin_until(condition: Callable[[], bool]) -> None:
     timer.stop()
 
 
+class _Unstoppable(QProgressDialog):
+    """It stays, and keeps the window from being used, whatever is pressed."""
+
+    def reject(self) -> None:
+        pass
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+
+
 def wait_for(parent: QWidget, title: str, work: Callable[[], T], cancellable: bool = True) -> T | None:
     """The result of `work`, or None if the user gives up on it. After a moment, a dialog shows."""
     future = in_background(work)
     if not wait([future], _A_MOMENT).done:
-        dialog = QProgressDialog(parent, minimum=0, maximum=0)
+        dialog = (QProgressDialog if cancellable else _Unstoppable)(parent, minimum=0, maximum=0)
         dialog.setWindowTitle("Tweenery")
         dialog.setLabel(label(title))
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         if not cancellable:
-            dialog.setCancelButtonText("")
+            dialog.setCancelButton(None)
         dialog.show()
         spin_until(lambda: future.done() or (cancellable and not dialog.isVisible()))
         dialog.hide()

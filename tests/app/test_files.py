@@ -1,11 +1,14 @@
 """Nothing is lost."""
 
 import errno
+import os
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import tweenery
@@ -13,6 +16,7 @@ from tests.driver import LEFT, PLAIN, press_button
 from tweenery_app import places
 from tweenery_app.controllers import autosave
 from tweenery_app.mishaps import Mishaps
+from tweenery_app.waiting import wait_for
 
 TRIANGLE = "o Wedge\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
@@ -186,3 +190,56 @@ def test_an_unexpected_exception_is_shown_and_logged_and_work_goes_on(cube, monk
     assert "ZeroDivisionError" in places.log_file().read_text()
     cube.keys("Del")
     assert not cube.editor.frame.names
+
+
+def test_reopening_the_open_file_and_saving_first_shows_what_was_saved(cube, tmp_path):
+    save_as(cube, tmp_path / "a.tweenery")
+    cube.menu("Add", "Sphere")
+    cube.when_asked_for_file(tmp_path / "a.tweenery")
+    cube.when_asked("Save")
+    cube.keys("Ctrl+O")
+    assert cube.editor.frame.names == ("Cube", "Sphere")
+
+
+def test_a_number_typed_without_enter_is_saved(cube, tmp_path):
+    save_as(cube, tmp_path / "a.tweenery")
+    cube.click(field := cube.line("Position").fields[0])
+    QTest.keyClicks(field, "7")
+    cube.keys("Ctrl+S")
+    assert tweenery.Evaluator(tweenery.load(tmp_path / "a.tweenery")).at(0).world[0, 0, 3] == 7
+
+
+def test_closing_asks_about_a_pose_without_a_key(cube, tmp_path):
+    cube.keys("S")
+    save_as(cube, tmp_path / "a.tweenery")
+    cube.type_into(cube.line("Position").fields[0], "7")
+    heard = cube.when_asked("Cancel")
+    cube.keys("Ctrl+Q")
+    assert "without a key" in heard[0]
+    assert cube.window.isVisible()
+
+
+def test_a_recovered_copy_does_not_replace_a_newer_file(empty, tmp_path):
+    leftover = autosave.Leftover(places.recovery_folder() / "crashed")
+    leftover.write(empty.editor.project, autosave.Origin("a", tmp_path / "a.tweenery"))
+    leftover.release()
+    os.utime(leftover.project, (1e9, 1e9))
+    tweenery.save(empty.editor.project, tmp_path / "a.tweenery")
+    assert leftover.origin().path is None
+
+
+def test_a_slow_save_keeps_the_window_waiting_whatever_is_pressed(empty):
+    done, still_modal = threading.Event(), []
+
+    def escape():
+        if (dialog := QApplication.activeModalWidget()) is not None:
+            QTest.keyClick(dialog, Qt.Key.Key_Escape)
+            dialog.close()
+            still_modal.append(QApplication.activeModalWidget() is dialog)
+            done.set()
+
+    timer = QTimer(empty.window, interval=10)
+    timer.timeout.connect(escape)
+    timer.start()
+    assert wait_for(empty.window, "Saving…", lambda: done.wait(30), cancellable=False)
+    assert all(still_modal)

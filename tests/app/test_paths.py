@@ -258,3 +258,13 @@ def test_keys_typed_into_an_open_list_are_no_shortcuts(keyed):
     keyed.click(choice)
     keyed.keys("S", "Esc")
     assert keyed.editor.project is project
+
+
+def test_a_typed_value_changes_the_listed_key_whichever_clip_is_active(start, corpus):
+    fox = start(corpus / "gltf" / "Fox.glb")
+    fox.choose(fox.window.clip, "Shot keys, over Survey")
+    fox.select("b_Hip_01")
+    later = course(fox, [24], "b_Hip_01")
+    fox.type_into(fox.spline_line(("value", 3)).fields[1], "30")
+    assert fox.value("b_Hip_01", "translation")[1] == 30
+    np.testing.assert_array_equal(course(fox, [24], "b_Hip_01"), later)

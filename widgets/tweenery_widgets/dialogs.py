@@ -29,10 +29,12 @@ def ask(
     box.setEscapeButton(box.addButton(refusal, QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
     box.exec()
-    return next(
+    pressed = next(
         (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()),
         None,
     )
+    box.deleteLater()
+    return pressed
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:
@@ -57,7 +59,8 @@ def ask_number(parent: QWidget, title: str, question: str, number: float) -> flo
 
 
 def tell(parent: QWidget, text: str) -> None:
-    _box(parent, text).exec()
+    (box := _box(parent, text)).exec()
+    box.deleteLater()
 
 
 def show_text(parent: QWidget, title: str, text: str) -> None:
@@ -118,5 +121,4 @@ def _box(parent: QWidget, text: str) -> QMessageBox:
     box.setWindowTitle("Tweenery")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
-    box.finished.connect(box.deleteLater)
     return box

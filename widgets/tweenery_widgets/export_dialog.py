@@ -80,9 +80,8 @@ class ExportDialog(QDialog):
 
     def _output(self) -> Path:
         """What was typed, with the ending of the chosen format."""
-        path = (
-            self._earlier.output.parent / Path(self.file.text().strip() or self._earlier.output).expanduser()
-        )
+        typed = Path(self.file.text().strip() or self._earlier.output)
+        path = self._earlier.output.parent / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)
         ending = _KINDS[self.kind.currentText()]
         if is_video(path) if ending == ".mp4" else path.suffix.lower() == ".png" and "#" in path.name:
             return path
@@ -100,12 +99,14 @@ class ExportDialog(QDialog):
         self._length.setText(f"{seconds:.2f} s at {format_rate(self._project.fps)} fps")
 
     def _confirm(self) -> None:
-        output = self._output()
+        settings = self.settings()
+        output, (first, last) = settings.output, settings.frames or (0, 0)
+        paths = (
+            [output] if is_video(output) else (numbered(output, frame) for frame in range(first, last + 1))
+        )
         if not output.parent.is_dir():
             dialogs.tell(self, f"The folder {output.parent} does not exist.")
-        elif dialogs.may_replace(
-            self, output if is_video(output) else numbered(output, self._first.value() - self._origin)
-        ):
+        elif dialogs.may_replace(self, next(filter(Path.exists, paths), output)):
             self.accept()
 
 

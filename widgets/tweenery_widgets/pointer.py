@@ -19,11 +19,13 @@ class Pointer:
     shift: bool = False
     control: bool = False
     alt: bool = False
+    held: bool = False
+    """Whether any button is down."""
 
     @classmethod
     def of(cls, event: QSinglePointEvent, corner: QPointF) -> "Pointer":
-        at, held, key = event.position() - corner, event.modifiers(), Qt.KeyboardModifier
+        at, modifiers, key = event.position() - corner, event.modifiers(), Qt.KeyboardModifier
         shift, control, alt = (
-            bool(held & one) for one in (key.ShiftModifier, key.ControlModifier, key.AltModifier)
+            bool(modifiers & one) for one in (key.ShiftModifier, key.ControlModifier, key.AltModifier)
         )
-        return cls((at.x(), at.y()), event.button(), shift, control, alt)
+        return cls((at.x(), at.y()), event.button(), shift, control, alt, bool(event.buttons()))

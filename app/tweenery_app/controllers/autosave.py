@@ -61,9 +61,13 @@ class Leftover:
         project_file.write(project, self.project, backup=False)
 
     def origin(self) -> Origin:
+        """Without its file if that has been saved since, so that older work cannot replace newer."""
         with suppress(OSError, ValueError, LookupError, TypeError):
             fields = json.loads((self.folder / _ORIGIN).read_text())
-            return Origin(str(fields["name"]), fields["path"] and Path(fields["path"]))
+            path = fields["path"] and Path(fields["path"])
+            if path and path.exists() and path.stat().st_mtime > self.project.stat().st_mtime:
+                return Origin(f"{fields['name']} (recovered)")
+            return Origin(str(fields["name"]), path)
         return Origin()
 
 

@@ -10,10 +10,17 @@ from tweenery.curves import Track
 from tweenery.curves.keys import Extrapolation, Handles, Interpolation, among, distinct_times
 from tweenery.curves.shaping import smoothed, with_handles
 from tweenery.edit.breakdown import Breakdown
-from tweenery.edit.keys import set_keys
 from tweenery.edit.motion_paths import PathEditor
 from tweenery.edit.pasting import CopiedNode, copy_keys, paste_keys
-from tweenery.edit.picked import Motion, change_keys, change_tracks, delete_keys, interpolated, move_keys
+from tweenery.edit.picked import (
+    Motion,
+    change_keys,
+    change_tracks,
+    delete_keys,
+    interpolated,
+    key_listed,
+    move_keys,
+)
 from tweenery.edit.reducing import bake, reduce_keys
 from tweenery.edit.rotations import euler_filter
 from tweenery.edit.timing import change_marker
@@ -179,13 +186,12 @@ class CurveCommands(QObject):
         """An edit that may take longer than a moment. Return whether it was made."""
         editor = self._editor
         editor.about_to_change.emit()
-        start, frame = editor.document.committed.without_unkeyed(), editor.frame
+        start, frame = editor.document.committed, editor.frame
         result = wait_for(self._window, f"{name}…", lambda: edit(start, frame, *arguments))
-        return (
-            result is not None
-            and editor.document.committed.without_unkeyed() == start
-            and editor.apply(name, lambda _: result)
-        )
+        if result is None or editor.document.committed.without_unkeyed() != start.without_unkeyed():
+            return False
+        # Playback may have ended the unkeyed changes meanwhile.
+        return editor.apply(name, lambda now: result if now is start else result.without_unkeyed())
 
     def _euler_filter(self) -> None:
         editor = self._editor
@@ -232,8 +238,10 @@ class CurveCommands(QObject):
             editor.advised.emit("To tween, select a node and go to a frame between two of its keys.")
             return
         editor.told.emit(f"{share:.0%} of the way from the previous key to the next")
-        values = breakdown.values(share)
-        self._tweening.edit("Tween", phase, lambda project, frame: set_keys(project, frame, values))
+        values, listed = breakdown.values(share), list(self._keys.entries.values())
+        self._tweening.edit(
+            "Tween", phase, lambda project, frame: key_listed(project, frame, frame.time, listed, values)
+        )
 
 
 def _with_corners_flipped(track: Track, keys: Bools) -> Track:

@@ -64,11 +64,13 @@ class Dragging(QObject):
 
     def _pressed(self, pointer: Pointer) -> None:
         if self.press is None or self.press.button == pointer.button:
-            self.cancel()  # A release can get lost, when a dialog opens during a drag.
+            self.cancel()
             self.editor.about_to_change.emit()
             self.press = pointer
 
     def _moved(self, pointer: Pointer) -> None:
+        if self.press is not None and not pointer.held:  # The release went to a dialog that opened meanwhile.
+            self.cancel()
         if self.press is None:
             self.hover(pointer)
             return

@@ -32,10 +32,11 @@ class FieldEdits:
             gesture.update(lambda project: edit(project, frame))
         except EditError as error:
             editor.refused.emit(str(error))
-        if phase is Phase.DONE:
-            gesture.commit()
-        elif phase is Phase.CANCELLED:
-            gesture.cancel()
+        finally:
+            if phase is Phase.DONE:
+                gesture.commit()
+            elif phase is Phase.CANCELLED:
+                gesture.cancel()
 
     def abandon(self) -> None:
         """For when what a dragged field stands for has gone."""

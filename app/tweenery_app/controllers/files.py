@@ -69,7 +69,11 @@ class Files(QObject):
         return self.origin.path.parent if self.origin.path else self._recent.folder
 
     def open(self, source: str | Path) -> None:
-        if (result := self._read(source)) and self.may_discard():
+        """It is read before the question, so a bad file costs nothing; and again if the answer saved."""
+        saved = self._saved
+        if (result := self._read(source)) is None or not self.may_discard():
+            return
+        if result := result if self._saved is saved else self._read(source):
             self.show(source, result)
 
     def show(self, source: str | Path, result: Prepared) -> None:
@@ -94,13 +98,18 @@ class Files(QObject):
     def may_discard(self) -> bool:
         """Whether the open project may go, asking if it has unsaved changes."""
         self._editor.about_to_change.emit()
+        unkeyed = "Changes that have no key are never saved; press S to key them." * bool(
+            self._editor.shot.unkeyed
+        )
         if not self.is_modified:
-            return True
+            return (
+                not unkeyed
+                or dialogs.ask(self._window, "Discard the changes without a key?", unkeyed, ["Discard"])
+                is not None
+            )
+        question = f"Save the changes to {self.origin.name}?"
         answer = dialogs.ask(
-            self._window,
-            f"Save the changes to {self.origin.name}?",
-            "If you don't, they are lost.",
-            ["Save", "Don't Save"],
+            self._window, question, f"If you don't, they are lost. {unkeyed}", ["Save", "Don't Save"]
         )
         return self.save() if answer == "Save" else answer is not None
 

@@ -36,6 +36,7 @@ class KeyEditor(QObject):
         self._rows = Latest(self._made_rows)
         self._shown: object = None
         self._fitted_to: object = None
+        self._framed: tuple[int, int] | None = None
         self._soon = Throttle(self, self.show, 150)
         panel, rows, bind = self.panel, self.panel.rows, window.commands.bind
         rows.folded.connect(self._fold)
@@ -95,6 +96,9 @@ class KeyEditor(QObject):
         self.panel.rows.show_sheet(sheet)
         plot.show_sheet(sheet)
         plot.show_time(editor.time)
+        if self._framed != (frames := editor.shot_frames):
+            self._framed = frames
+            plot.show_times(shot.start, shot.end)
         if plot is self.panel.curves and self._earlier is None:
             subject = list(self._keys.entries), self._hidden
             if subject != self._fitted_to or self.panel.curves.has_outgrown_its_fit:

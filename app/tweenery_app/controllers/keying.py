@@ -16,6 +16,7 @@ from tweenery_widgets.node_names import clip_title
 
 def key_channels(editor: Editor, channels: Sequence[Channel]) -> None:
     """Key the present values, and say where the keys went."""
+    editor.about_to_change.emit()
     frame = editor.frame
     if channels and editor.change_here("Set Key", set_keys, present(frame, channels)):
         target, name, _ = channels[0]

@@ -28,6 +28,10 @@ class MotionDisplay:
         self._ghosts = Latest(self._made_ghosts)
         self._frames = 0, 0
 
+    @property
+    def has_too_many_paths(self) -> bool:
+        return self._editor.tools.paths and len(self._editor.selection) > _MOST_PATHS
+
     def trails(self) -> list[Trail]:
         editor, (first, last) = self._editor, self._editor.shot_frames
         if last - first > _LONGEST_PATH:
@@ -50,7 +54,7 @@ class MotionDisplay:
         trails = []
         for node in (
             carriers(editor.shot.nodes, editor.selection)
-            if editor.tools.paths and len(editor.selection) <= _MOST_PATHS
+            if editor.tools.paths and not self.has_too_many_paths
             else ()
         ):
             refs = [entry.ref for entry in self._keys.position_entries(node)] if picks else []

@@ -7,13 +7,12 @@ from time import perf_counter
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from tweenery.curves.keys import SAME_TIME
+from tweenery.curves.keys import SAME_TIME, distinct_times
 from tweenery.edit.timing import set_range
-from tweenery.scene.keying import key_times
 from tweenery.scene.rates import format_rate, timecode
-from tweenery.scene.skeletons import with_carriers
 from tweenery.values import Floats, Latest
 from tweenery_app.editor import Editor
+from tweenery_app.key_selection import KeySelection
 from tweenery_app.playhead import Repeat, Run
 from tweenery_app.throttle import Throttle
 from tweenery_app.window import MainWindow
@@ -23,9 +22,10 @@ from tweenery_widgets.timeline.vcr import SPEEDS
 
 
 class Playback(QObject):
-    def __init__(self, editor: Editor, window: MainWindow) -> None:
+    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow) -> None:
         super().__init__(window)
         self._editor, self._vcr, self._actions = editor, window.vcr, window.commands
+        self._keys = keys
         self.repeat, self.speed = Repeat.LOOP, 1.0
         self.every_frame = self.as_timecode = False
         self._limits: tuple[int | None, int | None] = None, None
@@ -141,7 +141,7 @@ class Playback(QObject):
     def _go_to_key(self, direction: int) -> None:
         self.stop()
         editor = self._editor
-        times = self._key_times(editor.selection or tuple(editor.shot.nodes.hierarchy.rows))[::direction]
+        times = self._key_times()[::direction]
         if len(ahead := times[(times - editor.time) * direction > SAME_TIME]):
             nearest = float(round(ahead[0] * editor.project.fps) / editor.project.fps)
             editor.set_time(nearest if abs(nearest - ahead[0]) < SAME_TIME else float(ahead[0]))
@@ -168,13 +168,15 @@ class Playback(QObject):
         self._show_ruler()
         self._show_time()
 
-    def _key_times(self, nodes: tuple[int, ...]) -> Floats:
-        editor = self._editor
-        return key_times(editor.project, editor.shot, with_carriers(editor.shot.nodes, nodes))
+    def _key_times(self) -> Floats:
+        """Of the tracks that the Keys panel lists."""
+        return distinct_times(
+            pick.times for pick in self._keys.all_of(self._keys.entries.values(), with_locked=True).values()
+        )
 
     def _show_ruler(self) -> None:
         editor, vcr, rate = self._editor, self._vcr, self._editor.project.fps
-        keys = self._key_times(editor.selection) * float(rate)
+        keys = self._key_times() * float(rate) if editor.selection else np.empty(0)
         vcr.slider.show_ruler(
             Ruler(
                 editor.shot_frames,

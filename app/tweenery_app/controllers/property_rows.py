@@ -149,6 +149,7 @@ class PropertyRows(FieldEdits):
         self._editor.change("Lock" if on else "Unlock", set_locked, channels, on)
 
     def _toggle_key(self, channels: Sequence[Channel]) -> None:
+        self._editor.about_to_change.emit()
         editor, before = self._editor, self._editor.document.committed
         if self.keying(channels).state is KeyState.KEYED:
             editor.change_here("Delete Key", remove_keys, channels)

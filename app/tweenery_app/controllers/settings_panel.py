@@ -9,7 +9,7 @@ from tweenery.edit.timing import set_frame_rate, set_range
 from tweenery.errors import SceneError
 from tweenery.scene.checks import LARGEST_PICTURE
 from tweenery.scene.properties import ENVIRONMENT_PROPERTIES
-from tweenery.scene.rates import format_rate, parse_rate
+from tweenery.scene.rates import FARTHEST_FRAME, format_rate, parse_rate
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
@@ -23,8 +23,6 @@ _SIZES = {
     "Square": (1080, 1080),
     "Upright": (1080, 1920),
 }
-_LONGEST_SHOT = 10_000_000
-"""Frames."""
 KEEP_FRAMES, KEEP_SECONDS = "Keep Frames", "Keep Seconds"
 
 
@@ -69,14 +67,14 @@ class SettingsPanel(FormPanel):
 
     def _shot(self) -> Iterator[Row]:
         editor, frames = self.editor, self.editor.shot_frames
-        scale = Scale(0.25, -_LONGEST_SHOT, _LONGEST_SHOT, whole=True)
+        scale = Scale(0.25, -FARTHEST_FRAME, FARTHEST_FRAME, whole=True)
         yield Numbers("frames", "Frames", frames, scale, self._set_end, tip="The first and the last")
         rate = float(editor.project.fps)
         yield Numbers(
             "length",
             "Length",
             [editor.shot.duration],
-            Scale(0.02, 1 / rate, _LONGEST_SHOT / rate, " s"),
+            Scale(0.02, 1 / rate, FARTHEST_FRAME / rate, " s"),
             lambda _, seconds, phase: self._set_end(1, frames[0] + round(seconds * rate) - 1, phase),
             tip="In seconds, rounded to whole frames",
         )

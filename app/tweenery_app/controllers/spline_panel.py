@@ -9,8 +9,8 @@ from tweenery.curves.keys import (
     distinct_times,
 )
 from tweenery.curves.shaping import inserted
-from tweenery.edit.keys import present, set_keys
-from tweenery.edit.picked import change_tracks, delete_keys
+from tweenery.edit.keys import present
+from tweenery.edit.picked import change_tracks, delete_keys, key_listed
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.keying import targets_of
 from tweenery.scene.properties import Kind, Property, properties_of
@@ -185,9 +185,9 @@ class SplinePanel(FormPanel):
         return Buttons("edits", "", commands)
 
     def _replace(self, spline: Spline, time: float) -> None:
-        editor = self.editor
-        there, values = editor.evaluator.at(time, editor.shot_index), present(editor.frame, spline.channels)
-        editor.apply("Replace Key", lambda project: set_keys(project, there, values))
+        self.editor.about_to_change.emit()
+        values = present(self.editor.frame, spline.channels)
+        self.editor.change_here("Replace Key", key_listed, time, spline.entries, values)
 
     def _insert(self, spline: Spline) -> None:
         editor, time, rate = self.editor, self.editor.time, float(self.editor.project.fps)

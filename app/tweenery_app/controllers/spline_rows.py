@@ -14,11 +14,12 @@ from tweenery.curves.keys import (
     Interpolation,
 )
 from tweenery.curves.shaping import frozen_at, with_handles
-from tweenery.edit.keys import remove_tracks, set_keys
-from tweenery.edit.picked import Motion, change_keys, interpolated, move_keys
+from tweenery.edit.keys import remove_tracks, set_values
+from tweenery.edit.picked import Motion, change_keys, interpolated, key_listed, move_keys
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind
+from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery.scene.track_list import Picks
 from tweenery.values import Bools
 from tweenery_app.actions import Actions
@@ -39,7 +40,7 @@ from tweenery_widgets.form.rows import (
     Switch,
 )
 
-_FRAMES = Scale(0.25, -1e7, 1e7)
+_FRAMES = Scale(0.25, -FARTHEST_FRAME, FARTHEST_FRAME)
 
 
 class SplineRows:
@@ -138,7 +139,7 @@ class SplineRows:
                 "length",
                 "Length",
                 [float(np.ptp(times)) * rate],
-                Scale(0.25, 1, 1e7),
+                Scale(0.25, 1, FARTHEST_FRAME),
                 partial(self._set_span, spline, False),
                 tip="Frames from the first key to the last. All keys are spread over them.",
             )
@@ -213,10 +214,15 @@ class SplineRows:
         )
 
     def _set_value(self, spline: Spline, time: float, index: int, number: float, phase: Phase) -> None:
-        there = self.editor.evaluator.at(time, self.editor.shot_index)
-        self.rows.edit(
-            "Change Key", phase, lambda project, _: set_keys(project, there, {spline.channels[index]: number})
-        )
+        """A component that has no keys has one value for all time."""
+        values = {spline.channels[index]: number}
+
+        def edit(project: Project, frame: Frame) -> Project:
+            if any(spline.channels[index] in entry.channels for entry in spline.entries):
+                return key_listed(project, frame, time, spline.entries, values)
+            return set_values(project, frame, values)
+
+        self.rows.edit("Change Key", phase, edit)
 
     def _set_time(self, spline: Spline, time: float, _: int, frames: float, phase: Phase) -> None:
         (spline, time), new_time = self._hold(spline, time, phase), self._seconds(frames, phase)

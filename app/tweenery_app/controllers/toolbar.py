@@ -86,13 +86,10 @@ class Toolbar(QObject):
         project, shot, document = self._editor.project, self._editor.shot, self._editor.document
         if document.in_gesture:
             return
-        for verb, name, keys in (
-            ("Undo", document.undo_name, "Ctrl+Z"),
-            ("Redo", document.redo_name, "Ctrl+Shift+Z"),
-        ):
+        for verb, name in ("Undo", document.undo_name), ("Redo", document.redo_name):
             action, title = self._window.commands[f"edit.{verb.lower()}"], f"{verb} {name or ''}".strip()
             action.setText(plain_title(title))
-            action.setToolTip(plain_tip(f"{title}  ({keys})"))
+            action.setToolTip(plain_tip(f"{title}  ({action.shortcut().toString()})"))
         choices = {
             clip: f"{layer.name}: " * (len(shot.layers) > 2 and clip != shot.own_clip)
             + clip_title(project, clip)

@@ -113,6 +113,8 @@ class WorkingView(SceneView):
         remarks = []
         if self.orbit.projection is Projection.ORTHOGRAPHIC:
             remarks.append(_SIDE_NAMES[tuple(self.orbit.rotation[:, 2].round().tolist())])
+        if self.motion.has_too_many_paths:
+            remarks.append("Select fewer nodes to see paths")
         if self.editor.evaluator.stepped:
             remarks.append("Stepped preview")
         if self.editor.isolated is not None:

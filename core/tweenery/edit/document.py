@@ -73,12 +73,13 @@ class Document:
 
     def drop_unkeyed(self) -> bool:
         """The playhead has moved, so changes without a key are over. Return whether there were any."""
+        steps = self.undo_name, self.redo_name
         self._history.drop_unkeyed()
         project = self.committed.without_unkeyed()
-        if project is self.committed:
-            return False
-        self._show(project)
-        return True
+        dropped = project is not self.committed
+        if dropped or steps != (self.undo_name, self.redo_name):
+            self._show(project)
+        return dropped
 
     def _show(self, committed: Project, gestures: "dict[Gesture, Edit] | None" = None) -> None:
         self._adopt(committed, self._gestures if gestures is None else gestures)

@@ -13,10 +13,20 @@ from tweenery.curves.keys import PLAIN_WEIGHT, SAME_TIME, SPLINES, Handles, Inte
 from tweenery.curves.shaping import ARRIVING, LEAVING, control_polygon, true_slopes, with_control_points
 from tweenery.curves.timing import retimed
 from tweenery.edit.keys import settle
+from tweenery.edit.rest import Values
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import WHOLE, Address, Channel
 from tweenery.scene.project import Project
-from tweenery.scene.track_list import Pick, Picks, TrackRef, in_clip_time, in_shot_time, span_of, strip_of
+from tweenery.scene.track_list import (
+    Listed,
+    Pick,
+    Picks,
+    TrackRef,
+    in_clip_time,
+    in_shot_time,
+    span_of,
+    strip_of,
+)
 from tweenery.spatial import quaternions
 from tweenery.values import Bools, Floats, thawed
 
@@ -64,6 +74,31 @@ def change_keys(
         return change(track, keys) if keys.any() else track
 
     return change_tracks(project, frame, picks, changed)
+
+
+def key_listed(
+    project: Project, frame: Frame, time: float, listed: Iterable[Listed], values: Values
+) -> Project:
+    """Set keys on the very tracks that are listed, whichever clip is the active one."""
+    entries = {entry.ref: entry for entry in listed if any(channel in values for channel in entry.channels)}
+
+    def keyed(ref: TrackRef, track: Track) -> Track:
+        (_, _, entry), strip = entries[ref], strip_of(frame.shot, ref.clip)
+        moment = strip.clip_time(project.clips[ref.clip], time) / strip.speed + strip.start
+        value = [
+            values.get(channel, old)
+            for channel, old in zip(entries[ref].channels, track.sample(moment), strict=True)
+        ]
+        return track.with_key(moment, np.clip(value, entry.low, entry.high))
+
+    project = change_tracks(project, frame, entries, keyed)
+    shot = project.shots[frame.shot_index]
+    unkeyed = {
+        channel: number
+        for channel, number in shot.unkeyed.items()
+        if channel not in values or time != frame.time
+    }
+    return project.with_shot(frame.shot_index, replace(shot, unkeyed=unkeyed))
 
 
 def delete_keys(project: Project, frame: Frame, picks: Picks) -> Project:

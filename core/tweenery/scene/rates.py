@@ -5,6 +5,9 @@ from fractions import Fraction
 from tweenery.errors import SceneError
 from tweenery.scene.checks import HIGHEST_RATE
 
+FARTHEST_FRAME = 10_000_000
+"""From frame 0, of those that can be typed."""
+
 _NTSC_RATES = [Fraction(whole * 1000, 1001) for whole in (24, 30, 48, 60, 120)]
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QColorDialog, QLineEdit, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QAbstractButton, QApplication, QColorDialog, QLineEdit, QSizePolicy, QToolTip
 
 from tweenery.scene.keying import KeyState
 from tweenery.spatial import colours
@@ -59,6 +59,12 @@ class TextField(QLineEdit):
             self.setText(self._shown)
             if modified:
                 self.entered.emit(typed)
+
+
+def finish_typing() -> None:
+    """Enter what has been typed into a field, before something happens that should take it into account."""
+    if isinstance(field := QApplication.focusWidget(), TextField) and field.isModified():
+        field.window().setFocus()
 
 
 class NumberField(TextField):

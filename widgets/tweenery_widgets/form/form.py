@@ -63,6 +63,8 @@ class Form(QScrollArea):
         """With `hold_still`, no row comes or goes: one of them is being dragged."""
         outline = tuple((section.title, *map(_outline, section.rows)) for section in sections)
         if outline != self._outline and not hold_still:
+            for field in self.findChildren(TextField):
+                field.setModified(False)  # Losing the keyboard must not start an edit in mid-build.
             self._build(sections)
             self._outline = outline
         for row in (row for section in sections for row in section.rows):

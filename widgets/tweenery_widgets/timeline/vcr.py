@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QVBoxLayout, QWidget
 
-from tweenery.scene.rates import parse_frame, timecode
+from tweenery.scene.rates import FARTHEST_FRAME, parse_frame, timecode
 from tweenery_widgets.controls import Choice, action_button, label, side_by_side
 from tweenery_widgets.form.fields import NumberField
 from tweenery_widgets.form.rows import Scale
@@ -15,14 +15,13 @@ from tweenery_widgets.timeline.slider import TimeSlider
 
 SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 _FASTEST_SHUTTLE = 4.0
-_FARTHEST_FRAME = 10_000_000
 
 
 class FrameField(NumberField):
     """A frame, shown as a number or a timecode. Either can be typed."""
 
     def __init__(self, tip: str) -> None:
-        super().__init__(Scale(0.25, -_FARTHEST_FRAME, _FARTHEST_FRAME, whole=True))
+        super().__init__(Scale(0.25, -FARTHEST_FRAME, FARTHEST_FRAME, whole=True))
         self.setToolTip(tip)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._rate, self._as_timecode = Fraction(24), False

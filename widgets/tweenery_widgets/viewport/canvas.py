@@ -6,7 +6,6 @@ from typing import Protocol
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QEnterEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -38,7 +37,6 @@ class Canvas(QWidget):
     """Just before its second press."""
     wheeled = Signal(float)
     """Notches away from the user."""
-    entered = Signal()
     left = Signal()
     escaped = Signal()
 
@@ -131,9 +129,6 @@ class Canvas(QWidget):
             self.escaped.emit()
         else:
             super().keyPressEvent(event)
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self.entered.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.left.emit()
