@@ -10,6 +10,7 @@ from tweenery.curves import Track
 from tweenery.curves.keys import (
     HIGHEST_DEGREE,
     LEAST_WEIGHT,
+    SPLINES,
     Handles,
     Interpolation,
 )
@@ -54,7 +55,8 @@ class SplineRows:
             yield Note("between", "", "Pick a key, or go to a frame that has one.")
             return
         editor, time = self.editor, float(spline.times[index])
-        track, key = next((track, key) for track in spline.tracks if (key := track.key_at(time)) is not None)
+        keyed = [(track, key) for track in spline.tracks if (key := track.key_at(time)) is not None]
+        track, key = max(keyed, key=lambda pair: pair[0].interpolations[pair[1]] in SPLINES)
         yield Numbers(
             "time",
             "Frame",
@@ -75,7 +77,8 @@ class SplineRows:
         if spline.entry.kind is Kind.SWITCH:
             return
         change = partial(self._change_keys, spline.picks(np.array([time])))
-        kind = Interpolation(track.interpolations[key])
+        kinds = {Interpolation(other.interpolations[at]) for other, at in keyed}
+        kind = kinds.pop() if len(kinds) == 1 else None
         yield _options(
             "kind",
             "To the next",

@@ -9,7 +9,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.models import Camera, Light, LightKind, Projection
 from tweenery.spatial import boxes, transforms
-from tweenery.values import Floats
+from tweenery.values import Bools, Floats
 
 MOST_LIGHTS = 32
 
@@ -66,6 +66,21 @@ def lighting_of(frame: Frame) -> Lighting:
     return Lighting(ambient, tuple(lamps[:MOST_LIGHTS]))
 
 
+def floors(lamp: Lamp, items: Floats) -> Bools:
+    """Which of some (items, 2, 3) boxes are flat, lowest, and lit from above, unless that is all of them.
+
+    A floor shadows nothing. Leaving it out keeps the shadows on it sharp, and saves most of their cost.
+    """
+    sizes, tops = items[:, 1] - items[:, 0], items[:, 1, 1]
+    from_above = (
+        lamp.direction[1] < 0 if lamp.light.kind is LightKind.DIRECTIONAL else lamp.position[1] > tops
+    )
+    found: Bools = (
+        (sizes[:, 1] < 0.05 * sizes[:, [0, 2]].min(1)) & (items[:, 0, 1] <= tops.min()) & from_above
+    )
+    return found & ~found.all()
+
+
 def shadow_viewpoints(lamp: Lamp, casters: Floats, side: int) -> list[Viewpoint]:
     """What a lamp must see to shadow the (items, 2, 3) boxes of `casters`, in pictures `side` pixels square.
 
@@ -74,7 +89,7 @@ def shadow_viewpoints(lamp: Lamp, casters: Floats, side: int) -> list[Viewpoint]
     whole = boxes.around(casters)
     assert whole is not None
     if lamp.light.kind is LightKind.DIRECTIONAL:
-        return [_sun_viewpoint(lamp, casters, whole, side)]
+        return [_sun_viewpoint(lamp, whole, side)]
     far = float(np.linalg.norm(boxes.corners(whole) - lamp.position, axis=1).max()) + 1e-6
     if lamp.light.kind is LightKind.SPOT and lamp.light.outer_cone <= _WIDEST_SHADOW_CONE:
         angle, directions = 2 * lamp.light.outer_cone + 2, [lamp.direction]
@@ -87,18 +102,13 @@ def shadow_viewpoints(lamp: Lamp, casters: Floats, side: int) -> list[Viewpoint]
     ]
 
 
-def _sun_viewpoint(lamp: Lamp, casters: Floats, whole: Floats, side: int) -> Viewpoint:
-    # A floor shadows nothing from above, and leaving it out keeps the shadows on it sharp.
-    sizes = casters[:, 1] - casters[:, 0]
-    is_floor = (sizes[:, 1] < 0.05 * sizes[:, [0, 2]].min(1)) & (casters[:, 0, 1] <= casters[:, 1, 1].min())
-    standing = boxes.around(casters[~is_floor]) if lamp.direction[1] < 0 else None
-    box = whole if standing is None else standing
+def _sun_viewpoint(lamp: Lamp, box: Floats, side: int) -> Viewpoint:
     # The map grows and moves in steps, or the edges of shadows would crawl as things move.
     radius = 2 ** (math.ceil(4 * math.log2(1.02 * boxes.radius(box) + 1e-9)) / 4)
     rotation = transforms.look_at((0, 0, 0), lamp.direction)[:3, :3]
     texel = 2 * radius / side
     centre = rotation @ (np.round(box.mean(0) @ rotation / texel) * texel)
-    depths = (boxes.corners(whole) - centre) @ lamp.direction
+    depths = (boxes.corners(box) - centre) @ lamp.direction
     camera = Camera(
         Projection.ORTHOGRAPHIC, height=2 * radius, near=depths.min() - texel, far=depths.max() + radius
     )

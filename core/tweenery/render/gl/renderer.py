@@ -17,7 +17,7 @@ from tweenery.render.gl.stage import Stage
 from tweenery.render.gl.surfaces import COVERAGE, SHADOW_UNIT, SurfacePass
 from tweenery.render.gl.targets import Target
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
-from tweenery.render.lighting import Lamp, Lighting, lighting_of
+from tweenery.render.lighting import Lamp, Lighting, floors, lighting_of
 from tweenery.render.renderer import Picture
 from tweenery.render.view import Lines, View
 from tweenery.scene.models import LightKind
@@ -135,6 +135,8 @@ class GlRenderer:
         """The map does not depend on the viewpoint, so views of one frame share it."""
         if self._shadowed == (wanted := (frame, casters.tobytes())):
             return
+        casters = casters.copy()
+        casters[casters] = ~floors(lamp, frame.boxes[casters])
         self._context.enable_only(moderngl.DEPTH_TEST)
         self._shadows.update(
             lamp,

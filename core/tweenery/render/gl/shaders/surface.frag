@@ -89,23 +89,26 @@ uniform vec4 u_lamps[3 * LAMPS];
 vec3 lamplight(vec3 flat_normal, vec3 normal, vec3 to_eye, vec3 diffuse, vec3 head_on, float glancing, float slope) {
     vec3 sum = vec3(0.0);
     float facing_eye = max(dot(normal, to_eye), 1e-4);
+    // Outside the loop: software OpenGL would look the shadow up for every lamp, and discard all but one.
+    float main_share = 1.0;
+#ifdef SHADOW_FACES
+    vec3 to_main = (SUNS & 1) == 1 ? -u_lamps[1].xyz : u_lamps[0].xyz - v_position;
+    main_share = unshadowed(flat_normal, normalize(to_main), length(to_main));
+#endif
     for (int lamp = 0; lamp < LAMPS; lamp++) {
         vec4 place = u_lamps[3 * lamp], aim = u_lamps[3 * lamp + 1], power = u_lamps[3 * lamp + 2];
         vec3 to_lamp = -aim.xyz;
-        float arriving = 1.0, lamp_distance = 0.0;
+        float arriving = 1.0;
         if (((SUNS >> lamp) & 1) == 0) {
             vec3 offset = place.xyz - v_position;
             float square = max(dot(offset, offset), 1e-12);
             float nearness = inversesqrt(square);
             to_lamp = offset * nearness;
-            lamp_distance = square * nearness;
             float spent = square * place.w * place.w;
             float cone = clamp(power.w - dot(aim.xyz, to_lamp) * aim.w, 0.0, 1.0);
             arriving = cone * cone * max(1.0 - spent * spent, 0.0) * nearness * nearness;
         }
-#ifdef SHADOW_FACES
-        if (lamp == 0) arriving *= unshadowed(flat_normal, to_lamp, lamp_distance);
-#endif
+        if (lamp == 0) arriving *= main_share;
         vec3 halfway = normalize(to_lamp + to_eye);
         float facing = max(dot(normal, to_lamp), 0.0), aligned = max(dot(normal, halfway), 0.0);
         float spread = aligned * aligned * (slope * slope - 1.0) + 1.0;
