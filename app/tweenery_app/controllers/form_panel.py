@@ -18,7 +18,7 @@ class FormPanel(QObject):
         super().__init__(form)
         self._dock = dock
         self.editor, self.rows, self._form = editor, PropertyRows(editor), form
-        self._soon = Throttle(self, self.show, 120)
+        self._soon = Throttle(self, self.show, 200)
         editor.frame_changed.connect(self.follow)
         dock.visibilityChanged.connect(self.show)
         editor.selection_changed.connect(self.rows.abandon)

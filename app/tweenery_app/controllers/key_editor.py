@@ -37,7 +37,7 @@ class KeyEditor(QObject):
         self._shown: object = None
         self._fitted_to: object = None
         self._framed: tuple[int, int] | None = None
-        self._soon = Throttle(self, self.show, 150)
+        self._soon = Throttle(self, self.show, 400)
         panel, rows, bind = self.panel, self.panel.rows, window.commands.bind
         rows.folded.connect(self._fold)
         rows.clicked.connect(self._pick_row)

@@ -36,7 +36,7 @@ class Playback(QObject):
         self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timecode = Latest(lambda rate: partial(timecode, rate=rate))
-        self._ruler_soon = Throttle(self, self._show_ruler, 250)
+        self._ruler_soon = Throttle(self, self._show_ruler, 400)
         self._bind()
         vcr = self._vcr
         vcr.speed.chosen.connect(lambda index: setattr(self, "speed", SPEEDS[index]))

@@ -17,6 +17,7 @@ from tweenery_widgets.viewport.canvas import Decoration
 from tweenery_widgets.viewport.pane import Pane
 
 _REST_MILLISECONDS = 200
+_CATCH_UP_MILLISECONDS = 80
 
 
 class Painter:
@@ -25,6 +26,8 @@ class Painter:
     def __init__(self) -> None:
         self.renderer: Renderer | None = None
         self.trouble = ""
+        self.views: list[SceneView] = []
+        """The one that was drawn last comes last."""
         try:
             self.renderer = create_renderer()
         except RenderError as error:
@@ -65,7 +68,10 @@ class SceneView(QObject):
         self._rest.timeout.connect(self._refine)
         self.canvas.picture_needed.connect(self._draw)
         self.redecorate()
-        editor.frame_changed.connect(self.refresh)
+        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
+        self._catch_up.timeout.connect(self.refresh)
+        painter.views.append(self)
+        editor.frame_changed.connect(self._frame_changed)
         styles: dict[str, object] = {f"{name}.{style}": style for style in Style}
         actions.bind_choice(styles, lambda: self.style, lambda style: self.adjust("style", style))
         self.bind_switch(actions, f"{name}.shadows", "shadows")
@@ -112,6 +118,18 @@ class SceneView(QObject):
             checked=lambda: getattr(self, setting),
         )
 
+    def _frame_changed(self) -> None:
+        """Without a GPU the views take turns during a drag in a panel, so that the panel keeps up."""
+        renderer, views = (
+            self._painter.renderer,
+            [view for view in self._painter.views if view.canvas.isVisible()],
+        )
+        in_a_panel = self.editor.document.in_gesture and not any(view.dragging for view in views)
+        if renderer is not None and renderer.is_software and in_a_panel and self in views[1:]:
+            self._catch_up.start()
+        else:
+            self.refresh()
+
     def _draw(self) -> None:
         if (renderer := self._painter.renderer) is None:
             self.canvas.show_picture(None, self._painter.trouble)
@@ -124,6 +142,8 @@ class SceneView(QObject):
         except RenderError as error:
             self.canvas.show_picture(None, str(error))
         self.pictures_drawn += 1
+        self._catch_up.stop()
+        self._painter.views.sort(key=lambda other: other is self)
         if view.samples == 1:
             self._rest.start()
 

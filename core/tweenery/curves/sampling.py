@@ -220,10 +220,14 @@ def _bezier_parameter(first: float, second: float, x: float) -> float:
     low, high, s = 0.0, 1.0, x
     for _ in range(60):
         miss = ((a * s + b) * s + c) * s - x
-        if abs(miss) < 1e-12:
+        if miss == 0.0:
             break
+        slope, half_bend = (3.0 * a * s + 2.0 * b) * s + c, 3.0 * a * s + b
         low, high = (low, s) if miss > 0.0 else (s, high)
-        s -= miss / ((3.0 * a * s + 2.0 * b) * s + c)
+        step = miss * slope / (slope * slope - miss * half_bend)  # Halley's method triples the good digits.
+        s -= step
+        if abs(step) < 1e-4 * slope:
+            break
         if not low < s < high:
             s = 0.5 * (low + high)
     return s

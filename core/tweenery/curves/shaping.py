@@ -285,19 +285,25 @@ class Pull:
         self._keys = np.arange(max(after - 2, 0), min(after + 2, len(track)))
         step = 1e-6 * (float(np.ptp(track.values)) or 1.0)
         says = np.array([self._tried(np.equal(self._keys, key) * step)[1] / step for key in self._keys])
+        self._latest = 0.0, 0.0, 1.0
         self._direction = says / max(float(says @ says), 1e-12)
 
     def by(self, change: float) -> Track:
-        """Clamped handles make the answer depend on itself, so it is found by the secant rule."""
+        """Clamped handles make the answer depend on itself, so it is found by the secant rule.
+
+        Each search sets out from where the last one ended, which in a drag is mostly all it takes.
+        """
         if not change:
             return self._track
-        earlier, amount = (0.0, 0.0), change
+        amount, reached, rate = self._latest
         for _ in range(8):
-            track, reached = self._tried(self._direction * amount)
-            if abs(reached - change) <= 1e-5 * abs(change) or reached == earlier[1]:
+            step = (change - reached) / rate
+            track, now = self._tried(self._direction * (amount + step))
+            rate = max((now - reached) / step, 0.2) if step else rate
+            amount, reached = amount + step, now
+            if abs(reached - change) <= 1e-5 * abs(change):
                 break
-            rate = max((reached - earlier[1]) / (amount - earlier[0]), 0.2)
-            earlier, amount = (amount, reached), amount + (change - reached) / rate
+        self._latest = amount, reached, rate
         return track
 
     def _tried(self, changes: Floats) -> tuple[Track, float]:
