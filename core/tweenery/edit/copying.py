@@ -1,4 +1,4 @@
-"""Bringing copies of nodes into a shot, with their animation: duplicating and importing.
+"""Bringing copies of nodes into a shot, with their animation: duplicating, importing and pasting.
 
 Copies have ids and clips of their own, so keying one leaves the other alone. They share meshes,
 pictures and arrays of keys.
@@ -17,34 +17,30 @@ from tweenery.scene.animation import Clip, Layer, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.skeletons import carriers
+from tweenery.scene.skeletons import belonging
 
 
 def duplicate(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
     """Copy nodes with all below them. A skinned shape brings its skeleton, and a skeleton its shapes."""
     tree = project.shots[shot_index].nodes
-    chosen = list(nodes)
-    members = set(tree.hierarchy.with_descendants(chosen + carriers(tree, chosen)))
-    for node in tree.carrying(Shape):
-        if (
-            isinstance(shape := tree.model(node), Shape)
-            and shape.skin
-            and members.issuperset(shape.skin.joints)
-        ):
-            members.add(node)
-    originals = [tree[node] for node in tree.hierarchy.rows if node in members]
-    names = set(tree.names)
-    for index, original in enumerate(originals):
-        if original.parent not in members:
-            originals[index] = replace(original, name=unused_name(original.name, names))
-            names.add(originals[index].name)
-    return _Copy(project, shot_index, project, project.shots[shot_index]).of(originals, ())
+    members = belonging(tree, nodes)
+    originals = with_free_names([tree[node] for node in tree.hierarchy.rows if node in members], tree.names)
+    return Copy(project, shot_index, project, project.shots[shot_index]).of(originals, ())
+
+
+def with_free_names(nodes: list[Node], taken: Iterable[str]) -> list[Node]:
+    """The top ones are renamed if need be. Those below keep their names, by which poses are matched."""
+    members, names, named = {node.id for node in nodes}, set(taken), []
+    for node in nodes:
+        named.append(node if node.parent in members else replace(node, name=unused_name(node.name, names)))
+        names.add(named[-1].name)
+    return named
 
 
 def import_scene(project: Project, shot_index: int, source: Project) -> Project:
     """Add the first shot of `source`. An empty shot takes its length; any other grows to hold its keys."""
     shot, theirs = project.shots[shot_index], source.shots[0]
-    merged = _Copy(project, shot_index, source, theirs).of(list(theirs.nodes), source.materials)
+    merged = Copy(project, shot_index, source, theirs).of(list(theirs.nodes), source.materials)
     if not source.listed_clips():
         return merged
     end = (
@@ -66,24 +62,33 @@ def import_model(project: Project, shot_index: int, node: int, source: Project) 
     )
 
 
-class _Copy:
+class Copy:
     """One act of copying from a shot of one project into a shot of another, or of the same."""
 
-    def __init__(self, project: Project, shot_index: int, source: Project, origin: Shot) -> None:
+    def __init__(
+        self,
+        project: Project,
+        shot_index: int,
+        source: Project,
+        origin: Shot,
+        shared: Mapping[int, int] | None = None,
+    ) -> None:
+        """`shared` gives the project's own materials for some of the source's."""
         self._project, self._index = project, shot_index
         self._source, self._origin = source, origin
         self._ids = count(project.next_id)
         self._clips = dict(project.clips)
         self._new: dict[int, int] = {}
+        self._shared = shared or {}
 
-    def of(self, nodes: list[Node], materials: Iterable[int]) -> Project:
-        """The new nodes are the last rows of the tree, in the order given."""
+    def of(self, nodes: list[Node], materials: Iterable[int], parent: int | None = None) -> Project:
+        """The new nodes are the last rows of the tree, in the order given. `parent` takes those with none."""
         new_materials = {self._renumbered(old): self._source.materials[old] for old in materials}
         for node in nodes:
             for identity in node.id, *(entry.id for entry in node.constraints):
                 self._renumbered(identity)
         shot = self._project.shots[self._index]
-        shot = with_nodes(shot, shot.nodes.extended([self._node(node) for node in nodes]))
+        shot = with_nodes(shot, shot.nodes.extended([self._node(node, parent) for node in nodes]))
         locks = {
             lock._replace(target=self._new[lock.target])
             for lock in self._origin.locks
@@ -105,9 +110,9 @@ class _Copy:
         return self._new[old]
 
     def _mapped(self, ids: Iterable[int]) -> tuple[int, ...]:
-        return tuple(self._new.get(old, old) for old in ids)
+        return tuple(self._new.get(old, self._shared.get(old, old)) for old in ids)
 
-    def _node(self, node: Node) -> Node:
+    def _node(self, node: Node, parent: int | None) -> Node:
         model = node.model
         if isinstance(model, Shape):
             skin = model.skin and replace(model.skin, joints=self._mapped(model.skin.joints))
@@ -118,7 +123,7 @@ class _Copy:
         return replace(
             node,
             id=self._new[node.id],
-            parent=self._copy_of(node.parent),
+            parent=parent if node.parent is None else self._copy_of(node.parent),
             model=model,
             constraints=constraints,
         )

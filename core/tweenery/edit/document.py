@@ -33,13 +33,18 @@ class Document:
         self._gestures.clear()
         self._show(project)
 
-    def apply(self, name: str, edit: Edit) -> None:
-        """Make one named undo step, unless the edit changes nothing."""
+    def apply(self, name: str, edit: Edit, amend: bool = False) -> None:
+        """Make one named undo step, unless the edit changes nothing.
+
+        With `amend`, it becomes part of the latest step if that has the same name.
+        """
         before, after = self.committed, edit(self.committed)
         if after == before:
             self._show(before)
             return
         self._adopt(after, self._gestures)
+        if amend and self.undo_name == name:
+            before = self._history.undo()
         self._history.record(name, before, after)
         self._announce()
 
@@ -112,9 +117,9 @@ class Gesture:
         if self.is_open:
             self._document._show(self._document.committed, self._document._gestures | {self: edit})
 
-    def commit(self) -> None:
+    def commit(self, amend: bool = False) -> None:
         if self.is_open:
-            self._document.apply(self._name, self._document._gestures.pop(self))
+            self._document.apply(self._name, self._document._gestures.pop(self), amend)
 
     def cancel(self) -> None:
         if self.is_open:

@@ -15,6 +15,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import first_key_channels, is_animated
 from tweenery.scene.project import Project
+from tweenery.spatial import quaternions
 
 
 def set_values(project: Project, frame: Frame, values: Values, auto_key: bool = False) -> Project:
@@ -39,6 +40,29 @@ def set_values(project: Project, frame: Frame, values: Values, auto_key: bool = 
             rest |= changed
     project = project.with_shot(frame.shot_index, replace(shot, unkeyed=unkeyed))
     return set_rest(project, frame.shot_index, rest) if rest else project
+
+
+def override(project: Project, shot_index: int, values: Values) -> Project:
+    """Show values as unkeyed changes, whether or not they are animated."""
+    shot = project.shots[shot_index]
+    return project.with_shot(shot_index, replace(shot, unkeyed={**shot.unkeyed, **values}))
+
+
+def carried_over(before: Values, after: Values, onto: Values) -> dict[Channel, float]:
+    """`onto`, changed as `before` was changed into `after`. Both have all of that one's channels."""
+    values = {
+        channel: number if onto[channel] == before[channel] else onto[channel] + number - before[channel]
+        for channel, number in after.items()
+    }
+    for node in {channel.target for channel in after if channel.property == "quaternion"}:
+        parts = [Channel(node, "quaternion", component) for component in range(4)]
+        if all(part in after for part in parts) and any(onto[part] != before[part] for part in parts):
+            old, new, base = (
+                quaternions.normalised([given[part] for part in parts]) for given in (before, after, onto)
+            )
+            turned = quaternions.product(quaternions.product(new, old * (-1, -1, -1, 1)), base)
+            values |= zip(parts, quaternions.nearest(turned, base).tolist(), strict=True)
+    return values
 
 
 def present(frame: Frame, channels: Iterable[Channel]) -> Values:

@@ -203,7 +203,7 @@ class PathEditor:
     def _within_clip(self, time: float) -> float:
         """The first time round, if the clip that holds the keys loops."""
         strip = self._strip
-        return strip.clip_time(self._frame.project.clips[strip.clip], time) / strip.speed + strip.start
+        return strip.shot_time(strip.clip_time(self._frame.project.clips[strip.clip], time))
 
     def _to_local(self, time: float) -> Floats:
         return np.linalg.pinv(self._path.at(np.array([time])).spaces[0])

@@ -84,7 +84,7 @@ def key_listed(
 
     def keyed(ref: TrackRef, track: Track) -> Track:
         (_, _, entry), strip = entries[ref], strip_of(frame.shot, ref.clip)
-        moment = strip.clip_time(project.clips[ref.clip], time) / strip.speed + strip.start
+        moment = strip.shot_time(strip.clip_time(project.clips[ref.clip], time))
         value = [
             values.get(channel, old)
             for channel, old in zip(entries[ref].channels, track.sample(moment), strict=True)

@@ -1,6 +1,6 @@
 """Changing the space that a node's values are in, while it stays where it is in the world."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -23,26 +23,38 @@ def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int |
     shot = project.shots[frame.shot_index]
     tree = shot.nodes
     moving = [node for node in tree.hierarchy.topmost(nodes) if tree.hierarchy.parent(node) != parent]
-    if parent is not None and moving:
-        name = tree[parent].name
-        if not {parent, *tree.hierarchy.ancestors(parent)}.isdisjoint(moving):
-            raise EditError(f"A node cannot go under {name!r}, which is itself or lies below it.")
-        if np.linalg.matrix_rank(frame.matrix(parent)[:3, :3]) < 3:
-            raise EditError(f"{name!r} is scaled to nothing, so a node under it could not stay where it is.")
-    into_parent = transforms.inverse(frame.matrix(parent))
+    if not moving:
+        return project
+    if parent is not None and not {parent, *tree.hierarchy.ancestors(parent)}.isdisjoint(moving):
+        raise EditError(f"A node cannot go under {tree[parent].name!r}, which is itself or lies below it.")
+    for node in kept_in_place(project, frame, moving, parent_matrix(frame, parent)):
+        tree = tree.with_node(replace(node, parent=parent))
+    return project.with_shot(frame.shot_index, with_nodes(shot, tree))
+
+
+def parent_matrix(frame: Frame, parent: int | None) -> Floats:
+    """That of a node which is to become a parent."""
+    if parent is not None and np.linalg.matrix_rank(frame.matrix(parent)[:3, :3]) < 3:
+        name = frame.shot.nodes[parent].name
+        raise EditError(f"{name!r} is scaled to nothing, so a node under it could not stay where it is.")
+    return frame.matrix(parent)
+
+
+def kept_in_place(project: Project, frame: Frame, nodes: Iterable[int], space: Floats) -> Iterator[Node]:
+    """Some nodes as they must be in order to stay where they are under a parent that is at `space`."""
+    shot = project.shots[frame.shot_index]
+    tree, into_parent = shot.nodes, transforms.inverse(space)
     keep_values = _with_transform_tracks(project, shot) | _compensated_for(tree)
     keep_values |= set(compress(tree.hierarchy.rows, tree.constraints))
-    for node in map(tree.__getitem__, moving):
+    for node in map(tree.__getitem__, nodes):
         constants = _without_compensation(node, frame)
         local = into_parent @ frame.matrix(node.id)
         plain = replace(constants, pre=transforms.IDENTITY) == Constants()
         if plain and node.id not in keep_values and not transforms.is_sheared(local):
-            moved = replace(placed(node, local), constants=None)
+            yield replace(placed(node, local), constants=None)
         else:
             pre = into_parent @ frame.matrix(node.parent) @ constants.pre
-            moved = replace(node, constants=_simplified(replace(constants, pre=pre)))
-        tree = tree.with_node(replace(moved, parent=parent))
-    return project.with_shot(frame.shot_index, with_nodes(shot, tree))
+            yield replace(node, constants=_simplified(replace(constants, pre=pre)))
 
 
 def placed(node: Node, local: Floats) -> Node:

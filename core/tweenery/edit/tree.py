@@ -88,8 +88,8 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
         )
     tree = tree.without(gone)
     project = project.with_shot(shot_index, with_nodes(shot, tree))
-    in_use = {material for other in project.shots for material in _materials(other.nodes.models)}
-    freed = _materials(map(shot.nodes.model, gone)) - in_use
+    in_use = {material for other in project.shots for material in materials_of(other.nodes.models)}
+    freed = materials_of(map(shot.nodes.model, gone)) - in_use
     materials = {
         identity: material for identity, material in project.materials.items() if identity not in freed
     }
@@ -130,7 +130,7 @@ def _new_shape(project: Project, mesh: Mesh, name: str) -> tuple[Project, Shape]
     return replace(project, materials=materials, next_id=project.next_id + 1), shape
 
 
-def _materials(models: Iterable[Model | None]) -> set[int]:
+def materials_of(models: Iterable[Model | None]) -> set[int]:
     return {material for model in models if isinstance(model, Shape) for material in model.materials}
 
 

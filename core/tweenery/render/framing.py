@@ -36,6 +36,11 @@ def visible_box(frame: Frame) -> Floats | None:
     return boxes.around(frame.boxes[shown])
 
 
+def scene_size(frame: Frame) -> float:
+    """Metres across what shows."""
+    return 2 * boxes.radius(with_volume(visible_box(frame)))
+
+
 def action_box(evaluator: Evaluator, shot_index: int) -> Floats:
     """Round all that a shot shows, from its start to its end."""
     shot = evaluator.project.shots[shot_index]

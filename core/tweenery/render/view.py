@@ -48,6 +48,8 @@ class View(Value):
     outline_colour: Vector = (1.0, 1.0, 1.0)
     overlays: tuple[Lines, ...] = ()
     ghosts: tuple[Ghost, ...] = ()
+    scene: str = ""
+    """A renderer keeps each scene loaded, so views of different projects can take turns."""
 
     @property
     def picture_size(self) -> tuple[int, int]:

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from tweenery.curves import Track
 from tweenery.values import Floats, Value
+
+Time = TypeVar("Time", float, Floats)
 
 WHOLE = -1
 """The component of a track that holds all of a property."""
@@ -85,6 +87,10 @@ class Strip(Value):
 
     def clip_time(self, clip: Clip, shot_time: float) -> float:
         return float(self.clip_times(clip, np.array(shot_time)))
+
+    def shot_time(self, clip_time: Time) -> Time:
+        """When a clip's time comes round first."""
+        return clip_time / self.speed + self.start
 
 
 class Blend(StrEnum):

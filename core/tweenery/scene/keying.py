@@ -102,7 +102,7 @@ def key_times(project: Project, shot: Shot, nodes: Iterable[int]) -> Floats:
         slots = {strip.slots[target] for target in targets if target in strip.slots}
         tracks = project.clips[strip.clip].tracks if slots else {}
         times = distinct_times(track.times for at, track in tracks.items() if at.slot in slots)
-        found.append(np.sort(times / strip.speed + strip.start))
+        found.append(np.sort(strip.shot_time(times)))
     return distinct_times(found)
 
 

@@ -28,3 +28,20 @@ def carriers(nodes: NodeTree, chosen: Iterable[int]) -> list[int]:
 
 def with_carriers(nodes: NodeTree, chosen: Sequence[int]) -> list[int]:
     return list(dict.fromkeys([*chosen, *carriers(nodes, chosen)]))
+
+
+def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
+    """Some nodes with all below them. A skinned shape brings its skeleton, and a skeleton its shapes."""
+    members = set(nodes.hierarchy.with_descendants(chosen))
+    skins = {
+        node: model.skin.joints
+        for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True)
+        if isinstance(model, Shape) and model.skin is not None
+    }
+    while apart := [
+        node for node, joints in skins.items() if (node in members) != members.issuperset(joints)
+    ]:
+        for node in apart:
+            missing = [carrier(nodes, node), *skins[node]] if node in members else [node]
+            members.update(nodes.hierarchy.with_descendants(missing))
+    return members

@@ -99,7 +99,7 @@ def first_round(project: Project, strip: Strip, start: float, end: float) -> tup
     if not strip.loop:
         return start, end
     clip = project.clips[strip.clip]
-    first, last = sorted(time / strip.speed + strip.start for time in (clip.start, clip.end))
+    first, last = sorted(strip.shot_time(time) for time in (clip.start, clip.end))
     return max(start, first), min(end, last)
 
 

@@ -1,5 +1,6 @@
 """The passes that make a picture, in order: shadows, solids, overlays, what blends, ghosts, the outline."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -39,9 +40,10 @@ class GlRenderer:
         self.is_software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE)
         self.most_samples = max(1, min(context.max_samples, context.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]))
         self._programs = Programs(context)
-        self._stage = Stage(context)
+        self._stages: dict[str, Stage] = defaultdict(partial(Stage, context))
+        self._stage = self._stages[View.scene]
         self._overlays = Overlays(context, self._programs)
-        self._target = lru_cache(4)(partial(Target, context))  # Two views, each rough and fine.
+        self._target = lru_cache(6)(partial(Target, context))  # Three views, each rough and fine.
         self._lighting = Latest(lighting_of)
         self._rest_corners = Latest(rest_corners)
         self._shadowed: tuple[Frame, bytes] | None = None
@@ -57,7 +59,8 @@ class GlRenderer:
         self._context.release()
 
     def _draw(self, frame: Frame, view: View) -> Picture:
-        context, stage = self._context, self._stage
+        context = self._context
+        self._stage = stage = self._stages[view.scene]
         stage.show(frame)
         styles = np.where(stage.styles == FOLLOWS_VIEW, STYLES.index(view.style), stage.styles)
         shown = shown_items(frame, view.only) & (stage.colours[:, 3] > 0)

@@ -1,0 +1,120 @@
+"""Nodes on their way from one place to another: what cut and copy make, and what paste takes.
+
+A parcel is a project of one shot. Its top nodes are anchors: still, bare stand-ins for the parents and
+the constraint targets that stayed behind, with their ids and names. All below them is its content.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from tweenery.edit.copying import Copy, with_free_names
+from tweenery.edit.spaces import kept_in_place, parent_matrix
+from tweenery.edit.tree import materials_of, unbound, with_nodes
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.evaluate.frame import Frame
+from tweenery.scene.nodes import Constants, Node, NodeTree
+from tweenery.scene.paths import Path
+from tweenery.scene.project import Project
+from tweenery.scene.skeletons import belonging
+from tweenery.spatial import transforms
+
+
+def wrap(frame: Frame, nodes: Iterable[int]) -> Project:
+    """A parcel of some nodes, with all that belongs to them."""
+    return _wrapped(frame, belonging(frame.shot.nodes, nodes))
+
+
+def part_of(frame: Frame, nodes: Iterable[int]) -> Project:
+    """A smaller parcel, from a frame of a parcel."""
+    return _wrapped(frame, belonging(frame.shot.nodes, nodes).intersection(content(frame.project)))
+
+
+def content(parcel: Project) -> list[int]:
+    """Ids, each after its parent."""
+    hierarchy = parcel.shots[0].nodes.hierarchy
+    found: list[int] = hierarchy.ids[hierarchy.order[hierarchy.parents[hierarchy.order] >= 0]].tolist()
+    return found
+
+
+def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, keep_world: bool) -> Project:
+    """Add a parcel's content under `parent`, as the last rows of the frame's shot.
+
+    With `keep_world` it is where it was in the world, at the frame's time; otherwise its top nodes keep
+    their own values. A constraint to a node that stayed behind holds if this shot has that node.
+    """
+    origin, tree = parcel.shots[0], project.shots[frame.shot_index].nodes
+    inside = content(parcel)
+    tops = origin.nodes.hierarchy.topmost(inside)
+    nodes = {node: origin.nodes[node] for node in inside}
+    if keep_world:
+        posed = Evaluator(parcel).at(frame.time)
+        nodes |= {node.id: node for node in kept_in_place(parcel, posed, tops, parent_matrix(frame, parent))}
+    nodes |= {node: replace(nodes[node], parent=None) for node in tops}
+
+    def is_here(target: int | None) -> bool:
+        return (
+            target is None
+            or target in nodes
+            or (target in tree and tree[target].name == origin.nodes[target].name)
+        )
+
+    pasted = [
+        replace(node, constraints=tuple(entry for entry in node.constraints if is_here(entry.target)))
+        for node in with_free_names(list(nodes.values()), tree.names)
+    ]
+    shared = _shared_materials(project, parcel)
+    return Copy(project, frame.shot_index, parcel, origin, shared).of(
+        pasted, [material for material in parcel.materials if material not in shared], parent
+    )
+
+
+def _wrapped(frame: Frame, members: Collection[int]) -> Project:
+    project, tree = frame.project, frame.shot.nodes
+    world = project.next_id
+    nodes = [tree[node] for node in tree.hierarchy.rows if node in members]
+    needed = dict.fromkeys(
+        other for node in nodes for other in (node.parent, *(entry.target for entry in node.constraints))
+    )
+    anchors = [_anchor(frame, node) for node in needed if node is not None and node not in members]
+    if any(node.parent is None for node in nodes):
+        anchors.append(Node(world, ""))
+    nodes = [replace(node, parent=world) if node.parent is None else node for node in nodes]
+    shot = replace(with_nodes(frame.shot, NodeTree.of(anchors + nodes)), unkeyed={}, markers=())
+    used = materials_of(node.model for node in nodes)
+    families = {project.clips[strip.clip].family for layer in shot.layers for strip in layer.strips}
+    parcel = replace(
+        project,
+        shots=(shot,),
+        clips={identity: clip for identity, clip in project.clips.items() if clip.family in families},
+        materials={identity: entry for identity, entry in project.materials.items() if identity in used},
+        next_id=world + 1,
+    )
+    kept = {*members, *used, *(entry.id for node in nodes for entry in node.constraints)}
+    targets = {target for layer in shot.layers for strip in layer.strips for target in strip.targets}
+    return unbound(parcel, 0, (targets | {lock.target for lock in shot.locks}) - kept)
+
+
+def _anchor(frame: Frame, node: int) -> Node:
+    """It has the node's own scale, which a child may be compensating for."""
+    original, (x, y, z) = frame.shot.nodes[node], frame.value(node, "scale").tolist()
+    pre = frame.matrix(node) @ transforms.inverse(transforms.compose(scale=(x, y, z)))
+    path = original.model if isinstance(original.model, Path) else None
+    return Node(node, original.name, model=path, scale=(x, y, z), constants=Constants(pre=pre))
+
+
+def _shared_materials(project: Project, parcel: Project) -> dict[int, int]:
+    """The project's own for those of the parcel that it has already. Keys make a material another."""
+    animated = {
+        strip.targets[address.slot]
+        for _, strip in parcel.shots[0].playing()
+        for address in parcel.clips[strip.clip].tracks
+    }
+    by_name: dict[str, list[int]] = {}
+    for identity, material in project.materials.items():
+        by_name.setdefault(material.name, []).append(identity)
+    shared = {}
+    for old, material in parcel.materials.items():
+        equal = [new for new in by_name.get(material.name, ()) if project.materials[new] == material]
+        if old in equal or (equal and old not in animated):
+            shared[old] = old if old in equal else equal[0]
+    return shared
