@@ -18,9 +18,10 @@ def main():
 
     from tests.driver import Driver
     from tweenery_app.catalogue import shortcut_page
+    from tweenery_app.key_map import KeyMap
     from tweenery_widgets.theme import apply_theme
 
-    (DOCS / "keys.md").write_text(shortcut_page())
+    (DOCS / "keys.md").write_text(shortcut_page(KeyMap().keys))
     apply_theme(QApplication([]))
     with tempfile.TemporaryDirectory() as folder:
         driver = Driver(Path(folder) / "preferences.ini", "example:arm", (1600, 860))

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from tweenery_app.application import Workbench
 from tweenery_app.controllers.files import prepared
 from tweenery_app.window import MainWindow
+from tweenery_widgets.form.form import Form
 from tweenery_widgets.key_editor.rows import ROW_HEIGHT
 
 LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
@@ -68,6 +69,16 @@ class Driver:
         end = time.monotonic() + seconds
         self.wait_until(lambda: time.monotonic() > end)
 
+    def run_clock(self, seconds, rate=60, each=lambda time: None):
+        """From here on, time passes for the editor only through this. `each` is called before every tick."""
+        self.bench.clock.timer.blockSignals(True)
+        self._activate(self.window)
+        self.settle()
+        for tick in range(max(round(seconds * rate), 1)):
+            each((tick + 0.5) / rate)
+            self.bench.clock.advance(1 / rate)
+        self.settle()
+
     # Events go in through the window, so that Qt finds the widget, the focus and the shortcuts.
 
     def _send(self, send, widget, at, *arguments):
@@ -107,6 +118,12 @@ class Driver:
             self.move(widget, point, keys)
         if release:
             self.release(widget, points[-1], button, keys)
+
+    def wheel(self, widget, notches, keys=PLAIN):
+        self._activate(top := widget.window())
+        at = QPointF(widget.mapTo(top, widget.rect().center()))
+        QTest.wheelEvent(top.windowHandle(), at, QPoint(0, 120 * notches), QPoint(), keys)
+        self.settle()
 
     def keys(self, *shortcuts):
         for shortcut in shortcuts:
@@ -158,7 +175,7 @@ class Driver:
         )
 
     def _reveal(self, widget):
-        for form in self.window.node_panel, self.window.spline_panel, self.window.settings_panel:
+        for form in self.window.findChildren(Form):
             if form.isAncestorOf(widget):
                 form.ensureWidgetVisible(widget)
         self.settle()
@@ -242,6 +259,11 @@ class Driver:
         )
         bar, index = next((bar, index) for bar, index in tabs if bar.tabText(index) == title)
         self.click(bar, bar.tabRect(index).center())
+
+    def line_in(self, panel, key):
+        self.open_tab(panel)
+        self._reveal(line := self.window.docks[panel].widget().lines[key])
+        return line
 
     def spline_line(self, key):
         self.open_tab("Spline")

@@ -5,14 +5,18 @@ import sys
 from importlib.metadata import version
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication, QTextBrowser
+from PySide6.QtWidgets import QApplication
 
 from tweenery_app import places
-from tweenery_app.catalogue import shortcut_page
+from tweenery_app.clock import Clock
 from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.autosave import Autosave
+from tweenery_app.controllers.bindings import Bindings
+from tweenery_app.controllers.bindings_panel import BindingsPanel
+from tweenery_app.controllers.commands import Commands
 from tweenery_app.controllers.constraining import bind_constraints
 from tweenery_app.controllers.curve_commands import CurveCommands
+from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
 from tweenery_app.controllers.key_drags import KeyDrags
@@ -23,14 +27,20 @@ from tweenery_app.controllers.node_panel import NodePanel
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
+from tweenery_app.controllers.record_panel import RecordPanel
+from tweenery_app.controllers.recording import Recording
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
+from tweenery_app.controllers.steering import Devices
 from tweenery_app.controllers.toolbar import Toolbar
+from tweenery_app.controllers.transit import Transit
+from tweenery_app.controllers.transit_view import TransitView
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.mishaps import Mishaps
+from tweenery_app.shelf import Shelf
 from tweenery_app.waiting import in_background, spin_until
 from tweenery_app.warm_up import warm_up, warm_up_the_rest
 from tweenery_app.window import MainWindow
@@ -75,22 +85,40 @@ class Workbench:
         self.window = window
         self.editor = editor = Editor(window)
         self.keys = keys = KeySelection(editor)
+        self.clock = clock = Clock(window)
+        self.commands = Commands(window, preferences)
         self.painter = Painter()
         self.working = WorkingView(editor, keys, window, self.painter)
         self.animation = AnimationView(editor, window, self.painter)
+        self.transit_view = TransitView(window, self.painter, clock)
+        self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
+        bindings.watch(self.transit_view)
+        self.devices = Devices(editor, window, bindings, clock)
         self.pointers = (
-            PointerTools(editor, window, self.working, PathDrags(editor, keys, self.working)),
-            PointerTools(editor, window, self.animation),
+            PointerTools(editor, window, self.working, bindings, PathDrags(editor, keys, self.working)),
+            PointerTools(editor, window, self.animation, bindings),
+            PointerTools(self.transit_view.editor, window, self.transit_view),
         )
         self.toolbar = Toolbar(editor, window)
         self.keying = Keying(editor, window)
-        self.playback = Playback(editor, keys, window)
+        self.playback = Playback(editor, keys, window, clock)
+        self.recording = Recording(
+            editor, window, preferences, self.playback, clock, (self.working, self.animation)
+        )
         self.nodes = NodeCommands(editor, keys, window, self.working)
         self.autosave = Autosave(editor, places.recovery_folder())
         self.files = Files(editor, window, preferences, self.autosave)
-        self.node_panel = NodePanel(editor, window, self.files)
-        self.settings_panel = SettingsPanel(editor, window)
-        self.spline_panel = SplinePanel(editor, keys, window)
+        self.transit = Transit(
+            editor, keys, window, self.transit_view, self.files, Shelf(places.shelf_file())
+        )
+        self.panels = (
+            NodePanel(editor, window, self.files),
+            SplinePanel(editor, keys, window),
+            RecordPanel(editor, window, self.recording, self.playback),
+            BindingsPanel(editor, window, bindings, self.devices),
+            SettingsPanel(editor, window),
+        )
+        self.dials = Dials(editor, window, self.panels)
         self.key_editor = KeyEditor(editor, keys, window)
         plots = window.keys_panel.dope_sheet, window.keys_panel.curves
         self.key_drags = [KeyDrags(editor, keys, window, self.key_editor, plot) for plot in plots]
@@ -98,9 +126,9 @@ class Workbench:
         bind_constraints(editor, window.commands)
         self.export = Export(editor, window, self.files)
 
-        window.hint.setText(IDLE_HINT)
+        self._show_hint()
+        window.commands.keys_changed.connect(self._show_hint)
         window.may_close = lambda: self.export.may_close() and self.files.may_discard()
-        window.commands.bind("help.shortcuts", self._show_shortcuts)
         window.commands.bind("help.about", self._show_about)
         editor.about_to_change.connect(finish_typing)
         editor.refused.connect(lambda text: window.notice.tell(text, trouble=True))
@@ -112,15 +140,15 @@ class Workbench:
     def close(self) -> None:
         """For an orderly end, when the user has saved or discarded the work."""
         self.playback.stop()
+        self.clock.timer.stop()
+        self.devices.close()
+        self.transit.close()
         self.export.abandon()
         self.autosave.clear()
         self.painter.close()
 
-    def _show_shortcuts(self) -> None:
-        page = QTextBrowser()
-        page.document().setDocumentMargin(14)
-        page.setMarkdown(shortcut_page())
-        dialogs.show_page(self.window, "Keys and Mouse", page)
+    def _show_hint(self) -> None:
+        self.window.hint.setText(self.window.commands.worded(IDLE_HINT))
 
     def _show_about(self) -> None:
         dialogs.tell(

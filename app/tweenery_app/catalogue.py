@@ -1,12 +1,15 @@
 """Every action of the editor, as data. Menus, toolbars and the manual's shortcut page are made from it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from tweenery.curves.keys import FIRST_EASE, Extrapolation, Handles, Interpolation
 from tweenery.scene.nodes import Style
+from tweenery_app import binding
+from tweenery_app.binding import DEVICE_TITLES, Target
+from tweenery_app.metaphors import Metaphor
 from tweenery_widgets.node_names import LIGHT_ICONS
 
 
@@ -56,6 +59,32 @@ EXTRAPOLATION_TITLES = {
     Extrapolation.CYCLE_WITH_OFFSET: "Cycle with offset",
     Extrapolation.PING_PONG: "Ping-pong",
 }
+TARGET_TITLES = {
+    Target.VIEW: "Camera of the active view",
+    Target.WORKING: "Working camera",
+    Target.SHOT: "Shot camera",
+    Target.SELECTION: "Selection",
+    Target.PINNED: "Pin the selection",
+    Target.NOTHING: "Nothing",
+}
+METAPHOR_TITLES = {
+    Metaphor.HANDLES: "Handles",
+    Metaphor.TRACKBALL: "Trackball",
+    Metaphor.FLY: "Flying vehicle",
+    Metaphor.EYEBALL: "Eyeball in hand",
+    Metaphor.ORBIT: "Scene in hand",
+    Metaphor.OBJECT: "Object in hand",
+    Metaphor.WALK: "Walk",
+}
+METAPHOR_TIPS = {
+    Metaphor.HANDLES: "Drag the handles of the current tool",
+    Metaphor.TRACKBALL: "Roll a ball that fills the view",
+    Metaphor.FLY: "Moves and turns in its own frame",
+    Metaphor.EYEBALL: "Moves along the world's axes, and looks round",
+    Metaphor.ORBIT: "Orbits its subject, so the scene follows the hand",
+    Metaphor.OBJECT: "Moves and turns in the frame of the view",
+    Metaphor.WALK: "Keeps its height and stays level",
+}
 
 
 def _ids(prefix: str, choices: Iterable[Enum]) -> str:
@@ -71,6 +100,13 @@ ACTIONS = (
     Action("file.open", "Open…", "folder-open-outline", "Ctrl+O"),
     Action("file.example", "Open Example", "robot-industrial"),
     Action("file.import", "Import into Scene…", "import", "Ctrl+I"),
+    Action(
+        "file.transit",
+        "Load into Transit…",
+        "folder-download-outline",
+        "",
+        "Look at a file and play it, then paste all of it or a part",
+    ),
     Action("file.save", "Save", "content-save-outline", "Ctrl+S"),
     Action("file.save_as", "Save As…", "", "Ctrl+Shift+S"),
     Action(
@@ -84,6 +120,29 @@ ACTIONS = (
     Action("file.quit", "Quit", "", "Ctrl+Q"),
     Action("edit.undo", "Undo", "undo", "Ctrl+Z"),
     Action("edit.redo", "Redo", "redo", "Ctrl+Shift+Z Ctrl+Y"),
+    Action("edit.cut", "Cut", "content-cut", "Ctrl+X", "Move the selection into Transit, with all below it"),
+    Action(
+        "edit.copy", "Copy", "content-copy", "Ctrl+C", "Copy the selection into Transit, with all below it"
+    ),
+    Action(
+        "edit.paste",
+        "Paste",
+        "content-paste",
+        "Ctrl+V",
+        "What was last cut or copied; nodes go to the top level",
+    ),
+    Action(
+        "edit.paste_under",
+        "Paste under Selected",
+        "subdirectory-arrow-right",
+        "Ctrl+Shift+V",
+        "Paste what is in Transit as children of the selected node",
+    ),
+    Action("transit.world", "Paste Keeps the World Transform", "", "", "Pasted nodes are where they were"),
+    Action("transit.local", "Paste Keeps the Local Transform", "", "", "Pasted nodes keep their own values"),
+    Action("transit.play", "Play in Transit", "play-outline"),
+    Action("transit.clear", "Empty Transit"),
+    Action("edit.shortcuts", "Shortcuts…", "keyboard-settings-outline", "", "Change keys, or use Blender's"),
     Action("edit.select_all", "Select All", "", "Ctrl+A"),
     Action("edit.select_none", "Select None", "", "Ctrl+Shift+A"),
     Action("node.rename", "Rename", "rename-box", "F2"),
@@ -148,9 +207,9 @@ ACTIONS = (
     *_choices("before", EXTRAPOLATION_TITLES),
     *_choices("after", EXTRAPOLATION_TITLES),
     Action("keys.select_all", "Pick All Keys", "", "Ctrl+A", in_keys_panel=True),
-    Action("keys.cut", "Cut Keys", "content-cut", "Ctrl+X"),
-    Action("keys.copy", "Copy Keys", "content-copy", "Ctrl+C"),
-    Action("keys.paste", "Paste Keys", "content-paste", "Ctrl+V"),
+    Action("keys.cut", "Cut Keys", "content-cut", "Ctrl+X", in_keys_panel=True),
+    Action("keys.copy", "Copy Keys", "content-copy", "Ctrl+C", in_keys_panel=True),
+    Action("keys.paste", "Paste Keys", "content-paste", "Ctrl+V", in_keys_panel=True),
     Action("keys.duplicate", "Duplicate Keys", "content-duplicate", "Ctrl+D", in_keys_panel=True),
     Action("keys.delete", "Delete Keys", "trash-can-outline", "Del Backspace", in_keys_panel=True),
     Action("keys.reverse", "Reverse Keys", "swap-horizontal"),
@@ -232,6 +291,14 @@ ACTIONS = (
     Action("play.step", "Step Forward", "step-forward", "Right"),
     Action("play.next_key", "Next Key", "chevron-right-circle-outline", "."),
     Action("play.end", "Go to End", "skip-forward", "End"),
+    Action(
+        "play.record",
+        "Record",
+        "record",
+        "Ctrl+R",
+        "Count in, play the range, and turn what you move into keys",
+    ),
+    Action("play.takes", "Takes", "", "", "Set up recording, choose a take and fit it"),
     Action("play.once", "Play Once", "arrow-collapse-right"),
     Action("play.loop", "Loop", "repeat"),
     Action("play.ping_pong", "Ping-Pong", "swap-horizontal"),
@@ -244,21 +311,54 @@ ACTIONS = (
     ),
     Action("play.timecode", "Timecode", "clock-outline", "", "Show timecode instead of frame numbers"),
     Action("play.whole_shot", "Play the Whole Shot", "arrow-expand-horizontal"),
+    Action(
+        "bindings.keyboard",
+        "Steer with the Keyboard",
+        "keyboard-outline",
+        "Shift+F",
+        "W A S D and the arrows fly the camera or move a node, as a gamepad does",
+    ),
+    Action("bindings.precision", "Precision", "target", "", "Devices move at a fifth of their speed"),
+    Action(
+        "bindings.panel",
+        "Set Up Devices",
+        "gamepad-variant-outline",
+        "",
+        "Gamepad, SpaceMouse, keyboard and mouse",
+    ),
+    *(
+        Action(f"{device}.{target}", title)
+        for device in DEVICE_TITLES
+        for target, title in TARGET_TITLES.items()
+    ),
+    *(
+        Action(f"{device}.{metaphor}", METAPHOR_TITLES[metaphor], tip=METAPHOR_TIPS[metaphor])
+        for device in DEVICE_TITLES
+        for metaphor in binding.metaphors_of(device)
+    ),
+    Action(
+        "dials.fine", "Fine Dials", "magnify", "", "Dials turn ten times as finely. Shift does the opposite."
+    ),
+    Action("dials.more", "More Dials", "chevron-right", "", "The next of the selection's values"),
+    Action("dials.free", "Free All Dials", "", "", "Let the assigned dials follow the selection again"),
     Action("window.animation_view", "Animation View"),
     Action("window.reset", "Reset Layout"),
+    Action("help.palette", "Find a Command…", "text-search", "Ctrl+K F3"),
     Action("help.shortcuts", "Keys and Mouse", "keyboard-outline", "F1"),
     Action("help.about", "About Tweenery"),
 )
 
 MENUS = {
-    "&File": """file.new file.open @recent file.example file.import | file.save file.save_as
+    "&File": """file.new file.open @recent file.example file.import file.transit | file.save file.save_as
         | file.settings file.export | file.quit""",
-    "&Edit": """edit.undo edit.redo | edit.select_all edit.select_none
+    "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
+        | edit.select_all edit.select_none
         | tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing
-        | tool.local tool.snap""",
+        | tool.local tool.snap | edit.shortcuts""",
     "&Add": """add.empty add.cube add.sphere add.plane | add.path add.camera
         | add.ambient add.directional add.point add.spot""",
-    "&Node": """node.rename node.duplicate node.delete | node.parent node.unparent
+    "&Node": """node.rename node.duplicate node.delete | edit.cut edit.copy edit.paste_under
+        | node.parent node.unparent
         | node.hide node.show_all node.isolate node.selectable | node.shot_camera""",
     "&Key": """key.set key.translation key.rotation key.scale view.key_camera | key.auto
         | key.delete key.clear | marker.add""",
@@ -270,18 +370,25 @@ MENUS = {
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
         | @working @animation""",
-    "&Play": """play.toggle play.backward play.stop
+    "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
         | clip.loop""",
+    "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
+        | dials.fine dials.more dials.free | bindings.panel""",
     "&Window": "@panels window.animation_view | window.reset",
-    "&Help": "help.shortcuts help.about",
+    "&Help": "help.palette help.shortcuts help.about",
 }
 """Action ids. A bar is a separator, and an @ marks a submenu."""
 
 SUBMENUS = {
     "recent": ("Open Recent", ""),
     "panels": ("Panels", ""),
+    "transit": ("Transit", "transit.world transit.local | edit.cut file.transit transit.play transit.clear"),
+    **{
+        device: (title, f"{_ids(device, Target)} | {_ids(device, binding.metaphors_of(device))}")
+        for device, title in DEVICE_TITLES.items()
+    },
     "eases": ("Ease", _ids("interpolation", _EASE_TITLES)),
     "interpolation": (
         "Interpolation",
@@ -320,19 +427,20 @@ MOUSE = (
     ("Drag a bracket beside picked keys", "Scale them; with Shift, about the playhead"),
     ("Wheel in the Keys panel", "Zoom time; with Ctrl, values; with Shift, scroll"),
     ("Drag on a number", "Change it; with Shift, finely"),
-    ("Right-click on a field", "Interpolation, locking, deleting keys"),
+    ("Right-click on a field", "Interpolation, locking, deleting keys, assigning it to a dial"),
+    ("Drag a dial, or use the wheel on it", "Turn it; with Shift, finely"),
 )
 
 
-def shortcut_page() -> str:
-    """The keys and the mouse, in Markdown."""
+def shortcut_page(keys: Mapping[str, Sequence[str]]) -> str:
+    """The mouse and the keys of a key map, in Markdown."""
     keyed = [
         (
-            " or ".join(f"`{key}`" for key in entry.keys.split()),
+            " or ".join(f"`{key}`".replace("|", "\\|") for key in keys[entry.id]),
             entry.title.rstrip("…") + " (in the Keys panel)" * entry.in_keys_panel,
         )
         for entry in ACTIONS
-        if entry.keys
+        if keys[entry.id]
     ]
     lines = ["# Keys and mouse"]
     for heading, rows in ("Mouse", MOUSE), ("Keys", keyed):

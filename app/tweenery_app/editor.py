@@ -12,6 +12,7 @@ from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project, Shot, frame_count
+from tweenery_app.hands import Hands, Hold, Performance
 from tweenery_widgets.viewport.gizmo import Tool
 
 
@@ -47,6 +48,8 @@ class Editor(QObject):
     """The project or the time has."""
     selection_changed = Signal()
     tools_changed = Signal()
+    recording_changed = Signal()
+    """A recording, with its count-in, has begun or ended."""
     refused = Signal(str)
     advised = Signal(str)
     """Something that would otherwise surprise."""
@@ -66,6 +69,7 @@ class Editor(QObject):
         self.isolated: frozenset[int] | None = None
         """The nodes that the working view is limited to."""
         self.tools = Tools()
+        self.hands = Hands(self.document, lambda: self.frame)
         self._frame: Frame | None = None
 
     @property
@@ -98,6 +102,10 @@ class Editor(QObject):
         first = round(self.shot.start * self.project.fps)
         return first, first + frame_count(self.shot.duration, self.project.fps) - 1
 
+    @property
+    def is_recording(self) -> bool:
+        return self.hands.performance is not None
+
     def open(self, evaluator: Evaluator) -> None:
         self.evaluator, self.shot_index, self.isolated = evaluator, 0, None
         self.time = evaluator.project.shots[0].start
@@ -123,6 +131,14 @@ class Editor(QObject):
         """`apply` for an edit whose arguments begin with the project and the frame."""
         return self.apply(name, lambda project: edit(project, self.frame, *arguments))
 
+    def hold(self, name: str) -> Hold:
+        """Begin a live change of values."""
+        return Hold(self.hands, name, self.tools.auto_key)
+
+    def perform(self, performance: Performance | None) -> None:
+        self.hands.performance = performance
+        self.recording_changed.emit()
+
     def set_time(self, time: float) -> None:
         if time != self.time:
             if not self.playing:
@@ -130,7 +146,7 @@ class Editor(QObject):
             self.time, self._frame = time, None
             if self.document.drop_unkeyed():
                 self.told.emit(
-                    "Changes without a key were dropped. Press S, or turn on auto-key, to keep them."
+                    "Changes without a key were dropped. Set a key, or turn on auto-key, to keep them."
                 )
             else:
                 self.frame_changed.emit()
@@ -142,6 +158,12 @@ class Editor(QObject):
         if (selection := tuple(dict.fromkeys(nodes))) != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def select_new(self, nodes: list[int]) -> None:
+        """Select nodes that have just been added, and see that isolation does not hide them."""
+        if self.isolated is not None:
+            self.isolate(self.isolated.union(self.shot.nodes.hierarchy.with_descendants(nodes)))
+        self.select(nodes)
 
     def isolate(self, nodes: frozenset[int] | None) -> None:
         self.isolated = nodes

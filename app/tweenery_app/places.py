@@ -17,5 +17,9 @@ def recovery_folder() -> Path:
     return platformdirs.user_state_path(_NAME, appauthor=False) / "recovery"
 
 
+def shelf_file() -> Path:
+    return platformdirs.user_state_path(_NAME, appauthor=False) / "transit.tweenery"
+
+
 def log_file() -> Path:
     return platformdirs.user_log_path(_NAME, appauthor=False) / "tweenery.log"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tweenery.curves import Track
+from tweenery.curves.smooth_fit import fit_smoothly
 from tweenery.edit.constraints import constrain
 from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
@@ -24,6 +25,8 @@ def warm_up() -> None:
 
 def warm_up_the_rest() -> None:
     track = Track.from_keys([0, 1], [0, 1], "bspline").reduced(0.1)
+    times = np.arange(4.0)
+    fit_smoothly(times, times[:, None], 0.1, times % 3 == 0)
     for values in track.values, track.values.copy():  # Read-only and not: a kernel is compiled for each.
         Mass(2, 2).add(np.arange(2.0), values, np.ones(1), np.zeros(1), np.ones(1, np.uint32))
     node = Project.empty().next_id

@@ -1,6 +1,7 @@
 """The main window. It assembles the parts and remembers their layout; the controllers make them work."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
@@ -16,16 +17,24 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.actions import Actions
-from tweenery_app.catalogue import ACTIONS, MENUS
+from tweenery_app.catalogue import MENUS
 from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
+from tweenery_widgets.dial_box import DialBox
 from tweenery_widgets.form.form import Form
 from tweenery_widgets.key_editor.panel import KeysPanel
 from tweenery_widgets.outliner.panel import Outliner
 from tweenery_widgets.timeline.vcr import Vcr
+from tweenery_widgets.transit_panel import TransitPanel
 from tweenery_widgets.viewport.pane import Pane, Panes
 
 _Area = Qt.DockWidgetArea
+_LAYOUT = {
+    _Area.LeftDockWidgetArea: [["Outliner"], ["Transit"]],
+    _Area.RightDockWidgetArea: [["Node", "Spline", "Record", "Bindings", "Settings"], ["Dials"]],
+    _Area.BottomDockWidgetArea: [["Keys"], ["Time"]],
+}
+"""From top to bottom, the panels that share a place."""
 _LAYOUT_VERSION = 1
 _SIZE = QSize(1600, 960)
 _FRAME = QSize(8, 40)
@@ -57,21 +66,26 @@ class MainWindow(QMainWindow):
         self.node_panel = Form("Select a node, in a view or in the outliner, to see and key its values.")
         self.spline_panel = Form("Select a node to list and shape the keys of one of its values.")
         self.settings_panel = Form()
-        own_keys = {
-            key: actions[entry.id] for entry in ACTIONS if entry.in_keys_panel for key in entry.keys.split()
-        }
-        self.keys_panel = KeysPanel(actions.__getitem__, actions.submenus, own_keys)
+        self.bindings_panel, self.record_panel = Form(), Form()
+        self.dial_box = DialBox(actions["dials.fine"], actions["dials.more"])
+        self.transit_panel = TransitPanel(actions.__getitem__, actions.submenus["transit"])
+        self.keys_panel = KeysPanel(actions.__getitem__, actions.submenus, actions.panel_keys)
         self.vcr = Vcr(actions.__getitem__)
         self._titles_soon = Throttle(self, self._show_titles, 0)
-        self.docks = {
-            "Outliner": self._dock("Outliner", self.outliner),
-            "Node": self._dock("Node", self.node_panel),
-            "Spline": self._dock("Spline", self.spline_panel),
-            "Settings": self._dock("Settings", self.settings_panel),
-            "Keys": self._dock("Keys", self.keys_panel),
-            "Time": self._dock("Time", self.vcr),
+        panels = {
+            "Outliner": self.outliner,
+            "Transit": self.transit_panel,
+            "Node": self.node_panel,
+            "Spline": self.spline_panel,
+            "Record": self.record_panel,
+            "Bindings": self.bindings_panel,
+            "Settings": self.settings_panel,
+            "Dials": self.dial_box,
+            "Keys": self.keys_panel,
+            "Time": self.vcr,
         }
-        for low in self.docks["Keys"], self.docks["Time"]:
+        self.docks = {title: self._dock(title, panel) for title, panel in panels.items()}
+        for low in (self.docks[title] for title in ("Dials", "Keys", "Time")):
             low.setFeatures(low.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
         self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
@@ -83,6 +97,8 @@ class MainWindow(QMainWindow):
         self.setFocus()
         self.reset_layout()
         self._restore_layout()
+        actions.keys_changed.connect(self._name_keys)
+        self._name_keys()
         actions.bind("window.reset", self.reset_layout)
         actions.bind(
             "window.animation_view",
@@ -97,22 +113,23 @@ class MainWindow(QMainWindow):
         self.docks[panel].raise_()
 
     def reset_layout(self) -> None:
-        outliner, node, spline, settings, keys, time = self.docks.values()
-        areas = {
-            _Area.LeftDockWidgetArea: [outliner],
-            _Area.RightDockWidgetArea: [node, spline, settings],
-            _Area.BottomDockWidgetArea: [keys, time],
-        }
-        for area, docks in areas.items():
-            for dock in docks:
-                dock.setFloating(False)
-                self.addDockWidget(area, dock, Qt.Orientation.Vertical)
-                dock.show()
-        self.tabifyDockWidget(node, spline)
-        self.tabifyDockWidget(spline, settings)
-        node.raise_()
-        self.resizeDocks([outliner, node], [205, 325], Qt.Orientation.Horizontal)
-        self.resizeDocks([keys], [round(self.height() * 0.26)], Qt.Orientation.Vertical)
+        for area, column in _LAYOUT.items():
+            for first, *_ in column:
+                self.docks[first].setFloating(False)
+                self.addDockWidget(area, self.docks[first], Qt.Orientation.Vertical)
+            for tabs in ([self.docks[title] for title in titles] for titles in column):
+                for before, dock in pairwise(tabs):
+                    dock.setFloating(False)
+                    self.tabifyDockWidget(before, dock)
+                for dock in tabs:
+                    dock.show()
+                tabs[0].raise_()
+        outliner, transit, node, keys = (
+            self.docks[title] for title in ("Outliner", "Transit", "Node", "Keys")
+        )
+        self.resizeDocks([outliner, node], [205, 335], Qt.Orientation.Horizontal)
+        heights = [round(self.height() * share) for share in (0.25, 0.36, 0.2)]
+        self.resizeDocks([keys, outliner, transit], heights, Qt.Orientation.Vertical)
         self.animation.show()
         self.panes.splitter.setSizes([5400, 4600])
 
@@ -138,7 +155,7 @@ class MainWindow(QMainWindow):
         bar.setObjectName("Tools")
         bar.toggleViewAction().setVisible(False)
         self.addToolBar(bar)
-        self.space = Choice("The axes that the handles follow (L)", ["World", "Local"], characters=5)
+        self.space = Choice("", ["World", "Local"], characters=5)
         self.clip = Choice(
             "The clip that plays, and that takes the new keys of the nodes it was made for", characters=17
         )
@@ -170,13 +187,12 @@ class MainWindow(QMainWindow):
 
     def _add_views(self) -> None:
         actions = self.commands
+        self._sides = icon_button(
+            "axis-arrow", "", actions.menu("view.front view.side view.top view.perspective")
+        )
         self.working = Pane(
             "Working view",
-            icon_button(
-                "axis-arrow",
-                "Look from the front, the side or the top (1, 2, 3, 4)",
-                actions.menu("view.front view.side view.top view.perspective"),
-            ),
+            self._sides,
             *(
                 action_button(actions[name], 16)
                 for name in ("view.frame_selection", "node.isolate", "view.ghosts", "view.to_camera")
@@ -213,6 +229,15 @@ class MainWindow(QMainWindow):
         for moved in dock.dockLocationChanged, dock.topLevelChanged, dock.visibilityChanged:
             moved.connect(self._titles_soon.ask)
         return dock
+
+    def _name_keys(self) -> None:
+        """In the tooltips of controls that are no action's own."""
+        worded = self.commands.worded
+        self.space.setToolTip(worded("The axes that the handles follow ({tool.local})"))
+        self._sides.setToolTip(
+            worded("Look from the front, the side or the top ({view.front}, {view.side}, {view.top})")
+        )
+        self.outliner.model.hide_key = worded("{node.hide}")
 
     def _show_titles(self) -> None:
         """A panel that has a tab needs no title bar as well."""

@@ -1,4 +1,4 @@
-"""The theme and the icon."""
+"""The theme, the icon and the key maps."""
 
 from pathlib import Path
 

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.driver import Driver
+from tests.virtual_pad import VirtualPad
 from tweenery_widgets.theme import apply_theme
 
 
@@ -49,6 +50,22 @@ def cube(empty):
 @pytest.fixture
 def arm(start):
     return start("example:arm")
+
+
+@pytest.fixture
+def plug(start):
+    """Plugs a virtual gamepad in beside an editor, whose clock from then on runs only when told to."""
+    pads = []
+
+    def plugged(driver):
+        driver.run_clock(0)
+        pads.append(VirtualPad(driver))
+        driver.run_clock(0)
+        return pads[-1]
+
+    yield plugged
+    for pad in pads:
+        pad.unplug()
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def test_the_buttons(arm):
 def test_playback_follows_the_clock_unless_every_frame_is_wanted(empty, monkeypatch):
     """The clock jumps by five frames whenever it is read, as on a machine that cannot keep up."""
     clock = itertools.count(0, 5 / 24)
-    monkeypatch.setattr("tweenery_app.controllers.playback.perf_counter", lambda: next(clock))
+    monkeypatch.setattr("tweenery_app.clock.perf_counter", lambda: next(clock))
     empty.type_into(empty.window.vcr.last, "20")
     empty.button("play.once")
     seen = watched(empty)
@@ -74,7 +74,7 @@ def test_playback_follows_the_clock_unless_every_frame_is_wanted(empty, monkeypa
 
 def test_speed_and_the_measured_rate(empty, monkeypatch):
     clock = itertools.count(0, 1 / 12)
-    monkeypatch.setattr("tweenery_app.controllers.playback.perf_counter", lambda: next(clock))
+    monkeypatch.setattr("tweenery_app.clock.perf_counter", lambda: next(clock))
     empty.choose(empty.window.vcr.speed, "2×")
     seen = watched(empty)
     empty.keys("Space")

@@ -4,6 +4,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDockWidget, QLineEdit, QSlider, QTabBar, QToolBar
 
 from tweenery_app.catalogue import ACTIONS, MENUS, SUBMENUS, shortcut_page
+from tweenery_app.key_map import KeyMap
 
 
 def test_every_action_is_in_a_menu_and_no_key_does_two_things():
@@ -19,7 +20,7 @@ def test_every_action_is_in_a_menu_and_no_key_does_two_things():
 
 def test_the_manual_lists_the_keys_as_they_are():
     page = Path(__file__).parents[2] / "docs" / "keys.md"
-    assert page.read_text() == shortcut_page(), "run: python docs/regenerate.py"
+    assert page.read_text() == shortcut_page(KeyMap().keys), "run: python docs/regenerate.py"
 
 
 def test_every_control_has_a_tooltip(arm):

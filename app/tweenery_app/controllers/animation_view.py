@@ -1,18 +1,16 @@
 """The view through the shot's camera, as it will export. Navigating in it moves that camera."""
 
 from tweenery.edit.cameras import add_camera, camera_values
-from tweenery.edit.document import Gesture
 from tweenery.edit.grip import Grip
-from tweenery.edit.keys import set_values
-from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import automatic_orbit, camera_viewpoint, subject_box
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import is_animated
 from tweenery.scene.project import Project
-from tweenery_app.controllers.scene_view import Navigation, Painter, SceneView
+from tweenery_app.controllers.scene_view import NAVIGATING, Navigation, Painter, SceneView
 from tweenery_app.editor import Editor
+from tweenery_app.hands import Hold
 from tweenery_app.window import MainWindow
 from tweenery_widgets import theme
 from tweenery_widgets.node_names import node_title
@@ -25,10 +23,11 @@ _WIDE_SWING = -0.2
 
 class AnimationView(SceneView):
     def __init__(self, editor: Editor, window: MainWindow, painter: Painter) -> None:
-        super().__init__(editor, window.commands, "animation", window.animation, painter)
+        super().__init__(editor, window.commands, window.animation, painter)
+        self.bind_styles("animation")
         self.locked = False
         self._automatic: tuple[Project, Orbit] | None = None
-        self.bind_switch(window.commands, "view.lock", "locked")
+        self.bind_switch("view.lock", "locked")
         editor.project_changed.connect(self._show_camera)
 
     def viewpoint(self) -> Viewpoint:
@@ -39,23 +38,34 @@ class AnimationView(SceneView):
             else camera_viewpoint(self.editor.frame, camera, size)
         )
 
-    def navigate(self) -> Navigation | None:
+    @property
+    def camera(self) -> int | None:
+        return self.editor.shot.camera
+
+    def seen_orbit(self) -> Orbit:
+        if self.camera is None:
+            return self._automatic_orbit()
+        return Orbit.of(self.viewpoint(), subject_box(self.editor.frame, self.viewpoint()))
+
+    def hint(self) -> str:
+        return self.actions.worded(f"Moves the shot's camera. {NAVIGATING} · {{view.key_camera}}: key it")
+
+    def may_move(self) -> bool:
+        """If not, the status bar says why."""
         if self.locked:
             self.editor.told.emit(
                 "The camera is locked. Click the padlock above the animation view to move it."
             )
-            return None
-        editor = self.editor
-        if editor.shot.camera is None:
-            return _CameraNavigation(editor, self._automatic_orbit())
-        return _CameraNavigation(
-            editor, Orbit.of(self.viewpoint(), subject_box(editor.frame, self.viewpoint()))
-        )
+        return not self.locked
+
+    def navigate(self) -> Navigation | None:
+        return _CameraNavigation(self.editor, self.seen_orbit()) if self.may_move() else None
 
     def decorations(self) -> list[Decoration]:
         shot = self.editor.shot
-        if any(channel.target == shot.camera for channel in shot.unkeyed):
-            return [Caption("Camera moved but not keyed: press K", colour=theme.CHANGED)]
+        if any(channel.target == shot.camera for channel in shot.unkeyed) and not self.editor.is_recording:
+            advice = self.actions.worded("Camera moved but not keyed: press {view.key_camera}")
+            return [Caption(advice, colour=theme.CHANGED)]
         return []
 
     def _automatic_orbit(self) -> Orbit:
@@ -84,7 +94,7 @@ class _CameraNavigation(Navigation):
     def __init__(self, editor: Editor, start: Orbit) -> None:
         super().__init__(start)
         self._editor = editor
-        self._held: tuple[Gesture, Frame, Grip, int] | None = None
+        self._held: tuple[Hold, Grip, int] | None = None
 
     def go(self, orbit: Orbit) -> None:
         super().go(orbit)
@@ -95,26 +105,21 @@ class _CameraNavigation(Navigation):
             camera = editor.shot.camera
             assert camera is not None
             editor.select([camera])
-            self._held = (
-                editor.document.begin("Move Camera"),
-                editor.frame,
-                Grip(editor.frame, [camera]),
-                camera,
-            )
-        gesture, frame, grip, camera = self._held
-        values, auto_key = camera_values(frame, grip, camera, orbit), editor.tools.auto_key
-        gesture.update(lambda project: set_values(project, frame, values, auto_key))
+            self._held = editor.hold("Move Camera"), Grip(editor.frame, [camera]), camera
+        hold, grip, camera = self._held
+        hold.set(camera_values(hold.frame, grip, camera, orbit))
 
     def finish(self) -> None:
         if self._held is not None:
-            gesture, frame, _, camera = self._held
-            swing = self.start.rotation[:, 2] @ self.orbit.rotation[:, 2]
-            if swing < _WIDE_SWING and is_animated(frame.project, frame.shot, Channel(camera, "translation")):
+            hold, _, camera = self._held
+            frame, swing = hold.frame, self.start.rotation[:, 2] @ self.orbit.rotation[:, 2]
+            moves = is_animated(frame.project, frame.shot, Channel(camera, "translation"))
+            if swing < _WIDE_SWING and moves and not self._editor.is_recording:
                 self._editor.advised.emit(
                     "Between two keys a camera travels straight. "
                     "To go round something, set a key for every quarter turn."
                 )
-            gesture.commit()
+            hold.commit()
 
     def cancel(self) -> None:
         if self._held is not None:

@@ -28,11 +28,10 @@ from tweenery.edit.tree import unused_name
 from tweenery.edit.turntable import add_turntable
 from tweenery.errors import EditError
 from tweenery.evaluate.motion_path import MotionPath
-from tweenery.render.framing import visible_box, with_volume
+from tweenery.render.framing import scene_size
 from tweenery.scene.project import Marker, Project
 from tweenery.scene.skeletons import carriers
 from tweenery.scene.track_list import Listed, Pick, span_of, track_of
-from tweenery.spatial import boxes
 from tweenery.values import Bools
 from tweenery_app.controllers.field_edits import FieldEdits
 from tweenery_app.editor import Editor
@@ -168,7 +167,7 @@ class CurveCommands(QObject):
 
     def _reduce(self) -> None:
         editor, entries = self._editor, self._tracks()
-        size = 2 * boxes.radius(with_volume(visible_box(editor.frame)))
+        size = scene_size(editor.frame)
         question = "How far may anything stray from where it goes now, in metres?"
         if (
             distance := dialogs.ask_number(self._window, "Reduce Keys", question, float(f"{size / 1000:.1g}"))

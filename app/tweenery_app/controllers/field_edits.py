@@ -1,45 +1,51 @@
-"""From the phases of a field or a slider to a gesture."""
+"""From the phases of a field, a dial or a slider to one undo step."""
 
 from collections.abc import Callable
 
-from tweenery.edit.document import Gesture
+from tweenery.edit.rest import Values
 from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project
 from tweenery_app.editor import Editor
+from tweenery_app.hands import Hold
 from tweenery_widgets.form.rows import Phase
 
 
 class FieldEdits:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._drag: tuple[Gesture, Frame] | None = None
+        self._hold: Hold | None = None
 
     @property
     def is_dragging(self) -> bool:
-        return self._drag is not None
+        return self._hold is not None
+
+    def set(self, label: str, values: Values, phase: Phase) -> None:
+        """Change keyable values."""
+        self._carry(f"Change {label}", phase, lambda hold: hold.set(values))
 
     def edit(self, name: str, phase: Phase, edit: Callable[[Project, Frame], Project]) -> None:
-        """Carry a field's change through one gesture, on the frame where it began."""
+        """Change anything else, on the frame where the change began."""
+        self._carry(name, phase, lambda hold: hold.gesture.update(lambda project: edit(project, hold.frame)))
+
+    def abandon(self) -> None:
+        """For when what a dragged field stands for has gone."""
+        if (hold := self._hold) is not None:
+            self._hold = None
+            hold.cancel()
+
+    def _carry(self, name: str, phase: Phase, change: Callable[[Hold], None]) -> None:
         editor = self._editor
-        if self._drag is None:
+        if self._hold is None:
             editor.about_to_change.emit()
-            self._drag = editor.document.begin(name), editor.frame
-        gesture, frame = self._drag
-        if phase is not Phase.UNDER_WAY:
-            self._drag = None
+        hold = self._hold or editor.hold(name)
+        self._hold = hold if phase is Phase.UNDER_WAY else None
         try:
-            gesture.update(lambda project: edit(project, frame))
+            change(hold)
         except EditError as error:
             editor.refused.emit(str(error))
         finally:
             if phase is Phase.DONE:
-                gesture.commit()
+                hold.commit()
             elif phase is Phase.CANCELLED:
-                gesture.cancel()
-
-    def abandon(self) -> None:
-        """For when what a dragged field stands for has gone."""
-        if (drag := self._drag) is not None:
-            self._drag = None
-            drag[0].cancel()
+                hold.cancel()

@@ -97,10 +97,8 @@ class Files(QObject):
 
     def may_discard(self) -> bool:
         """Whether the open project may go, asking if it has unsaved changes."""
-        self._editor.about_to_change.emit()
-        unkeyed = "Changes that have no key are never saved; press S to key them." * bool(
-            self._editor.shot.unkeyed
-        )
+        self._keep_all()
+        unkeyed = "Changes that have no key are never saved." * bool(self._editor.shot.unkeyed)
         if not self.is_modified:
             return (
                 not unkeyed
@@ -179,8 +177,14 @@ class Files(QObject):
             else:
                 self._import(path)
 
-    def _write(self, path: Path) -> bool:
+    def _keep_all(self) -> None:
+        """Bring into the project what is still being typed or recorded."""
         self._editor.about_to_change.emit()
+        if self._editor.is_recording:
+            self._window.commands["play.stop"].trigger()
+
+    def _write(self, path: Path) -> bool:
+        self._keep_all()
         project = self._editor.document.committed.without_unkeyed()
 
         def write() -> Path:

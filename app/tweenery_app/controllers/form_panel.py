@@ -1,4 +1,4 @@
-"""What the panels that are forms have in common."""
+"""What the panels that show values have in common."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDockWidget
@@ -11,27 +11,39 @@ from tweenery_widgets.form.form import Form
 from tweenery_widgets.form.rows import Section
 
 
-class FormPanel(QObject):
+class Panel(QObject):
     """It follows an edit at once, and a drag or playback a few times a second."""
 
-    def __init__(self, editor: Editor, dock: QDockWidget, form: Form) -> None:
-        super().__init__(form)
+    def __init__(self, editor: Editor, dock: QDockWidget) -> None:
+        super().__init__(dock)
         self._dock = dock
-        self.editor, self.rows, self._form = editor, PropertyRows(editor), form
+        self.editor, self.rows = editor, PropertyRows(editor)
         self._soon = Throttle(self, self.show, 200)
         editor.frame_changed.connect(self.follow)
         dock.visibilityChanged.connect(self.show)
-        editor.selection_changed.connect(self.rows.abandon)
 
-    def sections(self) -> list[Section]:
+    def draw(self) -> None:
         raise NotImplementedError
 
     def show(self) -> None:
         if is_in_sight(self._dock):
-            self._form.show_sections(self.sections(), hold_still=self.rows.is_dragging)
+            self.draw()
 
     def follow(self) -> None:
         if self.editor.playing or self.editor.document.in_gesture:
             self._soon.ask()
         else:
             self.show()
+
+
+class FormPanel(Panel):
+    def __init__(self, editor: Editor, dock: QDockWidget, form: Form) -> None:
+        super().__init__(editor, dock)
+        self.form = form
+        editor.selection_changed.connect(self.rows.abandon)
+
+    def sections(self) -> list[Section]:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        self.form.show_sections(self.sections(), hold_still=self.rows.is_dragging)

@@ -1,23 +1,20 @@
 """Dragging a handle of the gizmo: from pixels to a motion in the world, and from that to an edit."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from tweenery.edit.document import Edit
 from tweenery.edit.grip import Grip, movers
-from tweenery.edit.keys import set_values
-from tweenery.edit.rest import Values
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.grid import square_size
 from tweenery.spatial import transforms
 from tweenery.values import Floats
-from tweenery_app.controllers.drags import EditDrag
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_widgets.pointer import Point, Pointer
 from tweenery_widgets.viewport.decorations import Caption
-from tweenery_widgets.viewport.gizmo import RADIUS, Gizmo, Handle, Part, Tool
+from tweenery_widgets.viewport.gizmo import RADIUS, Gizmo, Handle, Part, Tool, roll_between
 
 _NAMES = {
     Part.ARROW: "Move",
@@ -32,12 +29,13 @@ _EDGE_ON = 0.2
 """A ring that faces the eye less than this is dragged along its line, not round."""
 
 
-class GizmoDrag(EditDrag):
+class GizmoDrag:
     """It works on the frame and the gizmo as they were at the press, even if playback goes on."""
 
     def __init__(
         self, editor: Editor, view: WorkingView, gizmo: Gizmo, handle: Handle, press: Pointer
     ) -> None:
+        self._ball_radius = float(np.ptp(gizmo.outlines[handle][:, 0])) / 2
         if handle.part is Part.BALL and press.shift:
             handle = Handle(Part.PLANE)
         self._view, self._gizmo, self._handle = view, gizmo, handle
@@ -46,9 +44,10 @@ class GizmoDrag(EditDrag):
             self._frame, editor.selection[-1:] if gizmo.tool is Tool.PIVOT else editor.selection
         )
         self._grip = Grip(self._frame, self._nodes)
-        super().__init__(editor, "Move Pivot" if gizmo.tool is Tool.PIVOT else _NAMES[handle.part])
+        self._hold = editor.hold("Move Pivot" if gizmo.tool is Tool.PIVOT else _NAMES[handle.part])
         self._start = self._last = press.at
         self._offset: Floats = np.zeros(3)
+        self._offset_at_start: Floats = np.zeros(3)
         self._degrees = 0.0
         self._rotation: Floats = np.eye(3)
 
@@ -57,24 +56,34 @@ class GizmoDrag(EditDrag):
         follow = {"Move": self._moved, "Rotate": self._turned, "Scale": self._scaled}[
             _NAMES[self._handle.part]
         ]
-        edit, reading = follow(pointer.at, snap)
+        self._follow_view()
+        reading = follow(pointer.at, snap)
         self._last = pointer.at
-        self.gesture.update(edit)
         self._view.redecorate(
             *([Caption(reading, (8, self._gizmo.viewpoint.size[1] - 30))] if reading else [])
         )
 
-    def _setting(self, values: Values) -> Edit:
-        return lambda project: set_values(project, self._frame, values, self._tools.auto_key)
+    def finish(self, pointer: Pointer) -> None:
+        self._hold.commit()
 
-    def _moved(self, at: Point, snap: bool) -> tuple[Edit, str]:
+    def cancel(self) -> None:
+        self._hold.cancel()
+
+    def _follow_view(self) -> None:
+        """The other hand may be flying the camera. The drag goes on from here, in the view as it is now."""
+        gizmo, viewpoint = self._gizmo, self._view.viewpoint()
+        if viewpoint is not gizmo.viewpoint and _NAMES[self._handle.part] != "Scale":
+            self._gizmo = replace(gizmo, viewpoint=viewpoint)
+            self._start, self._offset_at_start = self._last, self._offset
+
+    def _moved(self, at: Point, snap: bool) -> str:
         gizmo, handle = self._gizmo, self._handle
         normal, free = gizmo.direction(handle), np.arange(3) != handle.axis
         if handle.part is Part.ARROW:  # In the plane through the arrow that faces the eye best.
             normal, free = transforms.unit(gizmo.to_eye - normal * (normal @ gizmo.to_eye)), ~free
         start, now = self._on_plane(self._start, normal), self._on_plane(at, normal)
         if start is not None and now is not None:
-            self._offset = (now - start) @ gizmo.axes * free
+            self._offset = self._offset_at_start + (now - start) @ gizmo.axes * free
         travel = self._offset
         if snap:
             # Along the world's axes the node lands on the grid; along its own it moves by whole steps.
@@ -88,26 +97,29 @@ class GizmoDrag(EditDrag):
             f"{name} {amount:+.3f}" for name, amount, shown in zip("XYZ", travel, free, strict=True) if shown
         )
         if gizmo.tool is not Tool.PIVOT:
-            return self._setting(self._grip.moved(offset)), reading
+            self._hold.set(self._grip.moved(offset))
+            return reading
         (node,) = self._nodes
         pivot = transforms.apply(transforms.inverse(self._frame.matrix(node)), gizmo.centre + offset)
-        return lambda project: move_pivot(project, self._frame, node, pivot), reading
+        self._hold.gesture.update(lambda project: move_pivot(project, self._frame, node, pivot))
+        return reading
 
-    def _turned(self, at: Point, snap: bool) -> tuple[Edit, str]:
+    def _turned(self, at: Point, snap: bool) -> str:
         if self._handle.part is Part.BALL:
-            before, after = self._on_ball(self._last), self._on_ball(at)
-            axis = np.cross(before, after)
-            angle = math.degrees(math.atan2(np.linalg.norm(axis), before @ after))
-            self._rotation = transforms.turn_about(axis, angle) @ self._rotation
-            return self._setting(self._grip.turned(self._rotation)), ""
+            axis, radians = roll_between(self._last, at, self._gizmo.middle, self._ball_radius)
+            axis = self._gizmo.viewpoint.matrix[:3, :3] @ axis
+            self._rotation = transforms.turn_about(axis, math.degrees(radians)) @ self._rotation
+            self._hold.set(self._grip.turned(self._rotation))
+            return ""
         axis = self._gizmo.direction(self._handle)
         self._degrees += self._swept(axis, self._last, at)
         degrees = _stepped(self._degrees, self._tools.turn_step if snap else 0)
         turns = int(abs(degrees) // 360)
         reading = f"{degrees:+.1f}°" + (f"   {turns} whole turn{'s' * (turns > 1)}" if turns else "")
-        return self._setting(self._grip.turned(transforms.turn_about(axis, degrees))), reading
+        self._hold.set(self._grip.turned(transforms.turn_about(axis, degrees)))
+        return reading
 
-    def _scaled(self, at: Point, snap: bool) -> tuple[Edit, str]:
+    def _scaled(self, at: Point, snap: bool) -> str:
         gizmo, handle = self._gizmo, self._handle
         if handle.part is Part.GROW:
             factor = 2 ** ((at[0] - self._start[0] - at[1] + self._start[1]) / RADIUS)
@@ -116,7 +128,8 @@ class GizmoDrag(EditDrag):
             factor = float((at - gizmo.middle) @ along / max((self._start - gizmo.middle) @ along, 1e-9))
         factor = max(_stepped(factor, self._tools.scale_step if snap else 0), _SMALLEST_FACTOR)
         factors = [factor if handle.axis in (None, axis) else 1.0 for axis in range(3)]
-        return self._setting(self._grip.scaled(gizmo.axes, factors)), f"× {factor:.3f}"
+        self._hold.set(self._grip.scaled(gizmo.axes, factors))
+        return f"× {factor:.3f}"
 
     def _swept(self, axis: Floats, before: Point, after: Point) -> float:
         """Degrees about `axis`, for one small move of the mouse."""
@@ -137,14 +150,6 @@ class GizmoDrag(EditDrag):
             return None
         distance = (self._gizmo.centre - origin) @ normal / slope
         return origin + direction * distance if distance > 0 or not viewpoint.is_perspective else None
-
-    def _on_ball(self, at: Point) -> Floats:
-        """A direction from the ball's centre. Near its rim it gives way to a skirt, so nothing jumps."""
-        gizmo = self._gizmo
-        x, y = (at - gizmo.middle) * (1, -1) / np.ptp(gizmo.outlines[self._handle][:, 0]) * 2
-        square = x * x + y * y
-        height = math.sqrt(1 - square) if square < 0.5 else 0.5 / math.sqrt(square)
-        return transforms.unit(gizmo.viewpoint.matrix[:3, :3] @ (x, y, height))
 
 
 def _stepped(amount: float, step: float) -> float:

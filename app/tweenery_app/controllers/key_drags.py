@@ -32,7 +32,10 @@ _HINTS = {
     GripHit: "Drag: scale about the other bracket · Shift: about the playhead",
     RulerHit: "Drag: scrub",
     Marker: "Drag: move the marker · Double-click: rename · Right-click: delete",
-    type(None): "Drag: pick keys · Double-click: add a key · Middle or Alt+drag: pan · Wheel: zoom · A: fit",
+    type(None): (
+        "Drag: pick keys · Double-click: add a key · Middle or Alt+drag: pan · Wheel: zoom"
+        " · {keys.frame_all}: fit"
+    ),
 }
 
 
@@ -87,7 +90,7 @@ class KeyDrags(Dragging):
                 self.keys.pick({})
 
     def hover(self, pointer: Pointer) -> None:
-        self._window.hint.setText(_HINTS[type(self.plot.hit(pointer.at))])
+        self._window.hint.setText(self._window.commands.worded(_HINTS[type(self.plot.hit(pointer.at))]))
 
     def end(self) -> None:
         super().end()

@@ -23,6 +23,7 @@ _UNFOLDED_AT_FIRST = 2
 class KeyEditor(QObject):
     def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow) -> None:
         super().__init__(window)
+        self._worded = window.commands.worded
         self._editor, self._keys, self.panel, self._dock = (
             editor,
             keys,
@@ -85,10 +86,10 @@ class KeyEditor(QObject):
         if self._shown == (shown := (*map(id, parts), *state)):
             return
         self._shown = shown
-        advice = (
-            "The selection has no keys. Press S to set the first."
+        advice = self._worded(
+            "The selection has no keys. Press {key.set} to set the first."
             if editor.selection
-            else "Nothing is animated yet. Select a node and press S."
+            else "Nothing is animated yet. Select a node and press {key.set}."
         )
         sheet = Sheet(
             editor.frame, rows, self._keys.picks, self._hidden, self._earlier or {}, polygons, advice

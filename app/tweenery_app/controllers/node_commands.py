@@ -149,7 +149,7 @@ class NodeCommands(QObject):
     def _add(self, name: str, edit: Callable[..., Project], *arguments: object) -> None:
         node = self._editor.project.next_id
         if self._editor.change(f"Add {name.title()}", edit, *arguments):
-            self._select_new([node])
+            self._editor.select_new([node])
             self._working.bring_into_view(node)
 
     def _delete(self) -> None:
@@ -162,13 +162,7 @@ class NodeCommands(QObject):
         editor, known = self._editor, len(self._editor.shot.nodes)
         if editor.change("Duplicate", duplicate, editor.selection):
             hierarchy = editor.shot.nodes.hierarchy
-            self._select_new(hierarchy.topmost(hierarchy.ids[known:].tolist()))
-
-    def _select_new(self, nodes: list[int]) -> None:
-        editor = self._editor
-        if editor.isolated is not None:
-            editor.isolate(editor.isolated.union(editor.shot.nodes.hierarchy.with_descendants(nodes)))
-        editor.select(nodes)
+            self._editor.select_new(hierarchy.topmost(hierarchy.ids[known:].tolist()))
 
     def _camera_from_view(self) -> None:
         editor = self._editor

@@ -11,7 +11,7 @@ from tweenery.edit import clips, tree
 from tweenery.edit.copying import import_model
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot, pivot_of
-from tweenery.render.framing import visible_box, with_volume
+from tweenery.render.framing import scene_size, with_volume
 from tweenery.scene.animation import Channel
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import (
@@ -36,6 +36,7 @@ from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
+from tweenery_app.controllers.property_rows import LIGHT_VALUES
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
@@ -52,12 +53,6 @@ from tweenery_widgets.form.rows import (
 )
 from tweenery_widgets.node_names import clip_title, node_kind, node_title
 
-_LIGHT_VALUES = {
-    LightKind.AMBIENT: ("colour", "intensity"),
-    LightKind.DIRECTIONAL: ("colour", "intensity"),
-    LightKind.POINT: ("colour", "intensity", "range"),
-    LightKind.SPOT: ("colour", "intensity", "range", "inner_cone", "outer_cone"),
-}
 _TIPS = {
     "range": "The distance at which the light has faded out; 0 for no limit",
     "field_of_view": "The angle from the bottom of the picture to the top",
@@ -69,9 +64,9 @@ _TIPS = {
 class NodePanel(FormPanel):
     def __init__(self, editor: Editor, window: MainWindow, files: Files) -> None:
         super().__init__(editor, window.docks["Node"], window.node_panel)
-        self._files = files
+        self._files, self._worded = files, window.commands.worded
         self._materials = MaterialRows(editor, self.rows, files, self.show)
-        editor.selection_changed.connect(self._selection_changed)
+        editor.selection_changed.connect(self.show)
 
     def sections(self) -> list[Section]:
         editor = self.editor
@@ -93,13 +88,6 @@ class NodePanel(FormPanel):
                 sections.append(Section("Morph targets", list(self._morphs(node.id, node.model))))
                 sections += self._materials.sections(node.id, node.model)
         return [section for section in sections if section.rows]
-
-    def _selection_changed(self) -> None:
-        self.rows.length_step = 10.0 ** round(np.log10(self._scene_size() / 500))
-        self.show()
-
-    def _scene_size(self) -> float:
-        return 2 * boxes.radius(with_volume(visible_box(self.editor.frame)))
 
     def _general(self, node: Node) -> Iterator[Row]:
         editor, nodes = self.editor, self.editor.shot.nodes
@@ -130,7 +118,11 @@ class NodePanel(FormPanel):
                 ),
                 tip="How the selected nodes are drawn, in the views and in exports",
             )
-        yield self.rows.row(node.id, NODE_PROPERTIES["visible"], "Hiding a node hides all below it (H)")
+        yield self.rows.row(
+            node.id,
+            NODE_PROPERTIES["visible"],
+            self._worded("Hiding a node hides all below it ({node.hide})"),
+        )
 
     def _models(self, node: Node) -> dict[str, Callable[[], object]]:
         def put(make: Callable[[], Model | Mesh | None]) -> Callable[[], object]:
@@ -148,7 +140,7 @@ class NodePanel(FormPanel):
             **{name.lower(): put(partial(sized, make)) for name, make in PRIMITIVES.items()},
             "a model file…": partial(self._import_model, node.id),
             "camera": put(Camera),
-            "light": put(lambda: light_for(LightKind.POINT, self._scene_size() / 2)),
+            "light": put(lambda: light_for(LightKind.POINT, scene_size(self.editor.frame) / 2)),
             "nothing": put(lambda: None),
         }
 
@@ -175,7 +167,9 @@ class NodePanel(FormPanel):
             pivot_of(node).tolist(),
             Scale(self.rows.length_step),
             partial(self._set_pivot, node),
-            tip="What it turns and scales about, in its own space. The Move Pivot tool (D) drags it.",
+            tip=self._worded(
+                "What it turns and scales about, in its own space. Move Pivot ({tool.pivot}) drags it."
+            ),
             buttons=[
                 Command(
                     "Put the pivot in the middle of its shapes",
@@ -279,7 +273,7 @@ class NodePanel(FormPanel):
     def _light(self, node: int, light: Light) -> Iterator[Row]:
         yield self._kind(node, light, "kind", "Kind", list(LightKind))
         for entry in held_properties(light):
-            if entry.name in _LIGHT_VALUES[light.kind]:
+            if entry.name in LIGHT_VALUES[light.kind]:
                 yield self.rows.row(node, entry, _TIPS.get(entry.name, ""))
         if light.kind is not LightKind.AMBIENT:
             yield Switch(
@@ -318,7 +312,6 @@ class NodePanel(FormPanel):
     def _morphs(self, node: int, shape: Shape) -> Iterator[Row]:
         for entry in held_properties(shape):
             for index, name in enumerate(shape.mesh.morph_names):
-                row = self.rows.numbers(
+                yield self.rows.numbers(
                     replace(entry, label=name or f"Target {index + 1}"), [Channel(node, entry.name, index)]
                 )
-                yield replace(row, scale=Scale(0.005))

@@ -2,15 +2,15 @@
 
 from collections import deque
 from functools import partial
-from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Signal
 
 from tweenery.curves.keys import SAME_TIME, distinct_times
 from tweenery.edit.timing import set_range
 from tweenery.scene.rates import format_rate, timecode
 from tweenery.values import Floats, Latest
+from tweenery_app.clock import Clock
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.playhead import Repeat, Run
@@ -22,19 +22,22 @@ from tweenery_widgets.timeline.vcr import SPEEDS
 
 
 class Playback(QObject):
-    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow) -> None:
+    stopped = Signal()
+    range_changed = Signal()
+
+    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow, clock: Clock) -> None:
         super().__init__(window)
+        clock.ticked.connect(self._tick)
         self._editor, self._vcr, self._actions = editor, window.vcr, window.commands
-        self._keys = keys
+        self._keys, self._clock = keys, clock
         self.repeat, self.speed = Repeat.LOOP, 1.0
         self.every_frame = self.as_timecode = False
         self._limits: tuple[int | None, int | None] = None, None
         """The ends of the playback range that differ from the shot's."""
         self._run, self._shuttle = Run(0, 0), 0.0
-        self._ticked = 0.0
+        self._once: tuple[float, int, int] | None = None
+        """The speed and the range of a run that is being recorded."""
         self._shown_at: deque[float] = deque(maxlen=48)
-        self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
         self._timecode = Latest(lambda rate: partial(timecode, rate=rate))
         self._ruler_soon = Throttle(self, self._show_ruler, 400)
         self._bind()
@@ -43,8 +46,8 @@ class Playback(QObject):
         vcr.shuttle.pulled.connect(self._pulled)
         vcr.slider.scrubbed.connect(self._jump)
         vcr.frame.edited.connect(lambda frame: self._jump(round(frame)))
-        vcr.first.edited.connect(partial(self._limit, 0))
-        vcr.last.edited.connect(partial(self._limit, 1))
+        vcr.first.edited.connect(partial(self.limit, 0))
+        vcr.last.edited.connect(partial(self.limit, 1))
         editor.frame_changed.connect(self._frame_changed)
         editor.selection_changed.connect(self._show_ruler)
         editor.project_changed.connect(
@@ -60,24 +63,37 @@ class Playback(QObject):
         return start if first is None else min(max(first, start), last), last
 
     def play(self, direction: int) -> None:
+        if self._editor.is_recording:
+            self.stop()
+            return
         frame, (first, last) = round(self._editor.frame_number), self.range
         at_the_end = (
             self.repeat is Repeat.ONCE and frame == (last if direction > 0 else first) and not self._shuttle
         )
         if at_the_end or not first <= frame <= last:
             frame = first if direction > 0 else last
-        self._run, self._ticked = Run(frame, direction), perf_counter()
-        self._shown_at.clear()
-        self._editor.playing = True
-        self._editor.go_to(frame)
-        self._timer.start()
-        self._actions.refresh()
+        self._start(Run(frame, direction))
+
+    def play_once(self, speed: float) -> None:
+        """Through the range and by the clock, whatever the VCR's settings."""
+        self._once = speed, *self.range
+        self._start(Run(self.range[0], 1))
 
     def stop(self) -> None:
         self._run = self._run._replace(direction=0)
         self._editor.playing = False
-        self._timer.stop()
+        self._once = None
+        self._clock.hurry(self, False)
+        self.stopped.emit()
         self._show_time()
+        self._actions.refresh()
+
+    def _start(self, run: Run) -> None:
+        self._run = run
+        self._shown_at.clear()
+        self._editor.playing = True
+        self._editor.go_to(run.frame)
+        self._clock.hurry(self, True)
         self._actions.refresh()
 
     def _bind(self) -> None:
@@ -105,16 +121,21 @@ class Playback(QObject):
         repeats: dict[str, object] = {f"play.{repeat}": repeat for repeat in Repeat}
         self._actions.bind_choice(repeats, lambda: self.repeat, partial(setattr, self, "repeat"))
 
-    def _tick(self) -> None:
+    def _tick(self, seconds: float) -> None:
         """Follow the clock. Drawing happens between ticks, so a slow frame makes the next step longer."""
-        now, before = perf_counter(), self._run
-        frames = (now - self._ticked) * self._editor.project.fps * (abs(self._shuttle) or self.speed)
-        self._ticked = now
-        self._run = before.advanced(
-            min(frames, 1.0) if self.every_frame else frames, *self.range, self.repeat
-        )
+        if not (before := self._run).direction:
+            return
+        frames = seconds * self._editor.project.fps
+        if self._once is None:
+            frames *= abs(self._shuttle) or self.speed
+            self._run = before.advanced(
+                min(frames, 1.0) if self.every_frame else frames, *self.range, self.repeat
+            )
+        else:
+            speed, first, last = self._once
+            self._run = before.advanced(frames * speed, first, last, Repeat.ONCE)
         if self._run.frame != before.frame:
-            self._shown_at.append(now)
+            self._shown_at.append(self._clock.now)
             self._editor.go_to(self._run.frame)
         if not self._run.direction:
             self.stop()
@@ -129,6 +150,8 @@ class Playback(QObject):
             self.play(int(np.sign(speed)))
 
     def _jump(self, frame: int) -> None:
+        if self._editor.is_recording:
+            self.stop()
         self._run = self._run._replace(position=frame)
         self._editor.go_to(frame)
 
@@ -148,7 +171,8 @@ class Playback(QObject):
         else:
             editor.told.emit(f"There is no {'later' if direction > 0 else 'earlier'} key.")
 
-    def _limit(self, end: int, frame: float, phase: Phase) -> None:
+    def limit(self, end: int, frame: float, phase: Phase) -> None:
+        """Move the start (0) or the end (1) of the range."""
         editor, number = self._editor, round(frame)
         first, last = editor.shot_frames
         if phase is Phase.DONE and not first <= number <= last and (number > last) == bool(end):
@@ -160,6 +184,7 @@ class Playback(QObject):
 
     def _set_limits(self, first: int | None, last: int | None) -> None:
         self._limits = first, last
+        self.range_changed.emit()
         self._show_ruler()
         self._actions.refresh()
 

@@ -4,6 +4,9 @@ import math
 
 from PySide6.QtCore import Qt, QTimer
 
+from tweenery_app.binding import MOUSE
+from tweenery_app.controllers import mouse_steering
+from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.drags import Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
 from tweenery_app.controllers.path_drags import PathDrags
@@ -19,8 +22,9 @@ _Button = Qt.MouseButton
 _DEGREES_PER_PIXEL = 0.4
 _WHEEL_STEP = 0.85
 
-IDLE_HINT = "Space: play · Click a node to select it · S: set key · F1: all keys"
-_NAVIGATING = "Alt+drag or middle drag: orbit · Alt+middle drag: pan · Wheel: dolly"
+IDLE_HINT = (
+    "{play.toggle}: play · Click a node to select it · {key.set}: set key · {help.palette}: find a command"
+)
 _HINTS = {
     Part.ARROW: "Drag: move along this axis · Ctrl: snap · Esc: cancel",
     Part.PLANE: "Drag: move in this plane · Ctrl: snap · Esc: cancel",
@@ -32,14 +36,20 @@ _HINTS = {
 
 
 class PointerTools(Dragging):
-    """The gizmo comes first, then paths, then the gizmo's ball, then selecting."""
+    """The gizmo comes first, then paths, then the gizmo's ball, then steering or selecting."""
 
     def __init__(
-        self, editor: Editor, window: MainWindow, view: SceneView, paths: PathDrags | None = None
+        self,
+        editor: Editor,
+        window: MainWindow,
+        view: SceneView,
+        bindings: Bindings | None = None,
+        paths: PathDrags | None = None,
     ) -> None:
         canvas = view.canvas
         super().__init__(editor, canvas, view)
         self._view, self._hint, self._paths = view, window.hint, paths
+        self._bindings = bindings
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
         self._wheel_timer.timeout.connect(self._end_wheeling)
@@ -68,6 +78,13 @@ class PointerTools(Dragging):
             view.hot = handle
             return GizmoDrag(self.editor, view, gizmo, handle, press)
         on_path = None if self._paths is None else self._paths.chosen_drag(press)
+        if on_path is None and self._bindings is not None and self._steers:
+            steered, metaphor = self._bindings.take_hold(MOUSE), self._bindings[MOUSE].metaphor
+            return (
+                None
+                if steered is None
+                else mouse_steering.SteeringDrag(steered, metaphor, press, view.canvas.picture_size)
+            )
         return on_path or _BoxDrag(self.editor, view, press)
 
     def click(self, press: Pointer) -> None:
@@ -93,14 +110,15 @@ class PointerTools(Dragging):
 
     def hover(self, pointer: Pointer) -> None:
         view, handle = self._view, self._handle_at(pointer)
-        if not isinstance(view, WorkingView):
-            self._hint.setText(f"Moves the shot's camera. {_NAVIGATING} · K: key it")
-            return
-        plain = f"Click or drag: select · Shift: add · {_NAVIGATING} · F: frame"
+        plain = mouse_steering.HINT if self._steers else view.hint()
         self._hint.setText(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
-        if handle != view.hot:
+        if isinstance(view, WorkingView) and handle != view.hot:
             view.hot = handle
             view.redecorate()
+
+    @property
+    def _steers(self) -> bool:
+        return self._bindings is not None and self._bindings.is_mouse_steering
 
     def _path_hint(self, pointer: Pointer) -> str | None:
         return None if self._paths is None else self._paths.hint(pointer.at)
@@ -113,7 +131,7 @@ class PointerTools(Dragging):
         )
 
     def _left(self) -> None:
-        self._hint.setText(IDLE_HINT)
+        self._hint.setText(self._view.actions.worded(IDLE_HINT))
         if isinstance(self._view, WorkingView) and self.drag is None:
             self._view.hot = None
             self._view.redecorate()
@@ -134,10 +152,12 @@ class PointerTools(Dragging):
 class _NavigationDrag:
     def __init__(self, navigation: Navigation, press: Pointer, picture_height: float) -> None:
         self._navigation, self._press, self._height = navigation, press, picture_height
+        self._last = press.at
 
     def move(self, pointer: Pointer) -> None:
-        press, start = self._press, self._navigation.start
-        right, down = pointer.at[0] - press.at[0], pointer.at[1] - press.at[1]
+        press, start = self._press, self._navigation.orbit
+        right, down = pointer.at[0] - self._last[0], pointer.at[1] - self._last[1]
+        self._last = pointer.at
         if press.control or (press.alt and press.button == _Button.RightButton):
             orbit = start.dollied(math.exp(-(right + down) / 200))
         elif press.shift or (press.alt and press.button == _Button.MiddleButton):

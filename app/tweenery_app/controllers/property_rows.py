@@ -1,5 +1,6 @@
 """Form rows for keyable properties, and the edits behind them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,19 +8,29 @@ from functools import partial
 import numpy as np
 
 from tweenery.curves.keys import Interpolation
-from tweenery.edit.keys import remove_keys, remove_tracks, set_interpolation, set_values
-from tweenery.edit.rest import Values, set_locked
+from tweenery.edit.keys import remove_keys, remove_tracks, set_interpolation
+from tweenery.edit.rest import set_locked
+from tweenery.render.framing import scene_size
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import KeyState, channels_of, key_state
+from tweenery.scene.models import LightKind
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
 from tweenery.spatial import euler, quaternions
-from tweenery.values import Floats
+from tweenery.values import Floats, Latest
 from tweenery_app.catalogue import INTERPOLATION_TITLES
 from tweenery_app.controllers.field_edits import FieldEdits
 from tweenery_app.controllers.keying import key_channels
 from tweenery_app.editor import Editor
 from tweenery_widgets.form.rows import Colour, Command, Keying, Numbers, Phase, Row, Scale, Switch
+
+LIGHT_VALUES = {
+    LightKind.AMBIENT: ("colour", "intensity"),
+    LightKind.DIRECTIONAL: ("colour", "intensity"),
+    LightKind.POINT: ("colour", "intensity", "range"),
+    LightKind.SPOT: ("colour", "intensity", "range", "inner_cone", "outer_cone"),
+}
+"""The properties that have an effect on each kind."""
 
 
 class PropertyRows(FieldEdits):
@@ -27,7 +38,12 @@ class PropertyRows(FieldEdits):
         super().__init__(editor)
         self._angles: dict[int, Floats] = {}
         """The angles last shown for a quaternion, so that they do not jump while one is dragged."""
-        self.length_step = 0.01
+        self._length_step = Latest(lambda _: 10.0 ** round(math.log10(scene_size(editor.frame) / 500)))
+
+    @property
+    def length_step(self) -> float:
+        """Metres for a pixel of a drag. It suits the scene as it was when the selection was made."""
+        return float(self._length_step(self._editor.selection))
 
     def row(self, target: int, entry: Property, tip: str = "") -> Row:
         key, channels = (target, entry.name), channels_of(target, [entry])
@@ -52,25 +68,32 @@ class PropertyRows(FieldEdits):
                     tip=tip,
                 )
             case Kind.QUATERNION:
-                angles = euler.from_matrix(
-                    quaternions.to_matrix(value), euler.DEFAULT_ORDER, self._angles.get(target, 0.0)
-                )
-                return Numbers(
-                    key,
-                    entry.label,
-                    angles.tolist(),
-                    Scale(0.5, unit="°"),
-                    partial(self._turn, channels, angles),
-                    [self.keying(channels)] * 3,
-                    tip=tip,
-                )
+                return self.angles(target, entry, tip)
         return self.numbers(entry, channels, tip)
+
+    def angles(self, target: int, entry: Property, tip: str = "") -> Numbers:
+        """A quaternion, as Euler angles."""
+        channels, value = channels_of(target, [entry]), self._editor.frame.value(target, entry.name)
+        angles = euler.from_matrix(
+            quaternions.to_matrix(value), euler.DEFAULT_ORDER, self._angles.get(target, 0.0)
+        )
+        return Numbers(
+            channels[0],
+            entry.label,
+            angles.tolist(),
+            Scale(0.5, unit="°"),
+            partial(self._turn, channels, angles),
+            [self.keying(channels)] * 3,
+            tip=tip,
+        )
 
     def numbers(self, entry: Property, channels: Sequence[Channel], tip: str = "") -> Numbers:
         """For some or all of a property's components."""
         values = [self._editor.frame.number(channel) for channel in channels]
         if entry.unit == "m":
             step = self.length_step if entry.width > 1 else max(abs(values[0]), self.length_step) / 100
+        elif entry.name == "weights":
+            step = 0.005
         else:
             step = (
                 0.5
@@ -119,12 +142,6 @@ class PropertyRows(FieldEdits):
             partial(self._toggle_key, channels),
             partial(self._menu, channels),
             all(map(self._is_locked, channels)),
-        )
-
-    def set(self, label: str, values: Values, phase: Phase) -> None:
-        auto_key = self._editor.tools.auto_key
-        self.edit(
-            f"Change {label}", phase, lambda project, frame: set_values(project, frame, values, auto_key)
         )
 
     def _set_all(self, label: str, channels: Sequence[Channel], value: Sequence[float], phase: Phase) -> None:

@@ -21,7 +21,7 @@ from tweenery.spatial import boxes, transforms
 from tweenery.spatial.colours import from_hex
 from tweenery.values import Floats, Latest
 from tweenery_app.controllers.motion_display import MotionDisplay
-from tweenery_app.controllers.scene_view import Navigation, Painter, SceneView
+from tweenery_app.controllers.scene_view import ACCENT, NAVIGATING, OrbitView, Painter
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.window import MainWindow
@@ -41,21 +41,19 @@ _SIDE_NAMES = {
     (0, -1, 0): "Bottom",
 }
 _AXIS_COLOURS = np.array([from_hex(colour) for colour in theme.AXES])
-_ACCENT = from_hex(theme.ACCENT)
 _BACKGROUND = from_hex(theme.WORKING_BACKGROUND)
 
 
-class WorkingView(SceneView):
+class WorkingView(OrbitView):
     def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow, painter: Painter) -> None:
         actions = window.commands
-        super().__init__(editor, actions, "working", window.working, painter)
-        self.orbit = Orbit(np.zeros(3), best_side(editor.frame), 10.0)
+        super().__init__(editor, actions, window.working, painter)
+        self.bind_styles("working")
         self.motion = MotionDisplay(editor, keys)
         self._drawings = Latest(self._made_drawings)
         self.grid = self.icons = self.joints = True
         self.hot: Handle | None = None
         self._free_rotation = self.orbit.rotation
-        self._viewpoint: tuple[Orbit, Viewpoint] | None = None
         self._gizmo = Latest(self._made_gizmo)
         self._grid = Latest(grid)
         editor.opened.connect(self._start_afresh)
@@ -63,28 +61,24 @@ class WorkingView(SceneView):
         editor.tools_changed.connect(self.refresh)
         keys.changed.connect(self.canvas.update)
         for name in "grid", "icons", "joints":
-            self.bind_switch(actions, f"view.{name}", name)
+            self.bind_switch(f"view.{name}", name)
         for name, side in _SIDES.items():
             actions.bind(f"view.{name}", partial(self.look_from, side))
         actions.bind("view.perspective", self._look_freely)
         actions.bind("view.frame_all", self._frame_all)
         actions.bind("view.frame_selection", self._frame_selection)
 
-    def viewpoint(self) -> Viewpoint:
-        known, size = self._viewpoint, self.canvas.picture_size
-        if known is None or known[0] is not self.orbit or known[1].size != size:
-            known = self._viewpoint = self.orbit, self.orbit.viewpoint(size)
-        return known[1]
-
-    def navigate(self) -> Navigation:
-        return _OwnNavigation(self)
+    def hint(self) -> str:
+        return self.actions.worded(
+            f"Click or drag: select · Shift: add · {NAVIGATING} · {{view.frame_selection}}: frame"
+        )
 
     def view(self) -> View:
         editor, overlays = self.editor, []
         if self.grid:
             overlays.append(self._grid(self.orbit, _AXIS_COLOURS))
         if (icons := self._icons()) is not None:
-            overlays.append(icons.overlay(frozenset(editor.selection), _ACCENT))
+            overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
         overlays += [trail.overlay() for trail in self.motion.trails()]
         return replace(
             super().view(),
@@ -92,7 +86,7 @@ class WorkingView(SceneView):
             background=_BACKGROUND,
             only=editor.isolated,
             outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
-            outline_colour=_ACCENT,
+            outline_colour=ACCENT,
             overlays=tuple(overlays),
         )
 
@@ -118,7 +112,7 @@ class WorkingView(SceneView):
         if self.editor.evaluator.stepped:
             remarks.append("Stepped preview")
         if self.editor.isolated is not None:
-            remarks.append("Isolated: press I to see everything")
+            remarks.append(self.actions.worded("Isolated: press {node.isolate} to see everything"))
         return [*found, Caption(" · ".join(remarks))] if remarks else found
 
     def trail_drawings(self) -> list[TrailDrawing]:
@@ -133,8 +127,7 @@ class WorkingView(SceneView):
         if np.abs(orbit.rotation[:, 2]).max() < 1 - 1e-12:
             orbit = replace(orbit, projection=Projection.PERSPECTIVE)
             self._free_rotation = orbit.rotation
-        self.orbit = orbit
-        self.refresh()
+        super().set_orbit(orbit)
 
     def look_from(self, side: ArrayLike) -> None:
         rotation = transforms.look_at(side, (0, 0, 0))[:3, :3]
@@ -213,13 +206,3 @@ class WorkingView(SceneView):
         self.set_orbit(
             self.orbit.framing(with_volume(box, self.orbit.height / 8), width / height).dollied(room)
         )
-
-
-class _OwnNavigation(Navigation):
-    def __init__(self, view: WorkingView) -> None:
-        super().__init__(view.orbit)
-        self._view = view
-
-    def go(self, orbit: Orbit) -> None:
-        super().go(orbit)
-        self._view.set_orbit(orbit)

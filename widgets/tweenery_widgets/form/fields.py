@@ -1,7 +1,5 @@
 """The fields of a form."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -96,14 +94,7 @@ class NumberField(TextField):
         restyle(self, "locked", locked)
 
     def formatted(self, value: float) -> str:
-        """About five digits."""
-        decimals = 0 if self.scale.whole else min(max(3 - math.floor(math.log10(abs(value) + 1e-12)), 0), 3)
-        if not value and self.scale.zero:
-            return self.scale.zero
-        if self.scale.step / 20 < abs(value) < 1e-3 or abs(value) >= 1e7:
-            return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
-        text = f"{round(value, decimals) + 0.0:.{decimals}f}"
-        return (text.rstrip("0").rstrip(".") if decimals else text) + self.scale.unit
+        return self.scale.formatted(value)
 
     def parsed(self, text: str) -> float:
         number = (
@@ -180,7 +171,7 @@ class NumberField(TextField):
         self._report(min(max(value, self.scale.low), self.scale.high), Phase.DONE)
 
     def _report(self, value: float, phase: Phase) -> None:
-        self.edited.emit(round(value, 0 if self.scale.whole else 10), phase)
+        self.edited.emit(self.scale.rounded(value), phase)
 
 
 class KeyButton(QAbstractButton):

@@ -1,6 +1,6 @@
 """The widget that shows a form. It is rebuilt only when the rows themselves change, not their values."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -18,16 +18,19 @@ from tweenery_widgets.controls import (
     side_by_side,
 )
 from tweenery_widgets.form.fields import ColourField, KeyButton, NumberField, TextField
+from tweenery_widgets.form.gauges import DragSlider, MeterField
 from tweenery_widgets.form.rows import (
     Buttons,
     Colour,
     Command,
     Keying,
+    Meter,
     Note,
     Numbers,
     Options,
     Row,
     Section,
+    Slider,
     Switch,
     Table,
     Text,
@@ -35,17 +38,26 @@ from tweenery_widgets.form.rows import (
 from tweenery_widgets.form.table import TableField
 
 _LABEL_CHARACTERS = 14
+_SLIDER_STEPS = 200
 
 
 def pop_up(parent: QWidget, at: QPoint, commands: Sequence[Command]) -> None:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _fill(menu, commands)
+    menu.popup(at)
+
+
+def _fill(menu: QMenu, commands: Sequence[Command]) -> None:
     for command in commands:
-        action = menu.addAction(plain_title(command.title), command.run)
+        if command.choices:
+            _fill(submenu := menu.addMenu(plain_title(command.title)), command.choices)
+            action = submenu.menuAction()
+        else:
+            action = menu.addAction(plain_title(command.title), command.run)
         action.setEnabled(command.enabled)
         if command.icon:
             action.setIcon(theme.icon(command.icon))
-    menu.popup(at)
 
 
 class Form(QScrollArea):
@@ -57,6 +69,8 @@ class Form(QScrollArea):
         self._empty_text = empty_text
         self._outline: object = None
         self.lines: dict[Hashable, Line] = {}
+        self.number_commands: Callable[[Numbers, int], Sequence[Command]] = lambda row, index: ()
+        """What the menu of one of a row's numbers offers besides keying."""
         self.show_sections([])
 
     def show_sections(self, sections: Sequence[Section], hold_still: bool = False) -> None:
@@ -97,7 +111,7 @@ class Form(QScrollArea):
         widest = max((metrics.horizontalAdvance(row.label) for row in section.rows), default=0)
         grid.setColumnMinimumWidth(0, min(widest, metrics.horizontalAdvance("n") * _LABEL_CHARACTERS) + 3)
         for number, row in enumerate(section.rows):
-            self.lines[row.key] = line = Line(row)
+            self.lines[row.key] = line = Line(row, self)
             if row.label:
                 name = ShortLabel("muted")
                 name.setText(row.label)
@@ -114,9 +128,9 @@ def _outline(row: Row) -> tuple[object, ...]:
 class Line(QWidget):
     """The widgets of one row. They report to whichever description of the row is the latest."""
 
-    def __init__(self, row: Row) -> None:
+    def __init__(self, row: Row, form: Form) -> None:
         super().__init__()
-        self.row = row
+        self.row, self._form = row, form
         self.fields = self._fields(row)
         self.keys = [KeyButton() for _ in self._keying]
         self.buttons = [icon_button(command.icon, "", size=14) for command in row.buttons]
@@ -124,11 +138,12 @@ class Line(QWidget):
         for index, field in enumerate(self.fields):
             field.setToolTip(plain_tip(row.tip or row.label))
             layout.addWidget(field, 1)
+            if self.keys or isinstance(row, Numbers):
+                for part in field, *self.keys[index : index + 1]:
+                    part.customContextMenuRequested.connect(partial(self._menu, index, part))
             if index < len(self.keys):
                 layout.addWidget(self.keys[index])
                 self.keys[index].clicked.connect(partial(self._toggle_key, index))
-                for part in field, self.keys[index]:
-                    part.customContextMenuRequested.connect(partial(self._key_menu, index, part))
             elif isinstance(row, Numbers) and row.buttons:  # In line with the rows above, which have keys.
                 layout.addSpacing(KeyButton.WIDTH + 1)
         for index, button in enumerate(self.buttons):
@@ -152,6 +167,10 @@ class Line(QWidget):
                     field.show_value(row.value)
                 case Switch(), QCheckBox():
                     field.setChecked(row.value)
+                case Slider(), DragSlider() if not field.isSliderDown():
+                    field.setValue(round(row.share * _SLIDER_STEPS))
+                case Meter(), MeterField():
+                    field.show_value(row.value)
                 case Options(), Choice():
                     field.show_choices(row.titles, row.current)
                 case Text(), TextField():
@@ -198,6 +217,13 @@ class Line(QWidget):
                 box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 box.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 return [box]
+            case Slider():
+                (slider := DragSlider(0, _SLIDER_STEPS)).dragged.connect(
+                    lambda step, phase: self._tell("edited", step / _SLIDER_STEPS, phase)
+                )
+                return [slider]
+            case Meter():
+                return [MeterField()]
             case Options():
                 (choice := Choice()).chosen.connect(lambda index: self._tell("chosen", index))
                 return [choice]
@@ -228,5 +254,8 @@ class Line(QWidget):
     def _press(self, index: int, _checked: bool = False) -> None:
         self.row.buttons[index].run()
 
-    def _key_menu(self, index: int, part: QWidget, at: QPoint) -> None:
-        pop_up(self.window(), part.mapToGlobal(at), self._keying[index].menu())
+    def _menu(self, index: int, part: QWidget, at: QPoint) -> None:
+        keying = self._keying[index].menu() if self._keying else ()
+        more = self._form.number_commands(self.row, index) if isinstance(self.row, Numbers) else ()
+        if keying or more:
+            pop_up(self.window(), part.mapToGlobal(at), [*keying, *more])

@@ -25,6 +25,8 @@ class Command:
     enabled: bool = True
     checked: bool | None = None
     tip: str = ""
+    choices: Sequence["Command"] = ()
+    """In a menu, these are its submenu."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,19 @@ class Scale:
     whole: bool = False
     zero: str = ""
     """What to show for 0, if that has a meaning of its own."""
+
+    def rounded(self, value: float) -> float:
+        return round(value, 0 if self.whole else 10)
+
+    def formatted(self, value: float) -> str:
+        """About five digits."""
+        decimals = 0 if self.whole else min(max(3 - math.floor(math.log10(abs(value) + 1e-12)), 0), 3)
+        if not value and self.zero:
+            return self.zero
+        if self.step / 20 < abs(value) < 1e-3 or abs(value) >= 1e7:
+            return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
+        text = f"{round(value, decimals) + 0.0:.{decimals}f}"
+        return (text.rstrip("0").rstrip(".") if decimals else text) + self.unit
 
 
 @dataclass(frozen=True)
@@ -82,6 +97,19 @@ class Switch(Row):
     value: bool
     edited: Callable[[bool], object]
     keying: Sequence[Keying] = ()
+
+
+@dataclass(frozen=True)
+class Slider(Row):
+    share: float
+    """From 0 to 1."""
+    edited: Callable[[float, Phase], object]
+
+
+@dataclass(frozen=True)
+class Meter(Row):
+    value: float
+    """From -1 to 1."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QFrame, QMenu, QSlider, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from tweenery_widgets.controls import Choice, action_button, icon_button, label, side_by_side
+from tweenery_widgets.form.gauges import DragSlider
 from tweenery_widgets.form.rows import Phase
 from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.dope_sheet import DopeSheet
@@ -14,44 +15,21 @@ from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.rows import RowList
 
 
-class TweenSlider(QSlider):
+class TweenSlider(DragSlider):
     """From half the way before the previous key to half the way past the next. It springs back."""
 
     tweened = Signal(float, Phase)
 
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setRange(-50, 150)
+        super().__init__(-50, 150)
         self.setValue(50)
         self.setFixedWidth(160)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip("Key a pose between the previous key and the next.\nThe outer quarters overshoot.")
+        self.dragged.connect(self._dragged)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(True)
-        self.grabKeyboard()
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            self.setValue(round(200 * event.position().x() / self.width()) - 50)
-            self.tweened.emit(self.value() / 100, Phase.UNDER_WAY)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._end(Phase.DONE)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._end(Phase.CANCELLED)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-    def _end(self, phase: Phase) -> None:
-        if self.isSliderDown():
-            self.setSliderDown(False)
-            self.releaseKeyboard()
-            self.tweened.emit(self.value() / 100, phase)
+    def _dragged(self, percent: int, phase: Phase) -> None:
+        self.tweened.emit(percent / 100, phase)
+        if phase is not Phase.UNDER_WAY:
             self.setValue(50)
 
 
@@ -59,9 +37,9 @@ class KeysPanel(QWidget):
     def __init__(
         self, action: Callable[[str], QAction], menus: Mapping[str, QMenu], own_keys: Mapping[str, QAction]
     ) -> None:
-        """While the panel has the keyboard, `own_keys` take the place of the window's shortcuts."""
+        """While it has the keyboard, `own_keys`, which may change, come before the window's shortcuts."""
         super().__init__()
-        self._own_keys = {QKeySequence(keys).toString(): taken for keys, taken in own_keys.items()}
+        self._own_keys = own_keys
         self.rows = RowList()
         self.dope_sheet, self.curves = DopeSheet(self.rows), CurveEditor()
         self.tabs = QTabBar(drawBase=False, expanding=False)

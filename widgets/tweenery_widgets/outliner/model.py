@@ -37,6 +37,7 @@ class NodeModel(QAbstractItemModel):
         self.shown: Bools = np.empty(0, bool)
         """For each node, whether the working view shows it."""
         self.camera: int | None = None
+        self.hide_key = ""
         self._children: dict[int, list[int]] = {}
         self._positions: dict[int, int] = {}
 
@@ -133,7 +134,7 @@ class NodeModel(QAbstractItemModel):
             on, icons, tips = (
                 self.switched_on[row],
                 ("eye-outline", "eye-off-outline"),
-                ("Hide (H)", "Show (H)"),
+                (f"Hide ({self.hide_key})", f"Show ({self.hide_key})"),
             )
         else:
             on, icons = self.nodes.options[row].selectable, ("cursor-default-outline", "cancel")

@@ -91,8 +91,11 @@ class Vcr(QWidget):
         self.fps.setToolTip("While playing, the frames really shown in a second")
         self.fps.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.fps.setMinimumWidth(self.fontMetrics().horizontalAdvance("00.0 of 00.000 fps"))
+        record = action_button(action("play.record"), 20)
+        record.setObjectName("alarming")
         row = side_by_side(
             *buttons("start previous_key step_back backward stop toggle step next_key end", 20),
+            record,
             _gap(),
             self.frame,
             *buttons("timecode"),

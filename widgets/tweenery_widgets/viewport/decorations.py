@@ -91,3 +91,51 @@ class Caption:
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(QColor(self.colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
+
+
+@dataclass(frozen=True)
+class Sign:
+    """Lines of text in the bottom right corner."""
+
+    lines: tuple[str, ...]
+
+    def paint(self, painter: QPainter) -> None:
+        room, metrics = _room(painter), painter.fontMetrics()
+        for number, line in enumerate(reversed(self.lines), 1):
+            text = metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, int(room.width()) - 26)
+            at = (
+                room.right() - metrics.horizontalAdvance(text) - 20,
+                room.bottom() - number * (metrics.height() + 9),
+            )
+            Caption(text, at, theme.ACCENT).paint(painter)
+
+
+@dataclass(frozen=True)
+class CountIn:
+    number: int
+
+    def paint(self, painter: QPainter) -> None:
+        room, font = _room(painter), painter.font()
+        disc = QRectF(room.center().x() - 34, room.top() + 12, 68, 68)
+        painter.setPen(QPen(QColor(theme.RECORDING), 3))
+        painter.setBrush(faded(theme.SUNKEN, 0.8))
+        painter.drawEllipse(disc)
+        font.setPixelSize(38)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.TEXT))
+        painter.drawText(disc, Qt.AlignmentFlag.AlignCenter, str(self.number))
+
+
+@dataclass(frozen=True)
+class RecordingSign:
+    def paint(self, painter: QPainter) -> None:
+        room, text = _room(painter), "\N{BLACK CIRCLE} Recording"
+        painter.setPen(QPen(QColor(theme.RECORDING), 3))
+        painter.drawRect(room.adjusted(1.5, 1.5, -1.5, -1.5))
+        left = room.center().x() - painter.fontMetrics().horizontalAdvance(text) / 2 - 7
+        Caption(text, (left, room.top() + 8), theme.RECORDING).paint(painter)
+
+
+def _room(painter: QPainter) -> QRectF:
+    """The whole canvas, in the picture's pixels."""
+    return painter.transform().inverted()[0].mapRect(QRectF(painter.window()))

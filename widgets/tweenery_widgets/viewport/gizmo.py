@@ -1,5 +1,6 @@
 """The handles that move, turn and scale the selection: their shape, and which is under the mouse."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from functools import cached_property
@@ -46,6 +47,20 @@ class Handle:
     part: Part
     axis: int | None = None
     """Along, about or across which of the gizmo's axes. None is the direction of view."""
+
+
+def roll_between(before: Point, after: Point, centre: Floats, radius: float) -> tuple[Floats, float]:
+    """The axis, in the view's space, and the radians by which the mouse rolls a ball on the screen.
+
+    Near its rim the ball gives way to a skirt, so nothing jumps.
+    """
+    touches = []
+    for x, y in (np.array([before, after]) - centre) * (1, -1) / radius:
+        square = x * x + y * y
+        touches.append((x, y, math.sqrt(1 - square) if square < 0.5 else 0.5 / math.sqrt(square)))
+    first, second = transforms.unit(touches)
+    axis = np.cross(first, second)
+    return transforms.unit(axis), math.atan2(np.linalg.norm(axis), first @ second)
 
 
 @dataclass(frozen=True, eq=False)

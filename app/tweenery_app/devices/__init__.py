@@ -1,0 +1,1 @@
+"""Six-axis devices. They know nothing of the scene: they emit events."""
