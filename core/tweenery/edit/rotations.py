@@ -12,10 +12,9 @@ from tweenery.edit.clips import family_of
 from tweenery.edit.draft import Draft
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import WHOLE, Address, Channel
-from tweenery.scene.keying import driver
 from tweenery.scene.project import Project
 from tweenery.scene.properties import NODE_PROPERTIES
-from tweenery.scene.track_list import in_shot_time
+from tweenery.scene.track_list import axis_tracks
 from tweenery.spatial import euler, quaternions
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats, Ints
@@ -101,11 +100,8 @@ def euler_filter(project: Project, frame: Frame, nodes: Iterable[int]) -> Projec
     """Keep the pose on every key, with the angles for it that are nearest to those of the key before."""
     draft = Draft(project, frame)
     for node in map(draft.shot.nodes.__getitem__, nodes):
-        found = {part: driver(project, draft.shot, Channel(node.id, "rotation", part)) for part in range(3)}
-        turning = {part: in_shot_time(entry[2], entry[0]) for part, entry in found.items() if entry}
-        turning = {
-            part: track.component(part) if track.channels > 1 else track for part, track in turning.items()
-        }
+        tracks = axis_tracks(project, draft.shot, node.id, "rotation")
+        turning = {part: track for part, track in enumerate(tracks) if track is not None}
         if node.order is RotationOrder.QUATERNION or not turning:
             continue
         times = distinct_times(track.times for track in turning.values())

@@ -4,26 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tweenery.curves import Track
 from tweenery.curves.keys import distinct_times
 from tweenery.evaluate.evaluator import Evaluator
-from tweenery.scene.animation import Channel
-from tweenery.scene.keying import driver
 from tweenery.scene.nodes import Constants
-from tweenery.scene.project import Project, Shot
-from tweenery.scene.track_list import in_shot_time
+from tweenery.scene.track_list import axis_tracks
 from tweenery.spatial import transforms
 from tweenery.values import Floats
-
-
-def position_tracks(project: Project, shot: Shot, node: int) -> list[Track | None]:
-    """What drives X, Y and Z, each as a track of one channel in shot time."""
-    tracks: list[Track | None] = []
-    for axis in range(3):
-        found = driver(project, shot, Channel(node, "translation", axis))
-        track = None if found is None else in_shot_time(found[2], found[0])
-        tracks.append(track.component(axis) if track is not None and track.channels > 1 else track)
-    return tracks
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +28,7 @@ class MotionPath:
         evaluator = evaluator.in_steps(False) if evaluator.stepped else evaluator
         self.evaluator, self.shot_index, self.node = evaluator, shot_index, node
         shot = evaluator.project.shots[shot_index]
-        self.tracks = position_tracks(evaluator.project, shot, node)
+        self.tracks = axis_tracks(evaluator.project, shot, node, "translation")
         self.key_times = distinct_times(track.times for track in self.tracks if track is not None)
         self._parent = shot.nodes.hierarchy.parent(node)
         constants = shot.nodes.constants[shot.nodes.row(node)]

@@ -7,7 +7,7 @@ from tweenery.curves import Track
 from tweenery.curves.keys import among, distinct_times
 from tweenery.curves.timing import retimed
 from tweenery.scene.animation import WHOLE, Address, Channel, Strip
-from tweenery.scene.keying import targets_of
+from tweenery.scene.keying import driver, targets_of
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Property, properties_of
 from tweenery.values import Floats
@@ -80,6 +80,16 @@ def strip_of(shot: Shot, clip: int) -> Strip:
 
 def shown_track(project: Project, shot: Shot, ref: TrackRef) -> Track:
     return in_shot_time(track_of(project, ref), strip_of(shot, ref.clip))
+
+
+def axis_tracks(project: Project, shot: Shot, node: int, name: str) -> list[Track | None]:
+    """What drives X, Y and Z of a property, each as a track of one channel in shot time."""
+    tracks: list[Track | None] = []
+    for axis in range(3):
+        found = driver(project, shot, Channel(node, name, axis))
+        track = None if found is None else in_shot_time(found[2], found[0])
+        tracks.append(track.component(axis) if track is not None and track.channels > 1 else track)
+    return tracks
 
 
 def in_shot_time(track: Track, strip: Strip) -> Track:
