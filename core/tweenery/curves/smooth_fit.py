@@ -13,6 +13,8 @@ _MARGIN = 0.95
 """Of the tolerance. The rest is for what happens between the samples."""
 _PINNED = 1e12
 """The weight of an unknown that is given."""
+_LEANING = 1e-9
+"""The weight, beside a sample's, of the samples' own slope at a key. It decides where they are too few."""
 
 
 def fit_smoothly(
@@ -25,12 +27,17 @@ def fit_smoothly(
 ) -> Track:
     """Bezier keys with aligned handles, through the first and the last sample and near all others.
 
-    Between two samples that `may_key` there must be two that may not. Where keys on all the allowed
-    samples cannot keep the tolerance, the fit is as near as they can make it.
+    Where keys on all the samples that `may_key` cannot keep the tolerance, the fit is as near as they can
+    make it. Quaternions must each be on the side of the one before.
     """
+    if len(times) == 1:
+        return Track.from_keys(times, values, spherical=spherical)
     keys = fit_spans(times, np.ascontiguousarray(values), tolerance, may_key * MAY_KEY)[0]
     while True:
         heights, slopes, errors = _least_squares(times, values, keys, end_slopes)
+        if spherical:  # A track goes the short way round, so its keys must be under half a turn apart.
+            too_far = (heights[:-1] * heights[1:]).sum(1) <= 0
+            errors[(keys[:-1] + keys[1:])[too_far] // 2] += tolerance
         if not len(more := _further_keys(keys, errors, _MARGIN * tolerance, may_key)):
             break
         keys = np.union1d(keys, more)
@@ -55,6 +62,9 @@ def _least_squares(
     for band in range(4):
         np.add.at(bands[band], unknowns[:, : 4 - band], basis[:, : 4 - band] * basis[:, band:])
     np.add.at(sums, unknowns, basis[..., None] * values[:, None])
+    leaning = _LEANING * np.diff(times).min() ** 2
+    bands[0, 1::2] += leaning
+    sums[1::2] += leaning * np.gradient(values, times, axis=0)[keys]
     ends = {0: values[0], 1: end_slopes[0], -2: values[-1], -1: end_slopes[1]}
     given = {index: number for index, number in ends.items() if number is not None}
     for index, number in given.items():
