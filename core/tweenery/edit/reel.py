@@ -8,6 +8,7 @@ from tweenery.edit.takes import Take, lay_take
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.animation import Address
 from tweenery.scene.project import Project
+from tweenery.scene.track_list import strip_of
 from tweenery.values import thawed
 
 
@@ -17,9 +18,14 @@ class Laying:
 
     take: Take
     tolerance: float
+    subject: tuple[int, str]
+    """The target, and the name of its property."""
     clip: int
     before: Mapping[Address, Track]
     after: Mapping[Address, Track]
+
+    def is_of(self, *takes: Take) -> bool:
+        return any(take is self.take for take in takes)
 
     @property
     def key_counts(self) -> list[int]:
@@ -42,33 +48,53 @@ class Reel:
         self._layings: list[Laying] = []
 
     def laid(self, evaluator: Evaluator, take: Take, tolerance: float) -> Project:
-        """The evaluator's project with a take in it, in place of an earlier fit and of later attempts."""
-        later = [other for other in self._after(take) if other.competes_with(take)]
-        before, _ = self._lifted(evaluator.project, lambda other: any(other is one for one in (take, *later)))
-        frame = evaluator.updated(before.without_unkeyed()).at(float(take.times[0]), take.shot_index)
-        after = lay_take(frame, take, tolerance)
-        self._layings += _differences(before, after, take, tolerance)
-        return after
+        """The evaluator's project with a take in it, in place of an earlier fit and of later attempts.
+
+        Further passes over the same properties are lifted off, and fitted over it afresh.
+        """
+        later = self._after(take)
+        replaced = [take, *(other for other in later if other.competes_with(take))]
+        subjects = {channel[:2] for other in replaced for channel in other.samples}
+        project, lifted = self._lifted(
+            evaluator.project, lambda laying: laying.subject in subjects and laying.is_of(take, *later)
+        )
+        project = self._lay(evaluator.updated(project), take, take, tolerance)
+        for laying in reversed(lifted):
+            if not laying.is_of(*replaced):
+                samples = {
+                    at: values for at, values in laying.take.samples.items() if at[:2] == laying.subject
+                }
+                part = replace(laying.take, samples=samples)
+                project = self._lay(evaluator.updated(project), laying.take, part, laying.tolerance)
+        return project
 
     def without(self, project: Project, take: Take) -> Project:
         """As far as nothing has been recorded or edited over it."""
-        return self._lifted(project, lambda other: other is take)[0]
+        return self._lifted(project, lambda laying: laying.is_of(take))[0]
 
     def layings(self, project: Project) -> list[Laying]:
         """Those that make up the project's tracks."""
         return self._lifted(project, lambda _: True)[1]
 
+    def _lay(self, evaluator: Evaluator, take: Take, part: Take, tolerance: float) -> Project:
+        """Fit all or a part of a take, and note it as that take's."""
+        before = evaluator.project
+        frame = evaluator.updated(before.without_unkeyed()).at(float(take.times[0]), take.shot_index)
+        after = lay_take(frame, part, tolerance)
+        self._layings += _differences(before, after, take, tolerance)
+        return after
+
     def _after(self, take: Take) -> list[Take]:
         return next((self.takes[index + 1 :] for index, one in enumerate(self.takes) if one is take), [])
 
-    def _lifted(self, project: Project, wanted: Callable[[Take], bool]) -> tuple[Project, list[Laying]]:
+    def _lifted(self, project: Project, wanted: Callable[[Laying], bool]) -> tuple[Project, list[Laying]]:
         clips, lifted = dict(project.clips), []
         for laying in reversed(self._layings):
             clip = clips.get(laying.clip)
             if (
                 clip is not None
                 and all(clip.tracks.get(address) is track for address, track in laying.after.items())
-                and wanted(laying.take)
+                and wanted(laying)
             ):
                 tracks = thawed(clip.tracks)
                 for address in laying.after:
@@ -84,13 +110,14 @@ def _differences(before: Project, after: Project, take: Take, tolerance: float) 
         if old is new:
             continue
         changed = [address for address in {**old, **new} if old.get(address) is not new.get(address)]
-        for group in dict.fromkeys(address[:2] for address in changed):
+        for slot, name in dict.fromkeys(address[:2] for address in changed):
             was, now = (
                 {
                     address: tracks[address]
                     for address in changed
-                    if address[:2] == group and address in tracks
+                    if address[:2] == (slot, name) and address in tracks
                 }
                 for tracks in (old, new)
             )
-            yield Laying(take, tolerance, identity, was, now)
+            target = strip_of(after.shots[take.shot_index], identity).targets[slot]
+            yield Laying(take, tolerance, (target, name), identity, was, now)

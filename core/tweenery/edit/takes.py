@@ -12,11 +12,11 @@ from tweenery.curves.shaping import spliced
 from tweenery.curves.smooth_fit import fit_smoothly
 from tweenery.edit.draft import Draft
 from tweenery.evaluate.frame import Frame
-from tweenery.scene.animation import WHOLE, Channel
-from tweenery.scene.keying import driver
+from tweenery.scene.animation import WHOLE, Address, Channel
+from tweenery.scene.keying import driver, key_destination
 from tweenery.scene.project import Project, frame_count
 from tweenery.scene.properties import Kind, Property, properties_of
-from tweenery.scene.track_list import in_shot_time, strip_of
+from tweenery.scene.track_list import in_shot_time
 from tweenery.spatial import quaternions
 from tweenery.values import Floats, Value
 
@@ -58,12 +58,14 @@ class Take(Value):
 def lay_take(frame: Frame, take: Take, tolerance: float) -> Project:
     """The frame's project with a take fitted into it. `tolerance` is a share of the take's size."""
     project, shot = frame.project, frame.shot
-    if strip_of(shot, shot.active_clip).loop:  # Keys beyond its end would lengthen the loop.
+    recorded = list(_properties(frame, take))
+    # Keys beyond the end of a clip that loops would lengthen the loop.
+    if any(key_destination(project, shot, channels[0].target, entry).loop for entry, channels in recorded):
         project = project.with_shot(frame.shot_index, replace(shot, active_clip=shot.own_clip))
     draft = Draft(project, frame)
-    for entry, channels in _properties(frame, take):
+    for entry, channels in recorded:
         parts = [channels] if entry.kind is not Kind.NUMBERS else [[channel] for channel in channels]
-        olds = [_playing(frame, part) for part in parts]
+        olds = [_playing(frame, entry, part) for part in parts]
         fitted = _fitted(frame, take, entry, parts, olds, tolerance)
         for index, (part, old) in enumerate(zip(parts, olds, strict=True)):
             component = part[0].component if entry.kind is Kind.NUMBERS else WHOLE
@@ -84,12 +86,14 @@ def _properties(frame: Frame, take: Take) -> Iterator[tuple[Property, list[Chann
                 yield entry, recorded
 
 
-def _playing(frame: Frame, channels: list[Channel]) -> Track | None:
+def _playing(frame: Frame, entry: Property, channels: list[Channel]) -> Track | None:
     """What animates one channel or a whole property, in shot time and with any repeats written out."""
     project, shot = frame.project, frame.shot
     if (found := driver(project, shot, channels[0])) is None:
         return None
     strip, clip, track = found
+    if Address(strip.slots[channels[0].target], entry.name) in clip.tracks and track.channels != entry.width:
+        return None  # The morph weights of a model that the node once had do not play.
     if len(channels) < track.channels:
         track = track.component(channels[0].component)
     if not strip.loop and track.before == track.after == Extrapolation.HOLD:
@@ -112,8 +116,8 @@ def _fitted(
     rate, spherical = float(frame.project.fps), entry.kind is Kind.QUATERNION
     channels = [channel for part in parts for channel in part]
     touched = take.times[-max(len(take.samples[channel]) for channel in channels)]
-    first = math.floor((touched + SAME_TIME) * rate)
-    last = max(math.ceil((take.times[-1] - SAME_TIME) * rate), first + 1)
+    last = math.ceil((take.times[-1] - SAME_TIME) * rate)
+    first = min(math.floor((touched + SAME_TIME) * rate), last - 1)
     steps = np.arange(first * _SAMPLES_PER_FRAME, last * _SAMPLES_PER_FRAME + 1)
     times = steps / _SAMPLES_PER_FRAME / rate
     start, end = times[[0, -1]].tolist()
@@ -130,9 +134,7 @@ def _fitted(
     )
     if spherical:
         before = before * quaternions.unbroken_signs(before)
-    values = np.stack([_performed(take, channel, times) for channel in channels], 1)
-    if spherical:
-        values = quaternions.normalised(values)
+    values = _performed(take, channels, times, spherical)
     leading, trailing, before = before[:2], before[-2:], before[2:-2]
     if not spherical:
         touches = [take.times[-len(take.samples[channel])] for channel in channels]
@@ -158,9 +160,17 @@ def _fitted(
     )
 
 
-def _performed(take: Take, channel: Channel, times: Floats) -> Floats:
-    values = take.samples[channel]
-    moments = take.times[-len(values) :]
+def _performed(take: Take, channels: list[Channel], times: Floats, spherical: bool) -> Floats:
+    """(times, channels)."""
+    columns = [take.samples[channel] for channel in channels]
+    if spherical:
+        signs = quaternions.unbroken_signs(np.column_stack(columns))[:, 0]
+        columns = [column * signs for column in columns]
+    values = np.column_stack([_resampled(take.times[-len(column) :], column, times) for column in columns])
+    return quaternions.normalised(values) if spherical else values
+
+
+def _resampled(moments: Floats, values: Floats, times: Floats) -> Floats:
     changed = np.r_[True, np.diff(values) != 0]
     kept = changed | (moments - np.maximum.accumulate(np.where(changed, moments, -np.inf)) > _PAUSE)
     return np.array(np.interp(times, moments[kept], values[kept]))
