@@ -7,6 +7,8 @@ the constraint targets that stayed behind, with their ids and names. All below t
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from tweenery.curves import Track
+from tweenery.edit.clips import family_of
 from tweenery.edit.copying import Copy, with_free_names
 from tweenery.edit.spaces import kept_in_place, parent_matrix
 from tweenery.edit.tree import materials_of, unbound, with_nodes
@@ -14,7 +16,7 @@ from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.paths import Path
-from tweenery.scene.project import Project
+from tweenery.scene.project import Project, Shot
 from tweenery.scene.skeletons import belonging
 from tweenery.spatial import transforms
 
@@ -62,7 +64,7 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
         replace(node, constraints=tuple(entry for entry in node.constraints if is_here(entry.target)))
         for node in with_free_names(list(nodes.values()), tree.names)
     ]
-    shared = _shared_materials(project, parcel)
+    shared = _shared_materials(project, project.shots[frame.shot_index], parcel)
     return Copy(project, frame.shot_index, parcel, origin, shared).of(
         pasted, [material for material in parcel.materials if material not in shared], parent
     )
@@ -102,19 +104,29 @@ def _anchor(frame: Frame, node: int) -> Node:
     return Node(node, original.name, model=path, scale=(x, y, z), constants=Constants(pre=pre))
 
 
-def _shared_materials(project: Project, parcel: Project) -> dict[int, int]:
-    """The project's own for those of the parcel that it has already. Keys make a material another."""
-    animated = {
-        strip.targets[address.slot]
-        for _, strip in parcel.shots[0].playing()
-        for address in parcel.clips[strip.clip].tracks
-    }
+def _shared_materials(project: Project, shot: Shot, parcel: Project) -> dict[int, int]:
+    """The project's own for those of the parcel that it has already, with the same keys in this shot."""
+    ours, theirs = _material_tracks(project, shot), _material_tracks(parcel, parcel.shots[0])
     by_name: dict[str, list[int]] = {}
     for identity, material in project.materials.items():
         by_name.setdefault(material.name, []).append(identity)
     shared = {}
     for old, material in parcel.materials.items():
-        equal = [new for new in by_name.get(material.name, ()) if project.materials[new] == material]
-        if old in equal or (equal and old not in animated):
+        if equal := [
+            new
+            for new in by_name.get(material.name, ())
+            if project.materials[new] == material and ours[new] == theirs[old]
+        ]:
             shared[old] = old if old in equal else equal[0]
     return shared
+
+
+def _material_tracks(project: Project, shot: Shot) -> dict[int, dict[tuple[str, str, int], Track]]:
+    """For each material, all that can play on it in a shot, by clip name, property and component."""
+    found: dict[int, dict[tuple[str, str, int], Track]] = {material: {} for material in project.materials}
+    for strip in (strip for layer in shot.layers for strip in layer.strips):
+        for clip in map(project.clips.__getitem__, family_of(project, strip.clip)):
+            for (slot, name, component), track in clip.tracks.items():
+                if strip.targets[slot] in found:
+                    found[strip.targets[slot]][clip.name, name, component] = track
+    return found

@@ -8,7 +8,19 @@ from tests.core.scenes import image, puppet, sheet
 from tweenery import Evaluator
 from tweenery.curves import shaping
 from tweenery.curves.keys import Extrapolation, Handles, Interpolation
-from tweenery.edit import cameras, clips, constraints, copying, keys, materials, picked, spaces, timing, tree
+from tweenery.edit import (
+    cameras,
+    clips,
+    constraints,
+    copying,
+    keys,
+    materials,
+    parcels,
+    picked,
+    spaces,
+    timing,
+    tree,
+)
 from tweenery.edit.breakdown import Breakdown
 from tweenery.edit.grip import Grip
 from tweenery.edit.motion_paths import PathEditor
@@ -16,11 +28,13 @@ from tweenery.edit.pasting import copy_keys, paste_keys
 from tweenery.edit.reducing import bake, reduce_keys
 from tweenery.edit.rest import set_locked
 from tweenery.edit.rotations import euler_filter, set_rotation_order
+from tweenery.edit.takes import Take, lay_take
 from tweenery.edit.turntable import add_turntable
 from tweenery.evaluate.motion_path import MotionPath
 from tweenery.evaluate.orbit import Orbit
 from tweenery.modelling.primitives import cube
 from tweenery.scene.animation import Channel
+from tweenery.scene.checks import check_project
 from tweenery.scene.constraints import AXES, ConstraintKind
 from tweenery.scene.keying import animated_channels, channels_of
 from tweenery.scene.material import AlphaMode, MapRole
@@ -28,7 +42,7 @@ from tweenery.scene.models import Camera, Light, LightKind, Shape
 from tweenery.scene.nodes import Node, Style
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Marker
-from tweenery.scene.properties import properties_of
+from tweenery.scene.properties import Kind, properties_of
 from tweenery.scene.track_list import Pick, list_tracks, shown_track
 from tweenery.spatial.euler import RotationOrder
 from tweenery.spatial.transforms import turn_about
@@ -135,6 +149,23 @@ def move_keys(p, d):
     return picked.move_keys(p, d.frame, picks, motion)
 
 
+def paste_nodes(p, d):
+    parcel = parcels.wrap(d.frame, d.nodes())
+    if d.flag():
+        parcel = parcels.part_of(Evaluator(parcel).at(0), d.few(parcels.content(parcel)))
+    check_project(parcel)
+    return parcels.paste(p, d.frame, parcel, d.one([None, d.node()]), d.flag())
+
+
+def record(p, d):
+    times, target = d.time() + np.arange(30) / 60, d.one([d.node, d.material])()
+    entries = [entry for entry in properties_of(p, d.shot, target).values() if entry.kind is not Kind.SWITCH]
+    samples = {
+        channel: 1 + np.sin(times * d.vector()[0]) / 2 for channel in channels_of(target, d.few(entries))
+    }
+    return lay_take(d.frame, Take("Take", 0, times, samples, 1.0, d.flag()), 0.01)
+
+
 def on_keys(change):
     return lambda p, d: picked.change_keys(p, d.frame, d.picks(), lambda track, keys: change(track, keys, d))
 
@@ -159,6 +190,8 @@ EDITS = {
     "duplicate": lambda p, d: copying.duplicate(p, 0, d.nodes()),
     "import": lambda p, d: copying.import_scene(p, 0, SOURCE),
     "import model": lambda p, d: copying.import_model(p, 0, d.node(), SOURCE),
+    "paste nodes": paste_nodes,
+    "record": record,
     "re-parent": lambda p, d: spaces.reparent(p, d.frame, d.nodes(), d.one([None, d.node()])),
     "pivot": lambda p, d: spaces.move_pivot(p, d.frame, d.node(), d.vector()),
     "move": lambda p, d: keys.set_values(p, d.frame, d.grip().moved(d.vector()), d.flag()),
