@@ -44,8 +44,9 @@ class Document:
             return
         self._adopt(after, self._gestures)
         if amend and self.undo_name == name:
-            before = self._history.undo()
-        self._history.record(name, before, after)
+            self._history.amend(after)
+        else:
+            self._history.record(name, before, after)
         self._announce()
 
     def begin(self, name: str) -> "Gesture":

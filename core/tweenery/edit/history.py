@@ -35,6 +35,13 @@ class History:
         while spent > self._budget and len(self.done) > 1:
             spent -= self.done.pop(0).cost
 
+    def amend(self, after: Project) -> None:
+        """Have the latest step end elsewhere. If that is where it began, it is no step."""
+        step = self.done.pop()
+        self.undone.clear()
+        if after != step.before:
+            self.record(step.name, step.before, after)
+
     def undo(self) -> Project:
         self.undone.append(self.done.pop())
         return self.undone[-1].before

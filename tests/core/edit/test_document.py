@@ -119,3 +119,23 @@ def test_undo_of_a_delete_brings_back_the_keys_of_every_clip(document):
     assert not any(clip.tracks for clip in document.project.clips.values())
     document.undo()
     assert document.project == puppet()
+
+
+def test_amending_joins_the_latest_step_only_if_that_has_the_same_name(document):
+    for name, axis, number in ("Move", 0, 1), ("Move", 1, 2), ("Nudge", 2, 3):
+        document.apply(name, move(axis, number), amend=True)
+    document.undo()
+    assert position(document.project) == (1, 2, 0)
+    gesture = document.begin("Move")
+    gesture.update(move(1, 4))
+    gesture.commit(amend=True)
+    assert document.redo_name is None
+    assert (undo_all(document), document.project) == (["Move"], FIRST)
+    document.redo()
+    assert position(document.project) == (1, 4, 0)
+
+
+def test_a_step_that_is_amended_to_nothing_goes(document):
+    document.apply("Move", move(0, 1))
+    document.apply("Move", move(0, 5), amend=True)
+    assert (document.project, document.undo_name, document.redo_name) == (FIRST, None, None)

@@ -129,3 +129,17 @@ def test_a_range_includes_both_ends():
     assert (shot.start, shot.end) == (-0.5, 1)
     with pytest.raises(EditError, match="before its first frame"):
         timing.set_range(FIRST, 0, 5, 4)
+
+
+def test_a_change_is_carried_over_as_a_difference_and_exactly_onto_what_it_began_from():
+    before, after = {PROP_X: 1, KNEE_Y: 1e9}, {PROP_X: 3, KNEE_Y: 0.1}
+    assert keys.carried_over(before, after, {PROP_X: 10, KNEE_Y: 1e9}) == {PROP_X: 12, KNEE_Y: 0.1}
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_quaternion_is_carried_over_as_a_further_turn_on_the_side_it_was(sign):
+    parts, half = [Channel(KNEE, "quaternion", part) for part in range(4)], 0.5**0.5
+    # From 90 to 180 degrees about Z, onto 90 degrees about X.
+    turns = (0, 0, half, half), (0, 0, 1, 0), (sign * half, 0, 0, sign * half)
+    carried = keys.carried_over(*(dict(zip(parts, turn, strict=True)) for turn in turns))
+    assert_allclose([carried[part] for part in parts], [sign * 0.5] * 4)
