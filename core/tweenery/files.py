@@ -40,6 +40,6 @@ def open_source(source: str | PathLike[str], clip: int | None = None) -> Opened:
         raise ReadError(f"{source}: there is no clip {clip}: {choice}")
     family = family_of(project, clips[clip])
     for index, shot in enumerate(project.shots):
-        if any(strip.clip in family for layer in shot.layers for strip in layer.strips):
+        if any(strip.clip in family for strip in shot.strips()):
             project = play_clip(project, index, clips[clip])
     return Opened(project, opened.warnings)

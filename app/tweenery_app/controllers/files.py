@@ -61,7 +61,7 @@ class Files(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self._editor.document.committed.without_unkeyed() != self._saved
+        return self._editor.document.committed.as_saved() != self._saved
 
     @property
     def folder(self) -> Path:
@@ -185,7 +185,7 @@ class Files(QObject):
 
     def _write(self, path: Path) -> bool:
         self._keep_all()
-        project = self._editor.document.committed.without_unkeyed()
+        project = self._editor.document.committed.as_saved()
 
         def write() -> Path:
             save(project, path)
@@ -245,7 +245,7 @@ class Files(QObject):
         self._window.setWindowTitle(f"{self.origin.name.replace('[*]', '[*][*]')}[*] \N{EN DASH} Tweenery")
         self._window.setWindowModified(modified)
         if modified:
-            self._autosave.keep(document.committed.without_unkeyed(), self.origin)
+            self._autosave.keep(document.committed.as_saved(), self.origin)
         else:
             self._autosave.clear()
 

@@ -7,7 +7,7 @@ from tweenery.edit.keys import present, remove_keys, remove_tracks, set_keys
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import animated_channels, channels_of, channels_to_key, key_destination
 from tweenery.scene.project import Project
-from tweenery.scene.properties import properties_of, transform_properties
+from tweenery.scene.properties import transform_properties
 from tweenery.scene.skeletons import carriers, with_carriers
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
@@ -20,8 +20,8 @@ def key_channels(editor: Editor, channels: Sequence[Channel]) -> None:
     frame = editor.frame
     if channels and editor.change_here("Set Key", set_keys, present(frame, channels)):
         target, name, _ = channels[0]
-        entry = properties_of(editor.project, editor.shot, target)[name]
-        clip = clip_title(editor.project, key_destination(editor.project, editor.shot, target, entry).clip)
+        strip = key_destination(editor.project, editor.shot, target, name, editor.time)
+        clip = clip_title(editor.project, strip.clip)
         editor.told.emit(f"Keyed frame {editor.frame_number:g} in “{clip}”")
 
 

@@ -74,10 +74,6 @@ class Sampler(NamedTuple):
     places: Ints
     arrays: tuple[NDArray[Any], ...]
 
-    @property
-    def quaternion_places(self) -> Ints:
-        return self.places[self.table[:, sampling.SPHERICAL] > 0]
-
     def moved(self, new_places: Ints) -> "Sampler":
         """For another arrangement of the row: the new place of each old one, or -1."""
         places = new_places[self.places]

@@ -169,6 +169,17 @@ def spliced(track: Track, part: Track) -> Track:
     return _with_part(track, part)
 
 
+def cut(track: Track, start: float, end: float) -> Track:
+    """Only its keys between two times, with new ones where it goes on beyond those."""
+    first, last = track.times[[0, -1]]
+    start, end = (float(np.clip(time, first, last)) for time in (start, end))
+    if (start, end) == (first, last):
+        return track
+    track = inserted(inserted(in_cubics(track), start), end)
+    track = frozen_at(track, track.keys_at(np.array([start, end])))
+    return track.taken((track.times >= start - SAME_TIME) & (track.times <= end + SAME_TIME))
+
+
 def _with_part(track: Track, part: Track) -> Track:
     """Where the track goes on beyond an end of the part, it must have a key at that end."""
     start, end = part.times[[0, -1]]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
-from tweenery.edit.clips import changed_strips, family_of
+from tweenery.edit.clips import changed_strips, family_of, under_own
 from tweenery.edit.tree import replace_model, unused_name, with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
@@ -80,6 +80,8 @@ class Copy:
         self._clips = dict(project.clips)
         self._new: dict[int, int] = {}
         self._shared = shared or {}
+        self._families: dict[tuple[int, ...], dict[int, int]] = {}
+        """The new ids of a family's clips, by that family and the slots that were copied."""
 
     def of(self, nodes: list[Node], materials: Iterable[int], parent: int | None = None) -> Project:
         """The new nodes are the last rows of the tree, in the order given. `parent` takes those with none."""
@@ -95,9 +97,7 @@ class Copy:
             if lock.target in self._new
         }
         shot = replace(shot, locks=shot.locks | locks)
-        for layer in self._origin.layers:
-            for strip in layer.strips:
-                shot = self._with_animation(shot, layer, strip)
+        shot = self._with_animation(shot)
         return replace(
             self._project.with_shot(self._index, shot),
             materials={**self._project.materials, **new_materials},
@@ -131,42 +131,62 @@ class Copy:
     def _copy_of(self, node: int | None) -> int | None:
         return None if node is None else self._new.get(node, node)
 
-    def _with_animation(self, shot: Shot, layer: Layer, strip: Strip) -> Shot:
-        slots = [slot for slot, target in enumerate(strip.targets) if target in self._new]
-        targets = self._mapped(strip.targets[slot] for slot in slots)
-        if strip.clip == self._origin.own_clip:
-            own = self._clips[shot.own_clip]
-            added = _part(self._source.clips[strip.clip], dict(zip(slots, count(len(own.slots)))))
-            self._clips[shot.own_clip] = replace(
-                own, slots=own.slots + added.slots, tracks={**own.tracks, **added.tracks}
-            )
-
-            def bound(other: Strip) -> Strip:
-                return (
-                    replace(other, targets=other.targets + targets) if other.clip == shot.own_clip else other
-                )
-
-            return replace(shot, layers=changed_strips(shot, bound))
-
-        numbers = dict(zip(slots, count()))
-        parts = {
-            clip: _part(self._source.clips[clip], numbers) for clip in family_of(self._source, strip.clip)
-        }
-        if not any(part.tracks for part in parts.values()):
-            return shot
-        ids = {clip: next(self._ids) for clip in parts}
-        self._clips |= {ids[clip]: replace(part, family=min(ids.values())) for clip, part in parts.items()}
-        copy = replace(
-            layer,
-            name=unused_name(layer.name, [other.name for other in shot.layers]),
-            strips=(replace(strip, clip=ids[strip.clip], targets=targets),),
+    def _with_animation(self, shot: Shot) -> Shot:
+        """Layers keep their side of the shot's own keys."""
+        origin, names = self._origin, [layer.name for layer in shot.layers]
+        own = origin.layers.index(origin.own_layer)
+        below, above = (
+            [copy for layer in layers if (copy := self._layer(layer, names))]
+            for layers in (origin.layers[:own], origin.layers[own + 1 :])
         )
-        takes_over = strip.clip == self._origin.active_clip and self._source is not self._project
-        return replace(
+        shelved = (*shot.shelved, *filter(None, map(self._strip, origin.shelved)))
+        shot = replace(shot, layers=(*under_own(shot, below), *above), shelved=shelved)
+        for ids in self._families.values():
+            if origin.active_clip in ids and self._source is not self._project:
+                shot = replace(shot, active_clip=ids[origin.active_clip])
+        return self._with_own_keys(shot, origin.own_layer.strips[0])
+
+    def _with_own_keys(self, shot: Shot, strip: Strip) -> Shot:
+        slots, targets = self._copied_slots(strip)
+        own = self._clips[shot.own_clip]
+        added = _part(self._source.clips[strip.clip], dict(zip(slots, count(len(own.slots)))))
+        self._clips[shot.own_clip] = replace(
+            own, slots=own.slots + added.slots, tracks={**own.tracks, **added.tracks}
+        )
+        return changed_strips(
             shot,
-            layers=(*shot.layers[:-1], copy, shot.layers[-1]),  # The shot's own keys stay on top.
-            active_clip=ids[strip.clip] if takes_over else shot.active_clip,
+            lambda other: (
+                replace(other, targets=other.targets + targets) if other.clip == shot.own_clip else other
+            ),
         )
+
+    def _layer(self, layer: Layer, names: list[str]) -> Layer | None:
+        if not (strips := tuple(filter(None, map(self._strip, layer.strips)))):
+            return None
+        names.append(unused_name(layer.name, names))
+        mask = layer.mask and frozenset(self._mapped(layer.mask.intersection(self._new)))
+        return replace(layer, id=self._renumbered(layer.id), name=names[-1], strips=strips, mask=mask)
+
+    def _strip(self, strip: Strip) -> Strip | None:
+        """None if no clip of its family animates what is copied."""
+        slots, targets = self._copied_slots(strip)
+        numbers, family = dict(zip(slots, count())), family_of(self._source, strip.clip)
+        if (ids := self._families.get(key := (family[0], *slots))) is None:
+            parts = {clip: _part(self._source.clips[clip], numbers) for clip in family}
+            if not any(part.tracks for part in parts.values()):
+                return None
+            ids = self._families[key] = {clip: next(self._ids) for clip in parts}
+            self._clips |= {
+                ids[clip]: replace(part, family=min(ids.values())) for clip, part in parts.items()
+            }
+        travel = strip.travel
+        travel = replace(travel, slot=numbers[travel.slot]) if travel and travel.slot in numbers else None
+        return replace(strip, clip=ids[strip.clip], targets=targets, travel=travel)
+
+    def _copied_slots(self, strip: Strip) -> tuple[list[int], tuple[int, ...]]:
+        """With the copies that they are to be bound to."""
+        slots = [slot for slot, target in enumerate(strip.targets) if target in self._new]
+        return slots, self._mapped(strip.targets[slot] for slot in slots)
 
 
 def _part(clip: Clip, slots: Mapping[int, int]) -> Clip:
@@ -174,4 +194,5 @@ def _part(clip: Clip, slots: Mapping[int, int]) -> Clip:
     tracks = {
         at._replace(slot=slots[at.slot]): track for at, track in clip.tracks.items() if at.slot in slots
     }
-    return replace(clip, slots=tuple(clip.slots[slot] for slot in slots), tracks=tracks)
+    part = replace(clip, slots=tuple(clip.slots[slot] for slot in slots), tracks=tracks)
+    return part if clip.grows or part.end == clip.end else replace(part, least_length=clip.end - clip.start)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.edit.clips import changed_strips
+from tweenery.edit.clips import with_slots
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import WHOLE, Address, Channel, Strip
-from tweenery.scene.keying import key_destination
+from tweenery.scene.keying import key_destination, name_of
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
 from tweenery.scene.track_list import in_clip_time, in_shot_time
@@ -19,28 +19,36 @@ from tweenery.values import thawed
 class Draft:
     """Working copies of the clips that an edit touches, so that many keys cost one copy."""
 
-    def __init__(self, project: Project, frame: Frame) -> None:
+    def __init__(self, project: Project, frame: Frame, own: bool = False) -> None:
+        """With `own`, it is as if the shot's own clip were the active one."""
         self._project, self._frame = project, frame
         self.shot = project.shots[frame.shot_index]
         self._tracks: dict[int, dict[Address, Track]] = {}
-        self._new_slots: dict[int, int] = {}
+        self._aimed = replace(self.shot, active_clip=self.shot.own_clip, opened=None) if own else self.shot
+        self._new_slots: dict[int, dict[int, int]] = {}
+        """By clip, then by target."""
         self._unkeyed = dict(self.shot.unkeyed)
 
+    def destination(self, target: int, entry: Property, whole_track: bool = False) -> Strip:
+        time = None if whole_track else self._frame.time
+        return key_destination(self._project, self._aimed, target, entry.name, time)
+
     def reach(
-        self, target: int, entry: Property, components: Iterable[int]
+        self, target: int, entry: Property, components: Iterable[int], whole_track: bool = False
     ) -> tuple[dict[Address, Track], list[Address], float]:
         """The tracks of the clip that takes these components' keys, their addresses, and the clip's time.
 
         A whole track is split if only some of its components are wanted.
         """
-        strip = key_destination(self._project, self.shot, target, entry)
+        strip = self.destination(target, entry, whole_track)
         clip, wanted = self._project.clips[strip.clip], list(components)
         if strip.clip not in self._tracks:
             self._tracks[strip.clip] = thawed(clip.tracks)
         tracks, time = self._tracks[strip.clip], strip.clip_time(clip, self._frame.time)
         slot = strip.slots.get(target)
         if slot is None:
-            slot = self._new_slots.setdefault(target, len(strip.targets) + len(self._new_slots))
+            new = self._new_slots.setdefault(strip.clip, {})
+            slot = new.setdefault(target, len(strip.targets) + len(new))
         whole = Address(slot, entry.name)
         # A lone morph weight has a component's track if its node once had a model with several.
         is_single = entry.width == 1 and Address(slot, entry.name, 0) not in tracks
@@ -52,10 +60,14 @@ class Draft:
             }
         return tracks, [Address(slot, entry.name, component) for component in wanted], time
 
-    def set_key(self, target: int, entry: Property, numbers: dict[int, float]) -> None:
+    def set_key(self, target: int, entry: Property, numbers: dict[int, float], as_seen: bool = True) -> None:
+        """`as_seen` numbers are what is to show once the layers are mixed. Others are stored as given."""
         tracks, addresses, time = self.reach(target, entry, numbers)
         value = self._frame.value(target, entry.name).copy()
         value[list(numbers)] = list(numbers.values())
+        if as_seen and not self._frame.stack.is_plain:
+            strip, now = self.destination(target, entry), np.array([self._frame.time])
+            value = self._frame.stored(strip, target, entry.name, now, value[np.newaxis])[0]
         for address in addresses:
             components = range(entry.width) if address.component == WHOLE else [address.component]
             key = value[list(components)]
@@ -79,8 +91,8 @@ class Draft:
         components = range(entry.width) if component == WHOLE else [component]
         channels = [Channel(target, entry.name, part) for part in components]
         if self.shot.locks.isdisjoint(channels):
-            tracks, (address,), _ = self.reach(target, entry, components)
-            strip, old = key_destination(self._project, self.shot, target, entry), tracks.get(address)
+            tracks, (address,), _ = self.reach(target, entry, components, whole_track=True)
+            strip, old = self.destination(target, entry, whole_track=True), tracks.get(address)
             tracks[address] = in_clip_time(change(None if old is None else in_shot_time(old, strip)), strip)
             for channel in channels:
                 self._unkeyed.pop(channel, None)
@@ -89,23 +101,13 @@ class Draft:
         self.put(target, entry, component, lambda _: track)
 
     def project(self) -> Project:
-        clips, shot = dict(self._project.clips), self.shot
+        clips, shot, index = dict(self._project.clips), self.shot, self._frame.shot_index
         for clip, tracks in self._tracks.items():
             clips[clip] = replace(clips[clip], tracks=tracks)
-        own = clips[shot.own_clip]
-        if self._new_slots and any(address.slot >= len(own.slots) for address in own.tracks):
-            clips[shot.own_clip] = replace(own, slots=(*own.slots, *map(self._name, self._new_slots)))
-            shot = replace(shot, layers=changed_strips(shot, self._with_new_slots))
-        shot = replace(shot, unkeyed=self._unkeyed)
-        return replace(self._project.with_shot(self._frame.shot_index, shot), clips=clips)
-
-    def _with_new_slots(self, strip: Strip) -> Strip:
-        own = strip.clip == self.shot.own_clip
-        return replace(strip, targets=(*strip.targets, *self._new_slots)) if own else strip
-
-    def _name(self, target: int) -> str:
-        if target in self.shot.nodes:
-            return self.shot.nodes.names[self.shot.nodes.row(target)]
-        if found := self.shot.nodes.find_constraint(target):
-            return found[1].kind
-        return self._project.materials.get(target, self.shot).name
+        project = replace(self._project.with_shot(index, replace(shot, unkeyed=self._unkeyed)), clips=clips)
+        for clip, targets in self._new_slots.items():
+            if any(address.slot >= len(clips[clip].slots) for address in clips[clip].tracks):
+                project = with_slots(
+                    project, index, clip, {target: name_of(project, shot, target) for target in targets}
+                )
+        return project

@@ -60,7 +60,7 @@ def carried_over(before: Values, after: Values, onto: Values) -> dict[Channel, f
             old, new, base = (
                 quaternions.normalised([given[part] for part in parts]) for given in (before, after, onto)
             )
-            turned = quaternions.product(quaternions.product(new, old * (-1, -1, -1, 1)), base)
+            turned = quaternions.product(quaternions.product(new, quaternions.inverse(old)), base)
             values |= zip(parts, quaternions.nearest(turned, base).tolist(), strict=True)
     return values
 

@@ -52,7 +52,7 @@ class PathEditor:
             )
         self._frame, self._path = frame, path
         self._rest = nodes[path.node].translation
-        self._strip = key_destination(frame.project, frame.shot, path.node, NODE_PROPERTIES["translation"])
+        self._strip = key_destination(frame.project, frame.shot, path.node, "translation", None)
 
     def pull(self, time: float) -> Reshape:
         """The point at `time` follows. On a key, that key moves; between keys, the nearest do."""

@@ -42,7 +42,7 @@ def editable(
 def set_rest(project: Project, shot_index: int, values: Values) -> Project:
     shot = project.shots[shot_index]
     nodes, materials, environment = shot.nodes, project.materials, shot.environment
-    rest, models, constraints = nodes.rest, nodes.models, nodes.constraints
+    rest, models, constraints, layers = nodes.rest, nodes.models, nodes.constraints, shot.layers
     for target, entry, numbers in editable(project, shot, values):
         if entry.name in NODE_COLUMNS:
             rest = rest if rest.flags.writeable else rest.copy()
@@ -52,6 +52,8 @@ def set_rest(project: Project, shot_index: int, values: Values) -> Project:
             materials = {**materials, target: _with_numbers(materials[target], entry, numbers)}
         elif target == shot.id:
             environment = _with_numbers(environment, entry, numbers)
+        elif shot.find_layer(target):
+            layers = tuple(_with_numbers(old, entry, numbers) if old.id == target else old for old in layers)
         elif target not in nodes and (found := nodes.find_constraint(target)):
             row = nodes.row(found[0])
             changed = (
@@ -60,9 +62,8 @@ def set_rest(project: Project, shot_index: int, values: Values) -> Project:
             constraints = with_item(constraints, row, tuple(changed))
         elif (model := models[nodes.row(target)]) is not None:
             models = with_item(models, nodes.row(target), _with_numbers(model, entry, numbers))
-    shot = replace(
-        shot, nodes=replace(nodes, rest=rest, models=models, constraints=constraints), environment=environment
-    )
+    nodes = replace(nodes, rest=rest, models=models, constraints=constraints)
+    shot = replace(shot, nodes=nodes, environment=environment, layers=layers)
     return replace(project.with_shot(shot_index, shot), materials=materials)
 
 

@@ -36,10 +36,11 @@ def set_rotation_order(project: Project, shot_index: int, node_id: int, order: R
         return project
     old_name, new_name = (_name(each) for each in (node.order, order))
     rest, clips = np.array(node.rotation), dict(project.clips)
-    for strip in (strip for layer in shot.layers for strip in layer.strips if node_id in strip.slots):
+    for strip in (strip for strip in shot.strips() if node_id in strip.slots):
         slot = strip.slots[node_id]
         for clip in family_of(project, strip.clip):
             tracks = dict(clips[clip].tracks)
+            base = _held_as(np.eye(3)[None], node.order)[0] if clips[clip].offsets else rest
             turning = {
                 part: tracks.pop(at)
                 for part in (WHOLE, 0, 1, 2)
@@ -48,7 +49,7 @@ def set_rotation_order(project: Project, shot_index: int, node_id: int, order: R
             if turning:
                 tracks |= {
                     Address(slot, new_name, part): track
-                    for part, track in converted(turning, rest, node.order, order).items()
+                    for part, track in converted(turning, base, node.order, order).items()
                 }
                 clips[clip] = replace(clips[clip], tracks=tracks)
     turned = _held_as(_matrices(rest[None], node.order), order)[0]

@@ -99,8 +99,7 @@ def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:
     """The nodes whose transform a clip animates, or would if it were chosen to play."""
     return {
         strip.targets[address.slot]
-        for layer in shot.layers
-        for strip in layer.strips
+        for strip in shot.strips()
         for clip in project.clips.values()
         if clip.family == project.clips[strip.clip].family
         for address in clip.tracks

@@ -6,7 +6,7 @@ from fractions import Fraction
 from tweenery.curves import Track
 from tweenery.edit.clips import changed_strips
 from tweenery.errors import EditError
-from tweenery.scene.animation import Clip
+from tweenery.scene.animation import Clip, Strip
 from tweenery.scene.project import Marker, Project, Shot
 from tweenery.values import Floats
 
@@ -24,12 +24,19 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
 
     def stretched_clip(clip: Clip) -> Clip:
         tracks = {address: stretched_track(track) for address, track in clip.tracks.items()}
-        return replace(clip, tracks=tracks, start=clip.start * factor)
+        return replace(
+            clip, tracks=tracks, start=clip.start * factor, least_length=clip.least_length * factor
+        )
+
+    def stretched_strip(strip: Strip) -> Strip:
+        span = strip.span and (strip.span[0] * factor, strip.span[1] * factor)
+        fades = strip.fades[0] * factor, strip.fades[1] * factor
+        return replace(strip, start=strip.start * factor, span=span, fades=fades)
 
     def stretched_shot(shot: Shot) -> Shot:
-        layers = changed_strips(shot, lambda strip: replace(strip, start=strip.start * factor))
+        shot = changed_strips(shot, stretched_strip)
         markers = tuple(replace(marker, time=marker.time * factor) for marker in shot.markers)
-        return replace(shot, layers=layers, markers=markers, start=shot.start * factor, end=shot.end * factor)
+        return replace(shot, markers=markers, start=shot.start * factor, end=shot.end * factor)
 
     clips = {identity: stretched_clip(clip) for identity, clip in project.clips.items()}
     return replace(project, fps=fps, clips=clips, shots=tuple(map(stretched_shot, project.shots)))

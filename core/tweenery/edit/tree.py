@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tweenery.edit.clips import family_of
+from tweenery.edit.clips import changed_strips
 from tweenery.errors import EditError, SceneError
-from tweenery.scene.animation import UNBOUND, Clip, Layer
+from tweenery.scene.animation import UNBOUND, Strip
 from tweenery.scene.constraints import levels
 from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
@@ -152,40 +152,54 @@ def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
 
 
 def unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
-    """Take targets out of a shot's strips, and forget the tracks and clips that then drive nothing."""
-    shot, clips = project.shots[shot_index], dict(project.clips)
-    uses = [
-        clips[strip.clip].family
-        for other in project.shots
-        for layer in other.layers
-        for strip in layer.strips
-    ]
-    layers: list[Layer] = []
-    for layer in shot.layers:
-        strips = []
-        for strip in layer.strips:
-            targets = tuple(UNBOUND if target in gone else target for target in strip.targets)
-            needed = strip.clip == shot.own_clip or any(target in shot.nodes for target in targets)
-            if uses.count(project.clips[strip.clip].family) == 1:
-                for clip in family_of(project, strip.clip):
-                    clips[clip] = _only_bound(clips[clip], targets)
-                    if not needed:
-                        del clips[clip]
-            if needed:
-                strips.append(replace(strip, targets=targets))
-        if strips or not layer.strips:
-            layers.append(replace(layer, strips=tuple(strips)))
-    is_placed = any(strip.clip == shot.active_clip for layer in layers for strip in layer.strips)
-    shot = replace(
-        shot,
-        layers=tuple(layers),
-        active_clip=shot.active_clip if is_placed else shot.own_clip,
+    """Take targets out of a shot's strips. Forget the tracks, clips and layers that then drive nothing."""
+    shot = project.shots[shot_index]
+
+    def needed(strips: Iterable[Strip]) -> tuple[Strip, ...]:
+        return tuple(
+            strip
+            for strip in strips
+            if project.clips[strip.clip].grows
+            or any(target in shot.nodes and target not in gone for target in strip.targets)
+        )
+
+    emptied = {layer.id for layer in shot.layers if layer.strips and not needed(layer.strips)}
+    layers = tuple(
+        replace(layer, strips=needed(layer.strips), mask=layer.mask and layer.mask - gone)
+        for layer in shot.layers
+        if layer.id not in emptied
+    )
+    opened = next(iter(needed(filter(None, [shot.opened]))), None)
+    left = replace(shot, layers=layers, shelved=needed(shot.shelved), opened=opened)
+    gone = gone | emptied
+    left = replace(
+        changed_strips(
+            left,
+            lambda strip: replace(
+                strip, targets=tuple(UNBOUND if at in gone else at for at in strip.targets)
+            ),
+        ),
+        active_clip=shot.active_clip
+        if any(layer.holds(shot.active_clip) for layer in layers)
+        else shot.own_clip,
         locks=frozenset(channel for channel in shot.locks if channel.target not in gone),
         unkeyed={channel: number for channel, number in shot.unkeyed.items() if channel.target not in gone},
     )
-    return replace(project.with_shot(shot_index, shot), clips=clips)
+    return _only_bound(
+        project.with_shot(shot_index, left), {project.clips[old.clip].family for old in shot.strips()}
+    )
 
 
-def _only_bound(clip: Clip, targets: tuple[int, ...]) -> Clip:
-    tracks = {address: track for address, track in clip.tracks.items() if targets[address.slot] != UNBOUND}
-    return clip if len(tracks) == len(clip.tracks) else replace(clip, tracks=tracks)
+def _only_bound(project: Project, families: set[int]) -> Project:
+    """Without those clips of some families that no strip binds, and those tracks that none does."""
+    bound: dict[int, set[int]] = {}
+    for strip in (strip for shot in project.shots for strip in shot.strips()):
+        bound.setdefault(project.clips[strip.clip].family, set()).update(strip.slots.values())
+    clips = dict(project.clips)
+    for identity, clip in project.clips.items():
+        if clip.family in families and clip.family not in bound:
+            del clips[identity]
+        elif clip.family in families:
+            tracks = {at: track for at, track in clip.tracks.items() if at.slot in bound[clip.family]}
+            clips[identity] = clip if len(tracks) == len(clip.tracks) else replace(clip, tracks=tracks)
+    return replace(project, clips=clips)

@@ -12,7 +12,8 @@ from tweenery.evaluate.constraining import Rig
 from tweenery.evaluate.excerpt import Excerpt
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.layout import Block, Layout
-from tweenery.evaluate.playback import PackedClip, play
+from tweenery.evaluate.mixing import Stack
+from tweenery.evaluate.playback import PackedClip
 from tweenery.evaluate.pose import Skeleton
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Model
@@ -82,6 +83,7 @@ class _Compiler:
         self.models = Latest(Block.of_models)
         self.materials = Latest(Block.of_materials)
         self.environment = Latest(lambda shot, environment: Block([(shot, environment)]))
+        self.layers = Latest(Block.of_layers)
         self.layout = Latest(Layout)
         self.clips: dict[int, PackedClip] = {}
         self._cast: Cast | None = None
@@ -114,7 +116,7 @@ class _Program:
     def __init__(self, project: Project, index: int, compiler: _Compiler, stepped: bool) -> None:
         shot = project.shots[index]
         nodes = shot.nodes
-        self._project, self._index, self._compiler, self._stepped = project, index, compiler, stepped
+        self._project, self._index, self._compiler = project, index, compiler
         self._skeleton = compiler.skeleton(nodes.hierarchy, nodes.orders, nodes.constants, nodes.constraints)
         self._rig = compiler.rig(nodes.hierarchy, nodes.constraints, nodes.models)
         self._cast = compiler.cast(nodes.hierarchy, nodes.models)
@@ -124,36 +126,18 @@ class _Program:
             compiler.models(nodes.hierarchy, nodes.models),
             compiler.materials(project.materials),
             compiler.environment(shot.id, shot.environment),
+            compiler.layers(shot.layers),
         )
-        self._rest = np.concatenate([nodes.rest, *(block.rest for block in layout.blocks)], axis=None)
-        playing = [(layer, strip) for layer, strip in shot.playing() if project.clips[strip.clip].tracks]
-        packed = compiler.pack(project, {strip.clip for _, strip in playing})
-        self._stages = [
-            (layer, strip, project.clips[strip.clip], sampler)
-            for layer, strip in playing
-            for sampler in packed[strip.clip].bound(strip.targets, layout, nodes.orders)
-        ]
-        unkeyed = {
-            place.start + channel.component: number
-            for channel, number in shot.unkeyed.items()
-            if (place := layout.place(channel.target, channel.property)) and channel.component < place.width
-        }
-        self._unkeyed = np.array(list(unkeyed), np.int64), np.array(list(unkeyed.values()), float)
+        packed = compiler.pack(project, {strip.clip for _, strip in shot.playing()})
+        self._stack = Stack.of(project, shot, packed, layout, stepped)
 
     def run(self, time: float) -> Frame:
-        values, times = self._rest[np.newaxis].copy(), np.array([time])
-        for layer, strip, clip, sampler in self._stages:
-            play(values, sampler, layer, strip.clip_times(clip, times), self._stepped)
-        values[0, self._unkeyed[0]] = self._unkeyed[1]
+        values = self._stack.values(np.array([time]), unkeyed=True)
         worlds, visible = self._skeleton.pose(values, self._rig)
         arrays = frozen(worlds)[0], frozen(visible)[0], frozen(values)[0]
-        return Frame(self._project, self._index, time, *arrays, self._layout, self._cast)
+        return Frame(self._project, self._index, time, *arrays, self._layout, self._cast, self._stack)
 
     def worlds(self, times: Floats, wanted: tuple[int, ...]) -> Floats:
         excerpt = self._compiler.excerpt(self._project.shots[self._index].nodes, wanted)
-        places = np.full(len(self._rest), -1)
-        places[excerpt.columns] = np.arange(len(excerpt.columns))
-        values = np.tile(self._rest[excerpt.columns], (len(times), 1))
-        for layer, strip, clip, sampler in self._stages:
-            play(values, sampler.moved(places), layer, strip.clip_times(clip, times), self._stepped)
+        values = self._stack.limited(excerpt.columns).values(times)
         return excerpt.skeleton.pose(values, excerpt.rig)[0][:, excerpt.rows]

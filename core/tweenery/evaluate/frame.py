@@ -8,7 +8,8 @@ import numpy as np
 
 from tweenery.evaluate.cast import Cast
 from tweenery.evaluate.layout import Layout
-from tweenery.scene.animation import Channel
+from tweenery.evaluate.mixing import Stack
+from tweenery.scene.animation import Channel, Strip
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Holder, held_properties, read, written
@@ -33,6 +34,7 @@ class Frame:
     """Every keyable number, where `layout` says."""
     layout: Layout
     cast: Cast
+    stack: Stack
 
     @property
     def shot(self) -> Shot:
@@ -56,6 +58,16 @@ class Frame:
         if (place := self.layout.place(target, name)) is None:
             raise KeyError((target, name))
         return self.values[place.start : place.start + place.width]
+
+    def played(self, target: int, name: str, times: Floats) -> Floats:
+        """(times, components): what keys and layers make of a property at other times."""
+        return self.stack.limited(self.layout.columns(target, name)).values(times)
+
+    def stored(self, strip: Strip, target: int, name: str, times: Floats, wanted: Floats) -> Floats:
+        """What a strip's clip must hold for a property to have the (times, components) `wanted` values."""
+        if self.stack.is_plain:
+            return wanted
+        return self.stack.limited(self.layout.columns(target, name)).solved(strip, times, wanted)
 
     def number(self, channel: Channel) -> float:
         return float(self.value(channel.target, channel.property)[channel.component])

@@ -1,7 +1,7 @@
 """Where each keyable number stands in the one flat array that tracks are sampled into.
 
 Nodes come first, NODE_WIDTH numbers each. Then come the constraints' values, the models', the
-materials' and the environment's.
+materials', the environment's and the layers'.
 """
 
 from collections.abc import Iterable, Mapping
@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tweenery.scene.animation import Layer
 from tweenery.scene.constraints import Constraints
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.material import Material
 from tweenery.scene.models import Model
 from tweenery.scene.nodes import NODE_WIDTH
 from tweenery.scene.properties import NODE_COLUMNS, NODE_PROPERTIES, AnyHolder, held_properties, read
-from tweenery.values import Floats
+from tweenery.values import Floats, Ints
 
 
 class Place(NamedTuple):
@@ -24,7 +25,7 @@ class Place(NamedTuple):
 
 
 class Block:
-    """The values of some constraints, models, materials or environments, one after another."""
+    """The values of some constraints, models, materials, environments or layers, one after another."""
 
     def __init__(self, holders: Iterable[tuple[int, AnyHolder | None]]) -> None:
         self.places: dict[tuple[int, str], Place] = {}
@@ -48,6 +49,10 @@ class Block:
     def of_materials(cls, materials: Mapping[int, Material]) -> "Block":
         return cls(materials.items())
 
+    @classmethod
+    def of_layers(cls, layers: tuple[Layer, ...]) -> "Block":
+        return cls((layer.id, layer) for layer in layers)
+
 
 class Layout:
     def __init__(self, hierarchy: Hierarchy, *blocks: Block) -> None:
@@ -68,8 +73,8 @@ class Layout:
             offset += len(block.rest)
         return None
 
-    def start(self, target: int, name: str) -> int:
+    def columns(self, target: int, name: str) -> Ints:
         """Of a property that must be there."""
         if (place := self.place(target, name)) is None:
             raise KeyError((target, name))
-        return place.start
+        return np.arange(place.start, place.start + place.width)

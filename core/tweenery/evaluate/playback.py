@@ -11,12 +11,11 @@ from tweenery.curves import Track
 from tweenery.curves.packing import Pack, Sampler
 from tweenery.curves.pieces import pieces_of
 from tweenery.evaluate.layout import Layout
-from tweenery.scene.animation import UNBOUND, WHOLE, Address, Blend, Layer
+from tweenery.scene.animation import UNBOUND, WHOLE, Address
 from tweenery.scene.nodes import NODE_WIDTH
 from tweenery.scene.properties import NODE_COLUMNS, NODE_PROPERTIES
-from tweenery.spatial import quaternions
 from tweenery.spatial.euler import RotationOrder
-from tweenery.values import Floats, Ints, Latest
+from tweenery.values import Ints, Latest
 
 _MOST_PATCHED = 256
 """Tracks that may differ from those first packed before a clip is packed afresh."""
@@ -90,23 +89,3 @@ def _differences(old: Mapping[Address, Track], new: Mapping[Address, Track]) -> 
     return dict.fromkeys(old.keys() - new.keys()) | {
         at: track for at, track in new.items() if old.get(at) is not track
     }
-
-
-def play(values: Floats, sampler: Sampler, layer: Layer, times: Floats, stepped: bool) -> None:
-    """Sample tracks and blend them into the (times, numbers) `values` as their layer says."""
-    if layer.blend is Blend.OVERRIDE and layer.weight == 1:
-        sampler.sample_into(values, times, stepped)
-        return
-    sampled = np.full_like(values, np.nan)
-    sampler.sample_into(sampled, times, stepped)
-    turns = sampler.quaternion_places[:, None] + np.arange(4)
-    below, above = values[:, turns], sampled[:, turns]
-    touched = ~np.isnan(sampled)
-    if layer.blend is Blend.ADD:
-        values[touched] += layer.weight * sampled[touched]
-        values[:, turns] = quaternions.product(
-            below, quaternions.slerp(quaternions.IDENTITY, above, layer.weight)
-        )
-    else:
-        values[touched] += layer.weight * (sampled[touched] - values[touched])
-        values[:, turns] = quaternions.slerp(below, above, layer.weight)

@@ -3,7 +3,6 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,9 @@ from tweenery.atomic import replacing
 from tweenery.errors import ReadError
 from tweenery.formats.project_codec import decode, encode
 from tweenery.formats.reading import Opened
+from tweenery.formats.upgrades import UPGRADES
 from tweenery.scene.project import Project
 
-UPGRADES: tuple[Callable[[dict[str, Any]], dict[str, Any]], ...] = ()
-"""Entry n takes the description of a version n + 1 file to that of the next version."""
 VERSION = len(UPGRADES) + 1
 
 _DESCRIPTION = "project.json"
@@ -79,6 +77,9 @@ def _upgraded(description: dict[str, Any]) -> dict[str, Any]:
             f"it was saved by a newer Tweenery, in format version {version}; "
             f"this one reads up to version {VERSION}"
         )
-    for upgrade in UPGRADES[version - 1 :]:
-        description = upgrade(description)
+    try:
+        for upgrade in UPGRADES[version - 1 :]:
+            upgrade(description)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise ReadError(f"{_DESCRIPTION} is damaged: it is not laid out as version {version} is") from error
     return description

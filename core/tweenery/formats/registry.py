@@ -61,7 +61,7 @@ def write(project: Project, path: Path) -> None:
     if (entry := format_of(path)) is None or not entry.writable:
         writable = _extensions(tuple(entry for entry in FORMATS if entry.writable))
         raise WriteError(f"{path}: this kind of file cannot be written; these can: {writable}")
-    importlib.import_module(entry.module).write(project.without_unkeyed(), path)
+    importlib.import_module(entry.module).write(project.as_saved(), path)
 
 
 def _extensions(formats: tuple[Format, ...]) -> str:

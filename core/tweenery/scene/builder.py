@@ -8,7 +8,7 @@ from tweenery.scene.animation import Address, Clip, Layer, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node, NodeTree
-from tweenery.scene.project import OWN_CLIP_NAME, Project
+from tweenery.scene.project import Project
 
 Tracks = Mapping[tuple[int, str, int], Track]
 """By (target id, property, component or WHOLE)."""
@@ -18,6 +18,8 @@ Tracks = Mapping[tuple[int, str, int], Track]
 class _Animation:
     name: str
     tracks: Tracks
+    start: float
+    least_length: float
 
 
 class ProjectBuilder:
@@ -42,8 +44,8 @@ class ProjectBuilder:
         self.materials[identity := self.new_id()] = material
         return identity
 
-    def add_clip(self, name: str, tracks: Tracks) -> None:
-        self._animations.append(_Animation(name, tracks))
+    def add_clip(self, name: str, tracks: Tracks, start: float = 0.0, least_length: float = 0.0) -> None:
+        self._animations.append(_Animation(name, tracks, start, least_length))
 
     def build(self) -> Project:
         """The project, in which the first clip plays and sets the range, and the first camera looks."""
@@ -53,17 +55,25 @@ class ProjectBuilder:
         names |= {identity: material.name for identity, material in self.materials.items()}
         own = Strip(shot.own_clip, tuple(dict.fromkeys(target for target, _, _ in self.own_tracks)))
         own_slots = tuple(names[target] for target in own.targets)
-        clips = {own.clip: Clip(OWN_CLIP_NAME, own.clip, own_slots, _addressed(self.own_tracks, own))}
-        shot = replace(shot, layers=(Layer(OWN_CLIP_NAME, (own,)),))
+        own_clip = replace(
+            self._empty.clips[own.clip], slots=own_slots, tracks=addressed(self.own_tracks, own)
+        )
+        clips = {own.clip: own_clip}
+        shot = replace(shot, layers=(replace(shot.own_layer, strips=(own,)),))
         if self._animations:
             ids = self.new_ids(len(self._animations))
             strip, slots = Strip(ids[0], tuple(names)), tuple(names.values())
             for identity, animation in zip(ids, self._animations, strict=True):
-                clips[identity] = Clip(animation.name, ids[0], slots, _addressed(animation.tracks, strip))
-            layers = (Layer(self.name, (strip,)), *shot.layers)
-            shot = replace(shot, layers=layers, active_clip=ids[0], end=clips[ids[0]].end or shot.end)
+                tracks = addressed(animation.tracks, strip)
+                clips[identity] = Clip(
+                    animation.name, ids[0], slots, tracks, animation.start, animation.least_length
+                )
+            layers, first = (Layer(self.new_id(), self.name, (strip,)), *shot.layers), clips[ids[0]]
+            shot = replace(shot, layers=layers, active_clip=ids[0])
+            if first.end > first.start:
+                shot = replace(shot, start=first.start, end=first.end)
         return Project((shot,), clips, self._next_id, dict(self.materials))
 
 
-def _addressed(tracks: Tracks, strip: Strip) -> dict[Address, Track]:
+def addressed(tracks: Tracks, strip: Strip) -> dict[Address, Track]:
     return {Address(strip.slots[target], name, part): track for (target, name, part), track in tracks.items()}

@@ -40,14 +40,14 @@ def check_project(project: Project) -> None:
         with _within(f"shot {shot.name!r}"):
             _check_nodes(shot.nodes, project)
             _check_shot(shot, project)
-        ids += [shot.id, *shot.nodes.hierarchy.ids.tolist()]
+        ids += [shot.id, *(layer.id for layer in shot.layers), *shot.nodes.hierarchy.ids.tolist()]
         ids += [entry.id for entries in shot.nodes.constraints for entry in entries]
     _require(len(set(ids)) == len(ids), "two things have the same id")
     _require(min(ids) >= 0 and max(ids) < project.next_id <= _LARGEST_INDEX, "an id is out of range")
 
 
 def _check_clip(clip: Clip) -> None:
-    _require(math.isfinite(clip.start), "its start is not a number")
+    _require(math.isfinite(clip.start) and 0 <= clip.least_length < math.inf, "it has no start or length")
     # Checking thousands of tracks one by one takes longer than reading them. Those that differ only
     # in their numbers are checked once, and the numbers all together.
     tracks = clip.tracks.values()
@@ -76,12 +76,20 @@ def _check_shot(shot: Shot, project: Project) -> None:
     _require(all(math.isfinite(marker.time) for marker in shot.markers), "a marker has no time")
     has_camera = shot.camera in shot.nodes and isinstance(shot.nodes.model(shot.camera or 0), Camera)
     _require(shot.camera is None or has_camera, "its camera is missing")
-    strips = [strip for layer in shot.layers for strip in layer.strips]
-    _require({shot.own_clip, shot.active_clip} <= {strip.clip for strip in strips}, "a strip is missing")
+    placed = {strip.clip for layer in shot.layers for strip in layer.strips}
+    _require({shot.own_clip, shot.active_clip} <= placed, "a strip is missing")
+    _require(len(shot.own_layer.strips) == 1 and shot.opened is None, "its own keys are not alone on a layer")
     _require(all(math.isfinite(layer.weight) for layer in shot.layers), "a layer's weight is not a number")
-    for strip in strips:
+    for strip in shot.strips():
         _require(strip.clip in project.clips, f"clip {strip.clip} is missing")
         _require(math.isfinite(strip.start + strip.speed) and strip.speed != 0, "a strip has no timing")
+        begin, end = strip.span or (0, 1)
+        _require(math.isfinite(begin + end) and begin < end, "a strip does not end after it begins")
+        _require(all(0 <= fade < math.inf for fade in strip.fades), "a strip's fade is not a length of time")
+        if (travel := strip.travel) is not None:
+            _require(
+                0 <= travel.slot < len(strip.targets) and math.isfinite(sum(travel.up)), "a strip has no root"
+            )
         family = project.clips[strip.clip].family
         for clip in project.clips.values():
             fits = clip.family != family or len(clip.slots) == len(strip.targets)

@@ -1,16 +1,16 @@
 """Questions about keys: what is animated, where its keys are, and where a new one would go."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 
 import numpy as np
 
 from tweenery.curves import Track
 from tweenery.curves.keys import distinct_times
-from tweenery.scene.animation import Blend, Channel, Clip, Strip
+from tweenery.scene.animation import Blend, Channel, Clip, Layer, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.properties import Property, properties_of, transform_properties
+from tweenery.scene.properties import NODE_PROPERTIES, WEIGHT, Property, properties_of, transform_properties
 from tweenery.scene.skeletons import carriers, with_carriers
 from tweenery.values import Floats
 
@@ -42,28 +42,56 @@ def key_state(project: Project, shot: Shot, time: float, channels: Collection[Ch
     """The most pressing state that any of the channels is in."""
     if any(channel in shot.unkeyed for channel in channels):
         return KeyState.CHANGED
-    drivers = [found for channel in channels if (found := driver(project, shot, channel))]
-    if any(track.key_at(strip.clip_time(clip, time)) is not None for strip, clip, track in drivers):
+    if any(
+        track.key_at(strip.clip_time(clip, time)) is not None
+        and strip.clip == key_destination(project, shot, channel.target, channel.property, time).clip
+        for channel in channels
+        for _, strip, clip, track in drivers(project, shot, channel)
+    ):
         return KeyState.KEYED
-    return KeyState.ANIMATED if drivers else KeyState.STILL
+    return KeyState.ANIMATED if _any_animated(project, shot, channels) else KeyState.STILL
 
 
-def key_destination(project: Project, shot: Shot, target: int, entry: Property) -> Strip:
-    """The strip whose clip takes a property's keys.
+def key_destination(project: Project, shot: Shot, target: int, name: str, time: float | None) -> Strip:
+    """The strip whose clip takes a property's keys at a time, or for no time, a whole track of them.
 
-    That is the active clip, with two exceptions that keep a key from being lost from sight: a higher
-    clip that already animates the property takes it, and so does the shot's own clip if the target
-    is no part of the active one. A camera move thus outlasts a change from Walk to Run.
+    That is the active clip, or whichever plays on its layer just then. Two exceptions keep a key from
+    being lost from sight: a higher clip that already overrides the property takes it, and so does the
+    shot's own clip if the target is no part of the active one. A camera move thus outlasts a change
+    from Walk to Run.
     """
-    for layer, strip in reversed(list(shot.playing())):
-        if layer.blend is not Blend.OVERRIDE:
+    for layer in reversed(shot.playing_layers):
+        if (strip := _strip_at(layer, shot.keyed_clip, time)) is None:
             continue
         slot, clip = strip.slots.get(target), project.clips[strip.clip]
-        if strip.clip == shot.active_clip and (slot is not None or strip.clip == shot.own_clip):
+        is_welcome = strip.clip == shot.own_clip or (
+            clip.grows and target in (shot.nodes if layer.mask is None else layer.mask)
+        )
+        if layer.holds(shot.keyed_clip) and (slot is not None or is_welcome):
             return strip
-        if slot is not None and any(clip.address_of(slot, entry.name, part) for part in range(entry.width)):
+        if (
+            slot is not None
+            and layer.blend is Blend.OVERRIDE
+            and _animates(project, shot, clip, slot, target, name)
+        ):
             return strip
-    return next(strip for layer in shot.layers for strip in layer.strips if strip.clip == shot.own_clip)
+    return shot.own_layer.strips[0]
+
+
+def _animates(project: Project, shot: Shot, clip: Clip, slot: int, target: int, name: str) -> bool:
+    entry = NODE_PROPERTIES.get(name) or properties_of(project, shot, target).get(name)
+    return entry is not None and any(clip.address_of(slot, name, part) for part in range(entry.width))
+
+
+def _strip_at(layer: Layer, preferred: int, time: float | None) -> Strip | None:
+    strips = layer.in_order
+    if len(strips) == 1 and strips[0].span is None:
+        return strips[0]
+    if time is None:
+        return None
+    present = [(share, strip) for share, strip in zip(layer.shares(time), strips, strict=True) if share > 0]
+    best = max(present, key=lambda pair: (pair[1].clip == preferred and pair[0] > 0.1, pair[0]), default=None)
+    return None if best is None else best[1]
 
 
 def first_key_channels(project: Project, shot: Shot, keyed: Collection[Channel]) -> list[Channel]:
@@ -102,17 +130,42 @@ def key_times(project: Project, shot: Shot, nodes: Iterable[int]) -> Floats:
         slots = {strip.slots[target] for target in targets if target in strip.slots}
         tracks = project.clips[strip.clip].tracks if slots else {}
         times = distinct_times(track.times for at, track in tracks.items() if at.slot in slots)
-        found.append(np.sort(strip.shot_time(times)))
+        found.append(strip.within(np.sort(strip.shot_time(times))))
     return distinct_times(found)
+
+
+def drivers(project: Project, shot: Shot, channel: Channel) -> Iterator[tuple[Layer, Strip, Clip, Track]]:
+    """The tracks that play on a channel, from the top down."""
+    for layer, strip in reversed(list(shot.playing())):
+        slot, clip = strip.slots.get(channel.target), project.clips[strip.clip]
+        if slot is not None and (address := clip.address_of(slot, channel.property, channel.component)):
+            yield layer, strip, clip, clip.tracks[address]
 
 
 def driver(project: Project, shot: Shot, channel: Channel) -> tuple[Strip, Clip, Track] | None:
     """The topmost track that plays on a channel."""
-    for _, strip in reversed(list(shot.playing())):
-        slot, clip = strip.slots.get(channel.target), project.clips[strip.clip]
-        if slot is not None and (address := clip.address_of(slot, channel.property, channel.component)):
-            return strip, clip, clip.tracks[address]
-    return None
+    return next((found[1:] for found in drivers(project, shot, channel)), None)
+
+
+def is_plain(project: Project, shot: Shot, layer: Layer) -> bool:
+    """Whether a layer simply puts its one clip's values in place of those below, at all times."""
+    if layer.blend is not Blend.OVERRIDE or layer.weight != 1 or len(layer.strips) != 1:
+        return False
+    (strip,), weight = layer.strips, Channel(layer.id, WEIGHT.name)
+    return (
+        strip.span is None
+        and not (project.clips[strip.clip].offsets or (strip.loop and strip.travel))
+        and not (
+            weight in shot.unkeyed
+            or (layer.id in shot.own_layer.strips[0].slots and is_animated(project, shot, weight))
+        )
+    )
+
+
+def is_mixed(project: Project, shot: Shot, channel: Channel) -> bool:
+    """Whether it takes more than the track that `driver` gives to tell a channel's values."""
+    top = next(drivers(project, shot, channel), None)
+    return top is not None and not is_plain(project, shot, top[0])
 
 
 def _any_animated(project: Project, shot: Shot, channels: Iterable[Channel]) -> bool:
@@ -127,3 +180,14 @@ def targets_of(shot: Shot, nodes: Iterable[int]) -> list[int]:
             targets |= dict.fromkeys(model.materials)
         targets |= dict.fromkeys(entry.id for entry in shot.nodes.constraints[row])
     return list(targets)
+
+
+def name_of(project: Project, shot: Shot, target: int) -> str:
+    """What a slot that is made for a target is called."""
+    if target in shot.nodes:
+        return shot.nodes.names[shot.nodes.row(target)]
+    if found := shot.nodes.find_constraint(target):
+        return found[1].kind
+    if layer := shot.find_layer(target):
+        return layer.name
+    return project.materials.get(target, shot).name

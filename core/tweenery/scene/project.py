@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Self
 
-from tweenery.scene.animation import Channel, Clip, Layer, Strip
+from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.values import Value, Vector, with_item
@@ -50,19 +51,46 @@ class Shot(Value):
     """The channels that edits leave alone."""
     unkeyed: Mapping[Channel, float] = field(default_factory=dict)
     """Changes to animated values that have no key yet. They are never saved or exported."""
+    shelved: tuple[Strip, ...] = ()
+    """For each family of clips that is on no layer, a strip that remembers what it plays on."""
+    opened: Strip | None = None
+    """A clip that plays alone, over the shot's own keys, to be edited. This is never saved or exported."""
 
     @property
     def duration(self) -> float:
         return self.end - self.start
 
+    @property
+    def keyed_clip(self) -> int:
+        """The active clip, unless another is open."""
+        return self.active_clip if self.opened is None else self.opened.clip
+
+    @property
+    def own_layer(self) -> Layer:
+        return next(layer for layer in self.layers if layer.holds(self.own_clip))
+
+    @cached_property
+    def playing_layers(self) -> tuple[Layer, ...]:
+        """From the bottom up."""
+        if self.opened is None:
+            return tuple(layer for layer in self.layers if not layer.muted)
+        return self.own_layer, Layer(UNBOUND, "", (self.opened,))
+
     def playing(self) -> Iterator[tuple[Layer, Strip]]:
-        """The strips that have an effect, from the bottom up."""
-        return ((layer, strip) for layer in self.layers if not layer.muted for strip in layer.strips)
+        """The strips that have an effect, from the bottom up, bound only to what their layers reach."""
+        return ((layer, strip) for layer in self.playing_layers for strip in layer.in_order)
+
+    def strips(self) -> list[Strip]:
+        """All that bind clips to this shot: those on layers, and the shelved ones."""
+        return [*(strip for layer in self.layers for strip in layer.strips), *self.shelved]
+
+    def find_layer(self, identity: int) -> Layer | None:
+        return next((layer for layer in self.layers if layer.id == identity), None)
 
 
 @dataclass(frozen=True, eq=False)
 class Project(Value):
-    """Shots, nodes, constraints, materials and clips draw their ids from one count."""
+    """Shots, layers, nodes, constraints, materials and clips draw their ids from one count."""
 
     shots: tuple[Shot, ...]
     clips: Mapping[int, Clip]
@@ -75,8 +103,8 @@ class Project(Value):
     @classmethod
     def empty(cls) -> Self:
         """One shot with nothing in it."""
-        shot = Shot(0, "Shot 1", own_clip=1, active_clip=1, layers=(Layer(OWN_CLIP_NAME, (Strip(1),)),))
-        return cls((shot,), {1: Clip(OWN_CLIP_NAME, family=1)}, next_id=2)
+        shot = Shot(0, "Shot 1", own_clip=1, active_clip=1, layers=(Layer(2, OWN_CLIP_NAME, (Strip(1),)),))
+        return cls((shot,), {1: Clip(OWN_CLIP_NAME, family=1, grows=True)}, next_id=3)
 
     @property
     def duration(self) -> float:
@@ -91,9 +119,9 @@ class Project(Value):
         return [(index, self.shots[index].start + film_time, 1.0)]
 
     def listed_clips(self) -> list[int]:
-        """The ids of the clips as users count them: imported ones, then shots' own that hold keys."""
-        own = [shot.own_clip for shot in self.shots]
-        return sorted(self.clips.keys() - own) + [clip for clip in own if self.clips[clip].tracks]
+        """The ids of the clips as users count them: imported ones, then shots' and layers' own with keys."""
+        clips = sorted(self.clips.items(), key=lambda pair: (pair[1].grows, pair[0]))
+        return [identity for identity, clip in clips if clip.tracks or not clip.grows]
 
     def with_shot(self, index: int, shot: Shot) -> Self:
         return replace(self, shots=with_item(self.shots, index, shot))
@@ -102,6 +130,12 @@ class Project(Value):
         if not any(shot.unkeyed for shot in self.shots):
             return self
         return replace(self, shots=tuple(replace(shot, unkeyed={}) for shot in self.shots))
+
+    def as_saved(self) -> Self:
+        """Without what lasts only while it is edited: unkeyed changes, and a clip being open."""
+        if not any(shot.unkeyed or shot.opened for shot in self.shots):
+            return self
+        return replace(self, shots=tuple(replace(shot, unkeyed={}, opened=None) for shot in self.shots))
 
 
 def frame_count(seconds: float, fps: Fraction) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
+from tweenery.scene.animation import Layer
 from tweenery.scene.constraints import Constraint
 from tweenery.scene.material import MapRole, Material
 from tweenery.scene.models import Camera, Light, Model, Shape
@@ -12,7 +13,7 @@ from tweenery.scene.nodes import ROTATION, SCALE, TRANSLATION, VISIBLE
 from tweenery.scene.project import Environment, Project, Shot
 from tweenery.spatial.euler import RotationOrder
 
-AnyHolder = Model | Material | Environment | Constraint
+AnyHolder = Model | Material | Environment | Constraint | Layer
 Holder = TypeVar("Holder", bound=AnyHolder)
 
 
@@ -86,7 +87,8 @@ MAP_PROPERTIES = {
     )
     for role in MapRole
 }
-CONSTRAINT_PROPERTIES = (Property("weight", "Weight", low=0, high=1), Property("progress", "Progress"))
+WEIGHT = Property("weight", "Weight", low=0, high=1)
+CONSTRAINT_PROPERTIES = (WEIGHT, Property("progress", "Progress"))
 ENVIRONMENT_PROPERTIES = (
     Property("background", "Background", 3, Kind.COLOUR, low=0),
     Property("studio", "Studio light", low=0),
@@ -111,19 +113,25 @@ def held_properties(holder: AnyHolder | None) -> tuple[Property, ...]:
             return MATERIAL_PROPERTIES + tuple(part for role in holder.maps for part in MAP_PROPERTIES[role])
         case Constraint():
             return CONSTRAINT_PROPERTIES
+        case Layer():
+            return (WEIGHT,)
         case Environment():
             return ENVIRONMENT_PROPERTIES
     return ()
 
 
 def properties_of(project: Project, shot: Shot, target: int) -> dict[str, Property]:
-    """By name, all that can be keyed on a node with its model, a material, a constraint or the shot."""
+    """By name, what can be keyed on a node with its model, or a material, constraint, layer or shot."""
     if target in shot.nodes:
         row = shot.nodes.row(target)
         own = (*transform_properties(shot.nodes.orders[row]), NODE_PROPERTIES["visible"])
         found = own + held_properties(shot.nodes.models[row])
     elif target != shot.id and target not in project.materials:
-        found = CONSTRAINT_PROPERTIES if shot.nodes.find_constraint(target) else ()
+        found = (
+            CONSTRAINT_PROPERTIES
+            if shot.nodes.find_constraint(target)
+            else held_properties(shot.find_layer(target))
+        )
     else:
         found = held_properties(shot.environment if target == shot.id else project.materials.get(target))
     return {entry.name: entry for entry in found}

@@ -1,6 +1,7 @@
 """The tracks that play in a shot, listed by the node that they belong to, and choices of their keys."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from tweenery.curves import Track
@@ -46,16 +47,16 @@ def list_tracks(
     project: Project, shot: Shot, nodes: Iterable[int], with_shot: bool = False
 ) -> dict[int, list[Listed]]:
     """By owner, for those that have any. A shared material belongs to the first node that uses it."""
-    owners = {shot.id: shot.id} if with_shot else {}
+    owners = {owner: owner for owner in (shot.id, *(layer.id for layer in shot.layers))} if with_shot else {}
     for node in nodes:
         for target in targets_of(shot, [node]):
             owners.setdefault(target, node)
-    addresses: dict[int, list[TrackRef]] = {}
+    addresses: dict[int, dict[TrackRef, None]] = {}
     for _, strip in shot.playing():
         targets = strip.targets
         for address in project.clips[strip.clip].tracks:
             if targets[address[0]] in owners:
-                addresses.setdefault(targets[address[0]], []).append(TrackRef(strip.clip, address))
+                addresses.setdefault(targets[address[0]], {})[TrackRef(strip.clip, address)] = None
     listed: dict[int, list[Listed]] = {}
     for target, owner in owners.items():
         known = properties_of(project, shot, target) if target in addresses else {}
@@ -75,7 +76,9 @@ def track_of(project: Project, ref: TrackRef) -> Track:
 
 
 def strip_of(shot: Shot, clip: int) -> Strip:
-    return next(strip for layer in shot.layers for strip in layer.strips if strip.clip == clip)
+    """The one by which a clip's keys are shown and edited, if it is placed more than once."""
+    playing = (strip for _, strip in shot.playing())
+    return next(strip for strip in chain(playing, shot.strips()) if strip.clip == clip)
 
 
 def shown_track(project: Project, shot: Shot, ref: TrackRef) -> Track:
@@ -108,8 +111,7 @@ def first_round(project: Project, strip: Strip, start: float, end: float) -> tup
     """A range of shot time, cut to the clip's own if it loops: a key beyond that would lengthen the loop."""
     if not strip.loop:
         return start, end
-    clip = project.clips[strip.clip]
-    first, last = sorted(strip.shot_time(time) for time in (clip.start, clip.end))
+    first, last = strip.first_round(project.clips[strip.clip])
     return max(start, first), min(end, last)
 
 

@@ -22,12 +22,22 @@ def product(a: Floats, b: Floats) -> Floats:
     return np.concatenate([vector, aw * bw - (av * bv).sum(-1, keepdims=True)], -1)
 
 
+def inverse(quaternions: Floats) -> Floats:
+    return np.concatenate([-quaternions[..., :3], quaternions[..., 3:]], -1)
+
+
+def from_turn(turns: Floats) -> Floats:
+    """From (..., 3) axes, each times its angle in radians."""
+    half = np.linalg.norm(turns, axis=-1, keepdims=True) / 2
+    return np.concatenate([turns / 2 * np.sinc(half / np.pi), np.cos(half)], -1)
+
+
 def nearest(quaternions: Floats, reference: Floats) -> Floats:
     """The same rotations, each with the sign that is closer to `reference`."""
     return np.where((quaternions * reference).sum(-1, keepdims=True) < 0, -quaternions, quaternions)
 
 
-def slerp(a: Floats, b: Floats, share: float) -> Floats:
+def slerp(a: Floats, b: Floats, share: float | Floats) -> Floats:
     """`share` of the short way from `a` to `b`, at an even angular speed."""
     a = normalised(a)
     b = nearest(normalised(b), a)
@@ -71,7 +81,7 @@ def unbroken_signs(sequence: Floats, exempt: Bools | bool = False) -> Floats:
 
 def turn_between(start: Floats, end: Floats) -> Floats:
     """The short turn that follows `start` to give `end`, as an axis times its angle in radians."""
-    turn = nearest(product(normalised(end), normalised(start) * (-1, -1, -1, 1)), IDENTITY)
+    turn = nearest(product(normalised(end), inverse(normalised(start))), IDENTITY)
     half = np.arctan2(np.linalg.norm(turn[..., :3], axis=-1, keepdims=True), turn[..., 3:])
     vector: Floats = 2 * turn[..., :3] / np.sinc(half / np.pi)
     return vector

@@ -51,7 +51,7 @@ def export(
     `progress` hears of every frame, and can cancel by raising. Pictures are encoded on a second
     thread while the next are drawn.
     """
-    film = _Film(project.without_unkeyed(), settings)
+    film = _Film(project.as_saved(), settings)
     notes = []
     if is_video(settings.output) and (padded := even(film.size)) != film.size:
         notes.append("H.264 needs an even size, so {}x{} is padded to {}x{}".format(*film.size, *padded))

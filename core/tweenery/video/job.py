@@ -36,7 +36,7 @@ class ExportJob:
         self.progress = Progress()
         self._folder = tempfile.TemporaryDirectory(prefix="tweenery-export-")
         snapshot = Path(self._folder.name) / "snapshot.tweenery"
-        project_file.write(project.without_unkeyed(), snapshot)
+        project_file.write(project.as_saved(), snapshot)
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(snapshot, settings, theirs), daemon=True)

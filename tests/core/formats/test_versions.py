@@ -49,9 +49,13 @@ POSES = {
 
 FIELDS = {
     "Project": ("shots clips next_id materials fps size"),
-    "Shot": ("id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed"),
-    "Layer": ("name strips blend weight muted"),
-    "Strip": ("clip targets start speed loop"),
+    "Shot": (
+        "id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed "
+        "shelved opened"
+    ),
+    "Layer": ("id name strips blend weight muted mask"),
+    "Strip": ("clip targets start speed loop span hold fades travel"),
+    "Travel": ("slot up"),
     "NodeTree": ("hierarchy rest orders names models constants options constraints"),
     "Hierarchy": ("ids parents"),
     "Shape": ("mesh materials weights skin"),
@@ -66,7 +70,7 @@ FIELDS = {
     "Constraint": ("id kind target weight progress forward offset"),
     "Environment": ("background studio"),
     "Marker": ("time name"),
-    "Clip": ("name family slots tracks start"),
+    "Clip": ("name family slots tracks start least_length grows offsets"),
     "Track": ("times values interpolations handles slopes spherical weights tcb corners degree before after"),
     "Material": (
         "name base_colour opacity metallic roughness specular_colour emission "
@@ -76,7 +80,7 @@ FIELDS = {
     "TextureMap": ("image uv_set offset scale rotation wrap smooth"),
     "Image": ("name content"),
 }
-FIELDS_VERSION = 1
+FIELDS_VERSION = 2
 
 
 def stored_fields(kind, found):
@@ -102,5 +106,5 @@ def test_a_version_1_file_opens_and_poses_as_it_did(time):
 
 
 def test_the_stored_fields_change_only_with_the_version():
-    """If this fails, add an upgrade to `project_file.UPGRADES` and a stored file, then renew FIELDS."""
+    """If this fails, add an upgrade to `upgrades.UPGRADES` and a stored file, then renew FIELDS."""
     assert (VERSION, stored_fields(Project, {})) == (FIELDS_VERSION, FIELDS)

@@ -120,10 +120,10 @@ class Stage:
 
     def _find_places(self, geometry: Geometry, layout: Layout) -> Places:
         starts = np.array(
-            [layout.start(material, _COLUMNS[0]) for material in self._material_ids.tolist()], int
+            [layout.columns(material, _COLUMNS[0])[0] for material in self._material_ids.tolist()], int
         )
         weights = [
-            layout.start(int(geometry.nodes[item]), "weights") + target
+            layout.columns(int(geometry.nodes[item]), "weights")[target]
             for item, targets in self._morphing.items()
             for target in range(targets)
         ]
