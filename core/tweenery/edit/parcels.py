@@ -81,9 +81,9 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     if any(node.parent is None for node in nodes):
         anchors.append(Node(world, ""))
     nodes = [replace(node, parent=world) if node.parent is None else node for node in nodes]
-    shot = replace(with_nodes(frame.shot, NodeTree.of(anchors + nodes)), unkeyed={}, markers=())
+    shot = replace(with_nodes(frame.shot, NodeTree.of(anchors + nodes)), unkeyed={}, markers=(), opened=None)
     used = materials_of(node.model for node in nodes)
-    families = {project.clips[strip.clip].family for layer in shot.layers for strip in layer.strips}
+    families = {project.clips[strip.clip].family for strip in shot.strips()}
     parcel = replace(
         project,
         shots=(shot,),
@@ -92,7 +92,8 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
         next_id=world + 1,
     )
     kept = {*members, *used, *(entry.id for node in nodes for entry in node.constraints)}
-    targets = {target for layer in shot.layers for strip in layer.strips for target in strip.targets}
+    kept |= {layer.id for layer in shot.layers}
+    targets = {target for strip in shot.strips() for target in strip.targets}
     return unbound(parcel, 0, (targets | {lock.target for lock in shot.locks}) - kept)
 
 
@@ -124,7 +125,7 @@ def _shared_materials(project: Project, shot: Shot, parcel: Project) -> dict[int
 def _material_tracks(project: Project, shot: Shot) -> dict[int, dict[tuple[str, str, int], Track]]:
     """For each material, all that can play on it in a shot, by clip name, property and component."""
     found: dict[int, dict[tuple[str, str, int], Track]] = {material: {} for material in project.materials}
-    for strip in (strip for layer in shot.layers for strip in layer.strips):
+    for strip in shot.strips():
         for clip in map(project.clips.__getitem__, family_of(project, strip.clip)):
             for (slot, name, component), track in clip.tracks.items():
                 if strip.targets[slot] in found:

@@ -11,9 +11,10 @@ from tweenery.curves.keys import SAME_TIME, Extrapolation
 from tweenery.curves.shaping import spliced
 from tweenery.curves.smooth_fit import fit_smoothly
 from tweenery.edit.draft import Draft
+from tweenery.evaluate.flattening import fitted_to
 from tweenery.evaluate.frame import Frame
-from tweenery.scene.animation import WHOLE, Address, Channel
-from tweenery.scene.keying import driver, key_destination
+from tweenery.scene.animation import WHOLE, Address, Channel, Strip
+from tweenery.scene.keying import drivers, is_mixed
 from tweenery.scene.project import Project, frame_count
 from tweenery.scene.properties import Kind, Property, properties_of
 from tweenery.scene.track_list import in_shot_time
@@ -57,24 +58,37 @@ class Take(Value):
 
 def lay_take(frame: Frame, take: Take, tolerance: float) -> Project:
     """The frame's project with a take fitted into it. `tolerance` is a share of the take's size."""
-    project, shot = frame.project, frame.shot
-    recorded = list(_properties(frame, take))
+    recorded, draft = list(_properties(frame, take)), Draft(frame.project, frame)
     # Keys beyond the end of a clip that loops would lengthen the loop.
-    if any(key_destination(project, shot, channels[0].target, entry).loop for entry, channels in recorded):
-        project = project.with_shot(frame.shot_index, replace(shot, active_clip=shot.own_clip))
-    draft = Draft(project, frame)
+    if any(
+        draft.destination(channels[0].target, entry, whole_track=True).loop for entry, channels in recorded
+    ):
+        draft = Draft(frame.project, frame, own=True)
     for entry, channels in recorded:
+        target = channels[0].target
+        strip = draft.destination(target, entry, whole_track=True)
         parts = [channels] if entry.kind is not Kind.NUMBERS else [[channel] for channel in channels]
-        olds = [_playing(frame, entry, part) for part in parts]
-        fitted = _fitted(frame, take, entry, parts, olds, tolerance)
+        olds = [_playing(frame, strip, entry, part) for part in parts]
+        fitted = _fitted(
+            frame, _as_stored(frame, take, strip, entry, channels), entry, parts, olds, tolerance
+        )
         for index, (part, old) in enumerate(zip(parts, olds, strict=True)):
             component = part[0].component if entry.kind is Kind.NUMBERS else WHOLE
             new = fitted if component == WHOLE else fitted.component(index)
-            draft.replace(part[0].target, entry, component, new if old is None else spliced(old, new))
-    laid = draft.project()
-    return laid.with_shot(
-        frame.shot_index, replace(laid.shots[frame.shot_index], active_clip=shot.active_clip)
-    )
+            draft.replace(target, entry, component, new if old is None else spliced(old, new))
+    return draft.project()
+
+
+def _as_stored(frame: Frame, take: Take, strip: Strip, entry: Property, channels: list[Channel]) -> Take:
+    """With the values that a strip must hold for one property to be seen as it was performed."""
+    if frame.stack.is_plain:
+        return take
+    target, samples = channels[0].target, {channel: take.samples[channel] for channel in channels}
+    seen = frame.played(target, entry.name, take.times)
+    for channel, column in samples.items():
+        seen[-len(column) :, channel.component] = column
+    stored = frame.stored(strip, target, entry.name, take.times, seen)
+    return replace(take, samples={at: stored[-len(column) :, at.component] for at, column in samples.items()})
 
 
 def _properties(frame: Frame, take: Take) -> Iterator[tuple[Property, list[Channel]]]:
@@ -86,19 +100,27 @@ def _properties(frame: Frame, take: Take) -> Iterator[tuple[Property, list[Chann
                 yield entry, recorded
 
 
-def _playing(frame: Frame, entry: Property, channels: list[Channel]) -> Track | None:
-    """What animates one channel or a whole property, in shot time and with any repeats written out."""
-    project, shot = frame.project, frame.shot
-    if (found := driver(project, shot, channels[0])) is None:
+def _playing(frame: Frame, into: Strip, entry: Property, channels: list[Channel]) -> Track | None:
+    """What a strip must hold of one channel or a whole property to leave it as it is.
+
+    That is in shot time, with any repeats written out.
+    """
+    project, shot, target = frame.project, frame.shot, channels[0].target
+    times = shot.start + np.arange(frame_count(shot.duration, project.fps) + 1) / float(project.fps)
+    playing = list(drivers(project, shot, channels[0]))
+    found = next((each for each in playing if each[1].clip == into.clip), None)
+    if found is None and (project.clips[into.clip].offsets or is_mixed(project, shot, channels[0])):
+        stored = frame.stored(into, target, entry.name, times, frame.played(target, entry.name, times))
+        return fitted_to(times, stored[:, [channel.component for channel in channels]], entry)
+    if not playing:
         return None
-    strip, clip, track = found
-    if Address(strip.slots[channels[0].target], entry.name) in clip.tracks and track.channels != entry.width:
+    _, strip, clip, track = found or playing[0]
+    if Address(strip.slots[target], entry.name) in clip.tracks and track.channels != entry.width:
         return None  # The morph weights of a model that the node once had do not play.
     if len(channels) < track.channels:
         track = track.component(channels[0].component)
     if not strip.loop and track.before == track.after == Extrapolation.HOLD:
         return in_shot_time(track, strip)
-    times = shot.start + np.arange(frame_count(shot.duration, project.fps) + 1) / float(project.fps)
     return Track.from_keys(
         times, track.sample(strip.clip_times(clip, times)), "linear", spherical=track.spherical
     )

@@ -55,12 +55,12 @@ def playing(project, name):
 
 def with_second_shot(project):
     shot, clip = project.next_id, project.next_id + 1
-    second = Shot(shot, "Second", clip, clip, (Layer("Keys", (Strip(clip),)),))
+    second = Shot(shot, "Second", clip, clip, (Layer(clip + 1, "Keys", (Strip(clip),)),))
     return replace(
         project,
         shots=(*project.shots, second),
-        clips={**project.clips, clip: Clip(project.clips[project.shots[0].own_clip].name, clip)},
-        next_id=clip + 1,
+        clips={**project.clips, clip: Clip(project.clips[project.shots[0].own_clip].name, clip, grows=True)},
+        next_id=clip + 2,
     )
 
 

@@ -129,7 +129,7 @@ def with_strips(project, **fields):
         project,
         layers=clips.changed_strips(
             project.shots[0], lambda strip: replace(strip, **fields) if strip.clip == WALK else strip
-        ),
+        ).layers,
     )
 
 
