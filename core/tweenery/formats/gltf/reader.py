@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tweenery.formats.baking import baked_rate
 from tweenery.formats.gltf import container
 from tweenery.formats.gltf.accessors import Accessors
 from tweenery.formats.gltf.animations import Animations
@@ -16,7 +17,6 @@ from tweenery.formats.gltf.nodes import Nodes
 from tweenery.formats.gltf.pointers import Pointers
 from tweenery.formats.gltf.selection import Selection
 from tweenery.formats.gltf.textures import Textures
-from tweenery.formats.gltf.timelines import baked_rate
 from tweenery.formats.reading import Opened, Warnings
 from tweenery.scene.builder import ProjectBuilder
 
@@ -40,5 +40,6 @@ def read(path: Path) -> Opened:
     builder.nodes += nodes.finished(turning)
 
     project = builder.build()
-    project = replace(project, fps=baked_rate(animations.timelines.values()) or project.fps)
+    rate = baked_rate(timeline.times for timeline in animations.timelines.values())
+    project = replace(project, fps=rate or project.fps)
     return Opened(exposed(project, warnings), warnings.sentences())
