@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tweenery.errors import ReadError
-from tweenery.formats import numerals, polygons, stills
+from tweenery.formats import numerals, stills
+from tweenery.formats.corners import segments, triangles
 from tweenery.formats.mtl import Library
 from tweenery.formats.reading import Opened, Warnings, quoted
 from tweenery.formats.statements import statements
@@ -187,13 +188,9 @@ def _indices(text: str, lines: Ints) -> Ints:
 
 def _assembled(points: Floats, sizes: Ints, width: int) -> Ints:
     """Triangles, lines or points, as indices into the corners of statements that have these `sizes`."""
-    ends = sizes.cumsum()
     if width == 1:
         return np.arange(len(points))[:, None]
-    if width == 2:
-        return np.delete(np.arange(len(points)), ends - 1)[:, None] + np.arange(2)
-    outlines = ((ends[sizes == size] - size)[:, None] + np.arange(size) for size in np.unique(sizes))
-    return np.vstack([alike.ravel()[polygons.triangulated(points[alike])] for alike in outlines])
+    return segments(sizes) if width == 2 else triangles(points, sizes)
 
 
 def _colours(extras: Floats) -> Floats | None:

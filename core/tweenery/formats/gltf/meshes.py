@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tweenery.formats import corners
 from tweenery.formats.gltf.accessors import Accessors
 from tweenery.formats.gltf.entries import Entry
 from tweenery.formats.gltf.materials import Materials
 from tweenery.formats.gltf.primitives import Primitive
 from tweenery.formats.reading import Warnings
-from tweenery.scene.mesh import MOST_INFLUENCES, Mesh, Surface
+from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape
 from tweenery.values import Floats, Ints
 
@@ -86,22 +87,7 @@ class Meshes:
             return None, None
         joints = np.hstack([primitive.stored(f"JOINTS_{number}", 4) for number in sets]).astype(np.uint16)
         weights = np.hstack([primitive.real(f"WEIGHTS_{number}", 4) for number in sets])
-        weights[~(np.isfinite(weights) & (weights > 0))] = 0
-        if weights.shape[1] > MOST_INFLUENCES:
-            if np.count_nonzero(weights, axis=1).max() > MOST_INFLUENCES:
-                cause = f"Only the {MOST_INFLUENCES} joints that pull hardest on a vertex are kept"
-                self._warnings.add(cause, primitive.entry.place)
-            strongest = np.argsort(-weights, 1, kind="stable")[:, :MOST_INFLUENCES]
-            joints, weights = (
-                np.take_along_axis(joints, strongest, 1),
-                np.take_along_axis(weights, strongest, 1),
-            )
-        if (loose := ~weights.any(1)).any():
-            self._warnings.add("Vertices with no skin weight follow their first joint", primitive.entry.place)
-            weights[loose, 0] = 1
-        joints[weights == 0] = 0  # Writers fill unused places with anything, 65535 included.
-        weights /= weights.sum(1, keepdims=True, dtype=float)
-        return joints, weights
+        return corners.strongest(joints, weights, self._warnings, primitive.entry.place)
 
     def _finite(self, array: Floats | None, entry: Entry) -> Floats | None:
         if array is not None and not (finite := np.isfinite(array)).all():
