@@ -1,16 +1,13 @@
 """The material libraries of OBJ files. Nothing in one is worth refusing the model for."""
 
-import io
 import math
 import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import PIL.Image
-
 from tweenery.errors import ReadError
 from tweenery.formats import companions, numerals
+from tweenery.formats.maps import as_normals, without_double_alpha
 from tweenery.formats.reading import Warnings, quoted
 from tweenery.formats.statements import statements
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material, TextureMap, Wrap, from_phong
@@ -35,8 +32,6 @@ _OPTION = re.compile(
 )
 _WHITE, _BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
 _PLASTIC_SPECULAR, _PLASTIC_SHININESS = (0.5, 0.5, 0.5), 30.0
-_RELIEF = 0.01
-"""How far white stands above black in a height map, as a share of the picture's width."""
 
 _Definition = list[tuple[int, str, str]]
 
@@ -95,7 +90,7 @@ class Library:
                     if image := self._pictures.from_file(path.parent, reference):
                         role = _MAP_ROLES[keyword]
                         maps[role] = _map(
-                            _as_normals(image) if role is MapRole.NORMAL else image, options, line
+                            as_normals(image) if role is MapRole.NORMAL else image, options, line
                         )
                         if role is MapRole.NORMAL:
                             values["bm"] = _three(options.get("bm", "1"), line)
@@ -129,16 +124,8 @@ def _material(name: str, values: dict[str, Vector], maps: dict[MapRole, TextureM
         normal_strength=values.get("bm", _WHITE)[0],
         alpha_mode=AlphaMode.BLEND if opacity < 1 or MapRole.OPACITY in maps else AlphaMode.OPAQUE,
         double_sided=True,
-        maps=_without_double_alpha(maps),
+        maps=without_double_alpha(maps),
     )
-
-
-def _without_double_alpha(maps: dict[MapRole, TextureMap]) -> dict[MapRole, TextureMap]:
-    """A base colour's alpha already counts, so the same picture as the opacity map would count twice."""
-    base = maps.get(MapRole.BASE_COLOUR)
-    if base is not None and base == maps.get(MapRole.OPACITY):
-        return {role: texture for role, texture in maps.items() if role is not MapRole.OPACITY}
-    return maps
 
 
 def _three(text: str, line: int, rest: float | None = None) -> Vector:
@@ -166,19 +153,3 @@ def _map(image: Image, options: dict[str, str], line: int) -> TextureMap:
     wrap = Wrap.CLAMP if options.get("clamp", "").lower() == "on" else Wrap.REPEAT
     # The options work from the bottom left corner, and a map from the top left.
     return TextureMap(image, offset=(u, 1 - up - v), scale=(across, up), wrap=(wrap, wrap))
-
-
-def _as_normals(image: Image) -> Image:
-    """A bump map is meant to hold heights, but is as often a normal map. Only heights are grey."""
-    picture = image.decoded()
-    pixels = np.asarray(picture.convert("RGBA"))[..., :3]
-    if np.ptp(pixels[::4, ::4], axis=2).mean() > 16:
-        return image
-    levels = np.asarray(picture) / 65535 if picture.mode.startswith("I") else pixels[..., 1] / 255
-    heights = (levels * _RELIEF * picture.width).astype(np.float32)
-    down, across = ((np.roll(heights, -1, axis) - np.roll(heights, 1, axis)) / 2 for axis in (0, 1))
-    normals = np.dstack([-across, down, np.ones_like(heights)])
-    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
-    content = io.BytesIO()
-    PIL.Image.fromarray((normals * 127.5 + 128).astype(np.uint8)).save(content, "PNG", compress_level=1)
-    return Image(f"{image.name} (normals)", content.getvalue())

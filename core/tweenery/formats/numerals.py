@@ -11,6 +11,8 @@ from tweenery.formats.reading import quoted
 from tweenery.values import Floats
 
 _DECIMAL_COMMA = re.compile(r",(?=[0-9])")
+_SHORT = 200
+"""Characters that are read sooner word by word than numpy can set out."""
 
 
 def plain(text: str) -> str:
@@ -24,15 +26,18 @@ def plain(text: str) -> str:
 
 def row(text: str, line: int) -> list[float]:
     """The numbers on one line. They may be NaN or infinite."""
-    numbers = []
-    for word in plain(text).split():
-        try:
-            numbers.append(float(word))
-        except ValueError:
-            if "#" not in word and "nan" not in word.lower():  # Windows prints 1.#QNAN and -nan(ind).
-                raise ReadError(f"line {line}: expected a number, found {quoted(word)}") from None
-            numbers.append(math.nan)
-    return numbers
+    try:
+        return [_number(word) for word in plain(text).split()]
+    except ValueError as error:
+        raise ReadError(f"line {line}: {error}") from None
+
+
+def run(text: str) -> Floats:
+    """The numbers on any number of lines. A `ValueError` names the first word that is not one."""
+    text = plain(text)
+    if len(text) > _SHORT and (quick := _even([text.replace("\n", " ").strip()])) is not None:
+        return quick.ravel()
+    return np.array([_number(word) for word in text.split()], float)
 
 
 def table(texts: Sequence[str], lines: Sequence[int], least: int, most: int) -> Floats:
@@ -52,6 +57,15 @@ def require_finite(positions: Floats, lines: Sequence[int]) -> None:
     """Each row, read from the line of the same index, must fit single precision."""
     if not (finite := np.isfinite(positions.astype(np.float32)).all(1)).all():
         raise ReadError(f"line {lines[int(finite.argmin())]}: a vertex is NaN, infinite or too large")
+
+
+def _number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        if "#" not in word and "nan" not in word.lower():  # Windows prints 1.#QNAN and -nan(ind).
+            raise ValueError(f"expected a number, found {quoted(word)}") from None
+        return math.nan
 
 
 def _even(texts: Sequence[str]) -> Floats | None:

@@ -6,6 +6,8 @@ from tweenery.values import Floats, Ints
 
 _MOST_CLIPPED = 5000
 """Corners. Clipping ears takes time as the square of this, so a larger polygon is cut as if convex."""
+_MOST_TRIED = 200
+"""Corners, in the search for one from which to cross to a hole."""
 
 _Point = list[float]
 
@@ -31,6 +33,46 @@ def triangulated(outlines: Floats) -> Ints:
                 triangles[index] = _clipped(_flattened(spokes[index], normals[index]))
     numbered: Ints = triangles + corners * np.arange(count)[:, None, None]
     return numbered.reshape(-1, 3)
+
+
+def round_holes(places: Floats, sizes: list[int]) -> Ints:
+    """One outline for a polygon with holes, as indices into the (corners, 3) `places` of its rings.
+
+    The rings have these `sizes`, and the outer one is first. The outline crosses to each hole, goes
+    round it and comes back the same way. A polygon too large to be clipped loses its holes.
+    """
+    outline, *holes = np.split(np.arange(len(places)), np.cumsum(sizes)[:-1])
+    holes = [hole for hole in holes if len(hole) >= 3]
+    if len(outline) < 3 or len(places) + 2 * len(holes) > _MOST_CLIPPED:
+        return outline
+    spokes = places - places[0]
+    flat = np.array(_flattened(spokes, np.cross(spokes[outline[:-1]], spokes[outline[1:]]).sum(0)))
+    # From right to left, so that no hole that is still loose lies to the right of the one being joined.
+    for hole in sorted(holes, key=lambda ring: -flat[ring, 0].max()):
+        if _crossed(flat[hole], np.roll(flat[hole], -1, 0)).sum() > 0:
+            hole = hole[::-1]
+        hole = np.roll(hole, -flat[hole, 0].argmax())
+        place = _in_sight(flat[outline], flat[hole[0]])
+        outline = np.r_[outline[: place + 1], hole, hole[0], outline[place:]]
+    return outline
+
+
+def _in_sight(ring: Floats, point: Floats) -> int:
+    """A corner of an anticlockwise ring that a straight line can reach from a point within it, rightward."""
+    starts, ends, befores = ring - point, np.roll(ring, -1, 0) - point, np.roll(ring, 1, 0) - point
+    ahead, behind = _crossed(starts, ends) > 0, _crossed(befores, starts) > 0
+    faces = np.where(_crossed(starts - befores, ends - starts) > 0, ahead & behind, ahead | behind)
+    nearest = np.lexsort((np.hypot(*starts.T), ~(faces & (starts[:, 0] >= 0))))
+    for corner in nearest[:_MOST_TRIED].tolist():
+        way = starts[corner]
+        straddles = _crossed(way, starts) * _crossed(way, ends) < 0
+        if not (straddles & (_crossed(starts, ends) * _crossed(starts - way, ends - way) < 0)).any():
+            return int(corner)
+    return int(nearest[0])
+
+
+def _crossed(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
 def _flattened(outline: Floats, normal: Floats) -> list[_Point]:

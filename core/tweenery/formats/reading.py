@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 from tweenery.scene.project import Project
 
+STUDIO_BESIDE_LIGHTS = 0.4
+"""The strength of the studio light in a file that has lights of its own."""
+
 _MOST_LISTED = 5
 _LONGEST_QUOTE = 60
 

@@ -26,6 +26,7 @@ PROJECT = Format("Tweenery project", (".tweenery",), "tweenery.formats.project_f
 FORMATS = (
     PROJECT,
     Format("glTF", (".glb", ".gltf"), "tweenery.formats.gltf.reader"),
+    Format("COLLADA", (".dae",), "tweenery.formats.collada.reader"),
     Format("Wavefront OBJ", (".obj",), "tweenery.formats.obj"),
     Format("STL", (".stl",), "tweenery.formats.stl"),
     Format("PLY", (".ply",), "tweenery.formats.ply"),

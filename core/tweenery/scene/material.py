@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
 import PIL.Image
 
 from tweenery.errors import SceneError
-from tweenery.values import Value, Vector
+from tweenery.values import Floats, Value, Vector
 
 PICTURE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "GIF", "TIFF")
 
@@ -110,8 +111,14 @@ class Material(Value):
 
 def from_phong(name: str, diffuse: Vector, specular: Vector, shininess: float) -> Material:
     """The non-metal whose highlight is as wide as that of a Phong material, and tinted like it."""
-    # A Blinn-Phong exponent n matches a microfacet slope of sqrt(2 / (n + 2)), which is roughness squared.
-    roughness = (2 / (max(shininess, 0.0) + 2)) ** 0.25
     # Modellers write a specular of 0.5 for ordinary plastic, which here is white.
     red, green, blue = (min(2 * part, 1.0) for part in specular)
-    return Material(name, diffuse, roughness=roughness, specular_colour=(red, green, blue))
+    return Material(
+        name, diffuse, roughness=float(phong_roughness(shininess)), specular_colour=(red, green, blue)
+    )
+
+
+def phong_roughness(shininess: float | Floats) -> Floats:
+    """A Blinn-Phong exponent n matches a microfacet slope, or roughness squared, of sqrt(2 / (n + 2))."""
+    roughness: Floats = (2 / (np.maximum(shininess, 0.0) + 2)) ** 0.25
+    return roughness

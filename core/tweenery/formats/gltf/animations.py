@@ -9,8 +9,8 @@ from tweenery.curves.keys import Interpolation
 from tweenery.formats.gltf.accessors import Accessors
 from tweenery.formats.gltf.entries import Entry
 from tweenery.formats.gltf.pointers import Destination, Pointers
-from tweenery.formats.gltf.timelines import Timeline
 from tweenery.formats.reading import Warnings
+from tweenery.formats.timelines import Timeline
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.builder import Tracks
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tweenery.curves import Track
 from tweenery.evaluate.evaluator import Evaluator
-from tweenery.formats.reading import Warnings
+from tweenery.formats.reading import STUDIO_BESIDE_LIGHTS, Warnings
 from tweenery.scene.checks import check_project
 from tweenery.scene.models import Light, LightKind
 from tweenery.scene.project import Project
@@ -15,7 +15,6 @@ from tweenery.spatial import boxes
 _LUMENS_PER_WATT = 683
 _BRIGHTEST_PLAIN = 100
 """Lux. About 3 shows a surface in its full colour, so beyond this a picture would be all white."""
-_STUDIO_BESIDE_LIGHTS = 0.4
 
 
 def exposed(project: Project, warnings: Warnings) -> Project:
@@ -26,7 +25,7 @@ def exposed(project: Project, warnings: Warnings) -> Project:
     }
     if not lights:
         return project
-    shot = replace(shot, environment=replace(shot.environment, studio=_STUDIO_BESIDE_LIGHTS))
+    shot = replace(shot, environment=replace(shot.environment, studio=STUDIO_BESIDE_LIGHTS))
     if _illuminance(project, lights) > _BRIGHTEST_PLAIN:
         warnings.add(f"The lights are in photometric units, so they are divided by {_LUMENS_PER_WATT}")
         models = tuple(
