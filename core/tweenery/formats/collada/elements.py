@@ -114,6 +114,14 @@ class Element:
         is_break = indices == _BREAK
         return indices[~is_break], np.diff(np.flatnonzero(is_break), prepend=-1) - 1
 
+    def replace_with(self, *siblings: tuple[str, str, list[float]]) -> None:
+        """Each is a tag, a scoped id and some numbers. This element is left with no text."""
+        for tag, sid, numbers in siblings:
+            sibling = etree.Element(tag, sid=sid)
+            sibling.text = " ".join(map(str, numbers))
+            self.raw.addprevious(sibling)
+        self.raw.text = None
+
     def _parsed(self, text: str) -> Floats:
         try:
             return numerals.run(text)

@@ -95,7 +95,7 @@ class Geometries:
         return Part(primitive.get("material"), tuple(entry.number for entry in uv_inputs), values, assembled)
 
     def _inputs(self, primitive: Element) -> list[_Input]:
-        """Its own, then those that it shares through <vertices>. Empty sources are passed over."""
+        """Its own, then those that it shares through <vertices>. Empty and missing sources are passed over."""
         own, shared = [], []
         for entry in primitive.children("input"):
             if (semantic := entry.get("semantic").upper()) == "VERTEX":
@@ -106,8 +106,9 @@ class Geometries:
         inputs = []
         for entry, indexed in own + shared:
             semantic = entry.get("semantic").upper()
-            source = self._document.required(entry, "source", "source")
-            if semantic == "POSITION" or len(self._sources.rows(source, 2)):
+            find = self._document.required if semantic == "POSITION" else self._document.optional
+            source = find(entry, "source", "source")
+            if source and (semantic == "POSITION" or len(self._sources.rows(source, 2))):
                 number = 0 if entry.get("set").startswith("-") else entry.whole("set", 0)
                 inputs.append(_Input(semantic, source, indexed.whole("offset", 0), number))
         if not any(entry.semantic == "POSITION" for entry in inputs):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -56,6 +57,13 @@ class Materials:
             self._drivers.add(self._ids[key], formulas)
         return self._ids[key]
 
+    @cached_property
+    def _is_reversed(self) -> bool:
+        """Whether <transparency> is 0 for solid things, as early writers have it. The standard has 1."""
+        shaders = (s for effect in self._document.library("effects", "effect") for s in effect.below(*_SHADERS))
+        amounts = {_Shading(shader, {}, self._keyed).unqualified_transparency() for shader in shaders}
+        return 0 in amounts and 1 not in amounts
+
     def _read(self, entry: Element, uv_sets: Mapping[str, int]) -> tuple[Material, list[Formula]]:
         instance = entry.child("instance_effect")
         effect = instance and self._document.optional(instance, "url", "effect")
@@ -71,7 +79,7 @@ class Materials:
         parameters |= {parameter.get("ref"): parameter for parameter in instance.children("setparam")}
         shading = _Shading(shader, parameters, self._keyed)
         maps = self._maps(effect, shading, uv_sets)
-        formulas = shading.formulas(maps)
+        formulas = shading.formulas(maps, self._is_reversed)
         is_blended = MapRole.OPACITY in maps
         material = Material(
             entry.name,
@@ -119,16 +127,16 @@ class _Shading:
     def __init__(self, shader: Element, parameters: Mapping[str, Element], keyed: Keyed) -> None:
         self.shader, self.parameters, self._keyed = shader, parameters, keyed
         transparent = shader.child("transparent")
-        self.mode = (transparent.get("opaque").upper() if transparent else "") or "A_ONE"
+        self.mode = transparent.get("opaque").upper() if transparent else ""
 
-    def formulas(self, maps: Mapping[MapRole, TextureMap]) -> list[Formula]:
+    def formulas(self, maps: Mapping[MapRole, TextureMap], is_reversed: bool) -> list[Formula]:
         def colour(
             name: str, tag: str, usual: tuple[float, ...], factor: float = 1, most: float = np.inf
         ) -> Formula:
             setting = self._colour(tag, _WHITE if name in maps else usual)
             return Formula(name, [setting], lambda values: (factor * values[:, :3]).clip(0, most))
 
-        opacity = self._opacity(MapRole.OPACITY in maps)
+        opacity = self._opacity(is_reversed)
         if self.shader.tag == "constant":
             return [colour("base_colour", "emission", _BLACK), *opacity]
         return [
@@ -139,27 +147,26 @@ class _Shading:
             *opacity,
         ]
 
-    def _opacity(self, is_mapped: bool) -> list[Formula]:
-        slot = self.shader.child("transparent")
-        if is_mapped or (slot and slot.child("texture")):
+    def _opacity(self, is_reversed: bool) -> list[Formula]:
+        if (slot := self.shader.child("transparent")) and slot.child("texture"):
             return []
         colour, amount = self._colour("transparent", _WHITE), Setting.of(self._given("transparency"), 1)
+        is_clearness = self.mode.endswith("ZERO") or bool(is_reversed and not self.mode and amount.element)
 
         def opacity(colours: Floats, amounts: Floats) -> Floats:
-            shares = amounts * (
-                colours[:, 3:] if self.mode[0] == "A" else colours[:, :3] @ np.c_[list(_LUMINANCE)]
-            )
-            result: Floats = (1 - shares if self.mode.endswith("ZERO") else shares).clip(0, 1).round(12)
+            shares = amounts[:, 0] * (colours[:, :3] @ _LUMINANCE if "RGB" in self.mode else colours[:, 3])
+            result: Floats = (1 - shares if is_clearness else shares).clip(0, 1).round(12)[:, None]
             return result
 
         formula = Formula("opacity", [colour, amount], opacity)
-        # Many writers mean the opposite by <transparency>, and nobody exports what cannot be seen.
-        is_reversed = (
-            formula.rest == (0,)
-            and colour.rest[3] > 0
-            and not any(part.element in self._keyed for part in (colour, amount))
-        )
-        return [] if is_reversed else [formula]
+        is_keyed = colour.element in self._keyed or amount.element in self._keyed
+        # Nobody exports what cannot be seen, unless the colour's own alpha says so.
+        return [] if formula.rest == (0,) and colour.rest[3] > 0 and not is_keyed else [formula]
+
+    def unqualified_transparency(self) -> float | None:
+        """Its number, if it is still and no mode says how to read it."""
+        amount = Setting.of(self._given("transparency"), 1)
+        return amount.value if amount.element and amount.element not in self._keyed and not self.mode else None
 
     def _colour(self, tag: str, usual: tuple[float, ...]) -> Setting:
         if (element := self._given(tag)) is None or not element.text:

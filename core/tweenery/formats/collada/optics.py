@@ -17,6 +17,8 @@ Optic = TypeVar("Optic", Camera, Light)
 _FIELD = CAMERA_PROPERTIES[0]
 _BRIGHTEST = 4
 """Times the light that shows a surface in its full colour. A brighter light is in some other unit."""
+_AMBIENT_SHARE = 0.25
+"""In the file, ambient light shows a material's ambient colour, which is typically this bright."""
 _FULL_BEAM = 0.9
 """A spot light begins to fade where its exponent has dimmed it to this."""
 
@@ -55,11 +57,8 @@ def light(entry: Element, distance: Callable[[], float]) -> tuple[Light, list[Fo
     kind, given = LightKind(source.tag), source.child("color")
     colour = Setting(given, given.finite(3, 4)[:3]) if given and given.text else Setting(None, np.ones(3))
     power = Setting.of(next(entry.below("intensity", "multiplier"), None), 1)
-    peak, unit, reaching = (
-        max(float(colour.rest.max()), 1.0),
-        1.0 if kind is LightKind.AMBIENT else math.pi,
-        1.0,
-    )
+    peak, reaching = max(float(colour.rest.max()), 1.0), 1.0
+    unit = _AMBIENT_SHARE if kind is LightKind.AMBIENT else math.pi
     if kind in (LightKind.POINT, LightKind.SPOT):
         far = distance()
         terms = enumerate(("constant", "linear", "quadratic"))
@@ -88,7 +87,8 @@ def _at_rest(model: Optic, formulas: list[Formula]) -> Optic:
 
 
 def _height(half: Floats, aspect: Floats | float = 1) -> Floats:
-    return np.abs(2 * half / aspect)
+    height: Floats = 2 * np.abs(half) / aspect
+    return height
 
 
 def _field(degrees: Floats, aspect: Floats | None = None) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tweenery.errors import SceneError
 from tweenery.formats.baking import baked_rate
+from tweenery.formats.collada.blender import spell_out_matrices
 from tweenery.formats.collada.channels import Channels
 from tweenery.formats.collada.clips import Clips
 from tweenery.formats.collada.document import Document
@@ -34,6 +35,7 @@ def read(path: Path) -> Opened:
     warnings, builder = Warnings(), ProjectBuilder(path.stem)
     document = Document(path, warnings)
     metres, up = _space(document)
+    spell_out_matrices(document)
     sources = Sources(document)
     samplers = Samplers(document, sources)
     clips = Clips(document, Channels(document, sources, samplers))

@@ -21,17 +21,15 @@ class Sources:
         self._rows: dict[tuple[Element, int], Floats] = {}
 
     def inputs(self, user: Element) -> dict[str, Element]:
-        """By semantic, the sources that an element's inputs link to."""
-        return {
-            entry.get("semantic").upper(): self._document.required(entry, "source", "source")
-            for entry in reversed(user.children("input"))
-        }
+        """By semantic, the sources that an element's inputs link to. Broken links are left out."""
+        found = {name: self._document.optional(entry, "source", "source") for name, entry in _inputs(user).items()}
+        return {semantic: source for semantic, source in found.items() if source}
 
     def needed(self, user: Element, *semantics: str) -> list[Element]:
-        inputs = self.inputs(user)
+        inputs = _inputs(user)
         if lacking := [semantic for semantic in semantics if semantic not in inputs]:
             raise user.fault(f"it has no input for {lacking[0]}")
-        return [inputs[semantic] for semantic in semantics]
+        return [self._document.required(inputs[semantic], "source", "source") for semantic in semantics]
 
     def array(self, source: Element, *tags: str) -> Element:
         accessor = _accessor(source)
@@ -88,6 +86,10 @@ class Sources:
         self._document.reserve(8 * count * len(columns), accessor)
         places: Ints = offset + stride * np.arange(count)[:, None] + np.array(columns)
         return places
+
+
+def _inputs(user: Element) -> dict[str, Element]:
+    return {entry.get("semantic").upper(): entry for entry in reversed(user.children("input"))}
 
 
 def _accessor(source: Element) -> Element | None:

@@ -1,6 +1,6 @@
 """Bezier, Hermite, cardinal and B-spline keys.
 
-All are cubics in time and value, so each stretch is exactly one of our Bezier stretches with weighted handles.
+All are cubics in time and value, so each stretch is exactly a Bezier stretch with weighted handles.
 """
 
 from enum import IntEnum
