@@ -92,7 +92,6 @@ class Workbench:
         self.animation = AnimationView(editor, window, self.painter)
         self.transit_view = TransitView(window, self.painter, clock)
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
-        bindings.watch(self.transit_view)
         self.devices = Devices(editor, window, bindings, clock)
         self.pointers = (
             PointerTools(editor, window, self.working, bindings, PathDrags(editor, keys, self.working)),

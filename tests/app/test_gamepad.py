@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 from scipy.spatial.transform import Rotation
 
 from tests.driver import MIDDLE
@@ -292,3 +293,30 @@ def test_without_sdl_the_editor_starts_and_says_why(start, monkeypatch):
     driver.keys("Space")
     driver.run_clock(0.5)
     assert driver.editor.frame_number == 12
+
+
+def test_it_flies_on_while_the_other_hand_is_in_a_floating_panel(cube, pad, speed):
+    dials, (start, _) = cube.window.docks["Dials"], eye(cube)
+    dials.setFloating(True)
+    cube.click(cube.window.dial_box.dials[0])
+    assert QApplication.activeWindow() is dials
+    pad.set(right_trigger=1)
+    cube.bench.clock.advance(0.5)
+    assert eye(cube)[0] - start == pytest.approx([0, speed / 2, 0])
+
+
+def test_choosing_a_part_in_transit_does_not_take_it_away(cube, pad, speed):
+    cube.keys("Ctrl+C")
+    cube.click(cube.bench.transit_view.canvas)
+    start, _ = eye(cube)
+    pad.push(1, right_trigger=1)
+    assert eye(cube)[0] - start == pytest.approx([0, speed, 0])
+
+
+def test_the_bars_of_the_axes_go_the_way_of_the_hand(cube, pad):
+    bars = [cube.line_in("Bindings", ("axis", axis)).fields[0] for axis in (0, 4, 5)]
+    pad.set(left_x=1, right_x=1)
+    pad.hold("Right shoulder")
+    cube.run_clock(0)
+    cube.wait_until(lambda: bars[0].value)
+    assert [bar.value for bar in bars] == [1, 1, 1]

@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from scipy.spatial.transform import Rotation
 
 from tests.driver import SHIFT
+from tweenery_widgets.viewport.gizmo import Handle, Part
 
 
 def hold_key(driver, key, seconds):
@@ -130,3 +131,42 @@ def test_without_the_extra_the_panel_says_what_to_install(start, monkeypatch):
     driver.run_clock(0)
     driver.choose(driver.line_in("Bindings", "device").fields[0], "SpaceMouse")
     assert "optional package pyspacemouse" in driver.line_in("Bindings", "status").fields[0].text()
+
+
+def test_a_held_key_steers_on_when_the_other_hand_takes_shift(cube):
+    cube.run_clock(0)
+    cube.keys("Shift+F")
+    window, start = cube.window.windowHandle(), cube.bench.working.orbit.target
+    QTest.keyPress(window, Qt.Key.Key_W)
+    QTest.keyPress(window, Qt.Key.Key_W, SHIFT)  # As the keyboard repeats it. Shift+W keys the position.
+    cube.run_clock(0.5)
+    for send in QTest.keyRelease, QTest.keyPress, QTest.keyRelease:  # As X11 may report a repeat.
+        send(window, Qt.Key.Key_W, SHIFT)
+    assert cube.editor.document.undo_name == "Add Cube"
+    assert np.linalg.norm(cube.bench.working.orbit.target - start) > 0.1
+    cube.run_clock(0.5)
+    cube.keys("Shift+W")
+    assert cube.editor.document.undo_name == "Set Key"
+
+
+def test_during_a_drag_ctrl_and_esc_belong_to_the_mouse(cube):
+    cube.run_clock(0)
+    cube.keys("Shift+F")
+    canvas, start = cube.bench.working.canvas, cube.handle(Handle(Part.ARROW, 1)).mean(0)
+    cube.drag(canvas, start, start - (0, 60), release=False)
+    cube.keys("Ctrl+D")
+    assert cube.editor.shot.nodes.names == ("Cube",)
+    assert cube.position("Cube")[1] > 0
+    cube.keys("Esc")
+    cube.release(canvas, start - (0, 60))
+    assert not cube.position("Cube").any()
+    assert cube.window.commands["bindings.keyboard"].isChecked()
+
+
+@pytest.mark.parametrize("key", ["Tab", "Esc"])
+def test_the_instructions_name_the_buttons_and_make_way(cube, key):
+    cube.keys("Shift+F")
+    assert cube.window.notice.isVisible()
+    assert "Tab: camera or selection." in cube.window.notice.text.text()
+    cube.keys(key)
+    assert not cube.window.notice.isVisible()

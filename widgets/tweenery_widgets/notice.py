@@ -39,6 +39,11 @@ class Notice(QFrame):
         self.raise_()
         self.fit()
 
+    def withdraw(self, text: str) -> None:
+        """Hide, unless something else has been told since."""
+        if text == self.text.text():
+            self.hide()
+
     def fit(self) -> None:
         """Lie along the bottom of the parent, so that showing moves nothing."""
         if (parent := self.parentWidget()) is not None:

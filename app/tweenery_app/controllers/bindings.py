@@ -46,7 +46,8 @@ class Bindings(QObject):
         editor.opened.connect(self._unpin)
         self.changed.connect(window.commands.refresh)
         for view in working, animation:
-            self.watch(view)
+            for used in view.canvas.pressed, view.canvas.wheeled:
+                used.connect(partial(self._activate, view))
         actions = window.commands
         for device in DEVICE_TITLES:
             actions.bind_choice(
@@ -69,10 +70,6 @@ class Bindings(QObject):
     def is_mouse_steering(self) -> bool:
         """Whether a drag in a view works a metaphor, rather than a selection box."""
         return self[MOUSE].metaphor is not Metaphor.HANDLES and self[MOUSE].target is not Target.NOTHING
-
-    def watch(self, view: SceneView) -> None:
-        for used in view.canvas.pressed, view.canvas.wheeled:
-            used.connect(lambda: self._activate(view))
 
     def put(self, device: str, binding: Binding) -> None:
         self._bindings[device] = binding
@@ -118,7 +115,7 @@ class Bindings(QObject):
         """Of what it drives at this moment."""
         tree, nodes, view = self._editor.shot.nodes, self.nodes_of(device), self.view_of(device)
         if view is not None:
-            return {self._working: "Working camera", self._animation: "Shot camera"}.get(view, "Transit view")
+            return TARGET_TITLES[Target.WORKING if view is self._working else Target.SHOT]
         if nodes:
             return node_title(tree, tree.row(nodes[-1])) + f" and {len(nodes) - 1} more" * (len(nodes) > 1)
         return (
@@ -137,8 +134,7 @@ class Bindings(QObject):
                 editor.change("Add Camera", add_camera, view.seen_orbit())
             return SteeredNodes(editor, self.nodes_of(device), view, "Move Camera")
         if nodes := self.nodes_of(device):
-            looked_at = self.active_view if self.active_view is self._animation else self._working
-            return SteeredNodes(editor, nodes, looked_at, "Steer")
+            return SteeredNodes(editor, nodes, self.active_view, "Steer")
         if self[device].target is not Target.NOTHING:
             editor.told.emit(f"Select a node for the {DEVICE_TITLES[device].lower()} to move.")
         return None
@@ -146,7 +142,7 @@ class Bindings(QObject):
     def _part(self, device: str, name: str) -> object:
         return getattr(self[device], name)
 
-    def _activate(self, view: SceneView) -> None:
+    def _activate(self, view: SceneView, _: object) -> None:
         if view is not self.active_view:
             self.active_view = view
             self.changed.emit()

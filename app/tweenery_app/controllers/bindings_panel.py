@@ -36,6 +36,8 @@ _NUMBERS = {
     "turn_speed": ("Turn speed", 0.01, "×", "At 1, a camera turns 50° in a second, and other nodes 120°"),
 }
 _FREEDOMS = {Freedom.BOTH: "Move and turn", Freedom.TRANSLATION: "Move only", Freedom.ROTATION: "Turn only"}
+_SENSES = 1, 1, 1, 1, -1, -1
+"""A positive turn or roll is to the left, and its bar should go the way of the hand."""
 
 
 class BindingsPanel(FormPanel):
@@ -113,7 +115,7 @@ class BindingsPanel(FormPanel):
                 "swap-horizontal",
                 checked=axis in inverted,
             )
-            yield Meter(("axis", axis), title, float(steering.axes[axis]), buttons=[invert])
+            yield Meter(("axis", axis), title, _SENSES[axis] * float(steering.axes[axis]), buttons=[invert])
         yield Note("layout", "", steering.device.layout)
 
     def _tuning(self) -> Iterator[Row]:

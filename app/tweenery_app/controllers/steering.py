@@ -65,10 +65,20 @@ class Steering(QObject):
     def job_of(self, button: str) -> Job:
         return self._bindings[self.device.name].jobs.get(button, self.device.buttons[button])
 
+    def instructions(self) -> str:
+        """Where the axes are, and one button for each job."""
+        buttons: dict[Job, str] = {}
+        for button in self.device.buttons:
+            buttons.setdefault(self.job_of(button), button)
+        jobs = (f"{button}: {job.lower()}." for job, button in buttons.items() if job is not Job.NOTHING)
+        return f"{self.device.title}. {self.device.layout}\n{' '.join(jobs)}"
+
     @property
     def _is_heard(self) -> bool:
         """Devices reach every program at once, so only the window in front may answer."""
-        return self._window.isActiveWindow() and QApplication.activeModalWidget() is None
+        front = QApplication.activeWindow()
+        is_ours = front is not None and self._window in (front, front.parentWidget())  # A floating panel.
+        return is_ours and QApplication.activeModalWidget() is None
 
     def _moved(self, raw: Floats, seconds: float) -> None:
         binding = self._bindings[self.device.name]
@@ -133,6 +143,7 @@ class Devices(QObject):
     def __init__(self, editor: Editor, window: MainWindow, bindings: Bindings, clock: Clock) -> None:
         super().__init__(window)
         self._editor, self._bindings, self._clock = editor, bindings, clock
+        self._notice, self._instructions = window.notice, ""
         keyboard = Keyboard(self)
         self.steerings = {
             device.name: Steering(editor, window, bindings, device)
@@ -162,12 +173,14 @@ class Devices(QObject):
             self._clock.hurry(self, bool(self._connected))
             self._show_sign()
             if device.connected:
-                self._editor.advised.emit(f"{device.title}. {device.layout}")
+                self._instructions = self.steerings[device.name].instructions()
+                self._editor.advised.emit(self._instructions)
             elif not isinstance(device, Keyboard):
                 self._editor.told.emit(f"The {device.title} was unplugged.")
 
     def _show_sign(self) -> None:
-        """The active view says what the devices will do."""
+        """The active view says what the devices will do. Their instructions would cover that."""
+        self._notice.withdraw(self._instructions)
         bindings = self._bindings
         lines = [
             f"{DEVICE_TITLES[name]}: {bindings.target_title(name)}"

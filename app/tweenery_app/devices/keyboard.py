@@ -51,7 +51,7 @@ class Keyboard(Device):
             if not event.isAutoRepeat():
                 self._down.discard(key)
             return False
-        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier or _is_wanted_elsewhere():
+        if _is_wanted_elsewhere() or not self._is_for_steering(event):
             return False
         event.accept()
         if event.type() == _Type.KeyPress and not event.isAutoRepeat():
@@ -62,6 +62,19 @@ class Keyboard(Device):
             else:
                 self._down.add(key)
         return True
+
+    def _is_for_steering(self, event: QKeyEvent) -> bool:
+        """During a drag, Shift, Ctrl and Esc are the other hand's. A held key never becomes a shortcut."""
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if event.key() == _Key.Key_Escape:
+            return not is_dragging
+        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        return is_plain or is_dragging or self._is_held(event.key())
+
+    def _is_held(self, key: int) -> bool:
+        """Until its axis rests: on X11, Qt now and then reports a repeat as a release and a new press."""
+        pushing = (pair[int(axis > 0)] for pair, axis in zip(_PAIRS, self._axes, strict=True) if axis)
+        return key in self._down or key in pushing
 
     def _read(self, seconds: float) -> Floats:
         wanted = np.array([(more in self._down) - (less in self._down) for less, more in _PAIRS])
