@@ -113,13 +113,14 @@ class MainWindow(QMainWindow):
         self.docks[panel].raise_()
 
     def reset_layout(self) -> None:
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
         for area, column in _LAYOUT.items():
             for first, *_ in column:
-                self.docks[first].setFloating(False)
                 self.addDockWidget(area, self.docks[first], Qt.Orientation.Vertical)
             for tabs in ([self.docks[title] for title in titles] for titles in column):
                 for before, dock in pairwise(tabs):
-                    dock.setFloating(False)
                     self.tabifyDockWidget(before, dock)
                 for dock in tabs:
                     dock.show()

@@ -104,3 +104,26 @@ def test_any_number_can_be_assigned(cube):
         dial(cube, "Position Y").customContextMenuRequested.emit(cube.window.rect().topLeft())
     cube.pick(QApplication.activePopupWidget(), "Follow the Selection")
     assert titles(cube)[0] == "Field of view"
+
+
+def test_a_long_reading_loses_decimals_and_not_its_middle(empty):
+    empty.menu("Add", "Empty")
+    empty.type_into(empty.line("Rotation").fields[2], "-58.76")
+    assert dial(empty, "Rotation Z").shown_reading in ("-58.8°", "-59°")
+    assert "-58.76°" in dial(empty, "Rotation Z").toolTip()
+
+
+def test_a_locked_value_shows_on_its_dial(cube):
+    cube.click(cube.line("Scale").buttons[0])
+    assert not dial(cube, "Scale X").face.can_turn
+    assert "locked" in dial(cube, "Scale X").toolTip()
+    assert dial(cube, "Red").face.can_turn
+
+
+def test_reset_layout_puts_them_back_below_the_tabs(cube):
+    window = cube.window
+    window.docks["Dials"].setFloating(True)
+    cube.open_tab("Bindings")
+    cube.menu("Window", "Reset Layout")
+    assert len(window.tabifiedDockWidgets(window.docks["Node"])) == 4
+    assert window.docks["Dials"].y() > window.docks["Node"].geometry().bottom()

@@ -1,11 +1,23 @@
 """Eight endless dials."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from tweenery.scene.keying import KeyState
@@ -20,6 +32,7 @@ _STEPS_PER_NOTCH = 8
 _DEGREES_PER_STEP = 2.0
 _WHEEL_PAUSE_MILLISECONDS = 500
 _KNOB = 11.0
+_BESIDE = 2 * _KNOB + 6
 _COLOURS = {
     KeyState.STILL: theme.TEXT,
     KeyState.ANIMATED: theme.ANIMATED,
@@ -32,13 +45,18 @@ _HOW_TO_ASSIGN = "Select a node, or right-click any number and assign it to this
 
 @dataclass(frozen=True)
 class Face:
-    """What a dial shows. Without a reading it cannot be turned."""
+    """What a dial shows."""
 
     title: str = ""
     reading: str = ""
     state: KeyState = KeyState.STILL
     assigned: bool = False
     tip: str = ""
+    locked: bool = False
+
+    @property
+    def can_turn(self) -> bool:
+        return bool(self.reading) and not self.locked
 
 
 class Dial(QWidget):
@@ -59,6 +77,22 @@ class Dial(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    @property
+    def shown_reading(self) -> str:
+        """With as many of its decimals as there is room for."""
+        text, metrics = self.face.reading, QFontMetrics(self._small_font)
+        if (found := re.fullmatch(r"(-?\d+\.(\d+))(\D*)", text)) is not None:
+            for decimals in reversed(range(len(found[2]))):
+                if metrics.horizontalAdvance(text) >= self.width() - _BESIDE:
+                    text = f"{float(found[1]):.{decimals}f}{found[3]}"
+        return text
+
+    @property
+    def _small_font(self) -> QFont:
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        return font
+
     def show_face(self, face: Face) -> None:
         if face != self.face:
             self.face = face
@@ -74,7 +108,7 @@ class Dial(QWidget):
         return QSize(70, self.fontMetrics().height() + round(2 * _KNOB) + 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.face.reading:
+        if event.button() == Qt.MouseButton.LeftButton and self.face.can_turn:
             self.end_wheeling()
             self._mouse = event.position()
             self.grabKeyboard()
@@ -93,38 +127,37 @@ class Dial(QWidget):
             self._end(Phase.CANCELLED)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.face.reading:
+        if self.face.can_turn:
             notches = (event.angleDelta().y() or event.angleDelta().x()) / 120
             self._turn(notches * _STEPS_PER_NOTCH, event.modifiers())
             self._pause.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        face, font = self.face, self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.88)
+        face = self.face
         centre = QPointF(_KNOB + 2, self.height() - _KNOB - 2)
-        is_hot = bool(face.reading) and (self.underMouse() or self._turning)
+        is_hot = face.can_turn and (self.underMouse() or self._turning)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(font)
+            painter.setFont(self._small_font)
             painter.setPen(
-                QPen(QColor(theme.ACCENT if is_hot else theme.FAINT if face.reading else theme.BORDER))
+                QPen(QColor(theme.ACCENT if is_hot else theme.FAINT if face.can_turn else theme.BORDER))
             )
-            painter.setBrush(QColor(theme.BORDER if face.reading else theme.PANEL))
+            painter.setBrush(QColor(theme.BORDER if face.can_turn else theme.PANEL))
             painter.drawEllipse(centre, _KNOB, _KNOB)
-            if face.reading:
+            if face.can_turn:
                 angle = math.radians(self._degrees)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.TEXT))
                 painter.drawEllipse(centre + QPointF(math.sin(angle), -math.cos(angle)) * (_KNOB - 4.5), 2, 2)
             top = centre.y() - _KNOB
-            beside = QRectF(2 * _KNOB + 6, top, self.width() - 2 * _KNOB - 6, 2 * _KNOB)
+            beside = QRectF(_BESIDE, top, self.width() - _BESIDE, 2 * _KNOB)
             for box, text, colour in (
                 (
                     QRectF(1, 0, self.width() - 2, top),
                     face.title,
                     theme.ACCENT if face.assigned else theme.MUTED,
                 ),
-                (beside, face.reading, _COLOURS[face.state]),
+                (beside, self.shown_reading, theme.FAINT if face.locked else _COLOURS[face.state]),
             ):
                 painter.setPen(QColor(colour))
                 shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))

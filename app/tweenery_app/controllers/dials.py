@@ -77,8 +77,10 @@ class Dials(Panel):
         tip = f"{knob.title} of {owner}" if owner else knob.title
         if row is None:
             return Face(knob.title, assigned=assigned, tip=f"{tip}: not there at the moment")
-        state = row.keying[knob.index].state if row.keying else KeyState.STILL
-        return Face(knob.title, row.scale.formatted(row.values[knob.index]), state, assigned, tip)
+        keying = row.keying[knob.index] if row.keying else None
+        state, locked = (KeyState.STILL, False) if keying is None else (keying.state, keying.locked)
+        reading = row.scale.formatted(row.values[knob.index])
+        return Face(knob.title, reading, state, assigned, f"{tip}: {reading}" + ", locked" * locked, locked)
 
     def _turned(self, number: int, steps: float, phase: Phase) -> None:
         if number not in self._turns:
