@@ -107,3 +107,34 @@ def test_presets_are_sound(preset):
     assert all(QKeySequence(key).toString() == key for key, _ in uses)
     listed = tomllib.loads((FOLDER / PRESETS[preset]).read_text()) if PRESETS[preset] else {}
     assert all(list(keys[identity]) == own for identity, own in listed.items())
+
+
+def test_the_palette_prefers_whole_words(empty):
+    run_from_palette(empty, "mouse flying")
+    assert empty.bench.bindings["mouse"].metaphor == "fly"
+    assert empty.bench.bindings["space_mouse"].metaphor == "orbit"
+
+
+def test_naming_a_command_that_cannot_run_does_not_run_another(empty):
+    empty.menu("Edit", "Transit", "Paste Keeps the Local Transform")
+    run_from_palette(empty, "paste")
+    assert empty.window.commands["transit.local"].isChecked()
+
+
+def test_a_key_can_be_changed_without_the_mouse(empty):
+    def work(dialog):
+        QTest.keyClicks(dialog.commands.search, "cube")
+        QTest.keyClick(dialog.commands.search, Qt.Key.Key_Return)
+        QTest.keySequence(dialog.focusWidget(), QKeySequence("Ctrl+J"))
+
+    in_shortcuts(empty, work)
+    empty.keys("Ctrl+J")
+    assert empty.editor.shot.nodes.names == ("Cube",)
+
+
+def test_a_commands_key_comes_before_a_menus_letter(cube):
+    in_shortcuts(cube, lambda dialog: QTest.keyClick(dialog.preset, Qt.Key.Key_Down))
+    cube.keys("Alt+A")
+    assert not cube.editor.selection
+    in_shortcuts(cube, lambda dialog: QTest.keyClick(dialog.preset, Qt.Key.Key_Up))
+    assert cube.window.menus["Add"].title() == "&Add"

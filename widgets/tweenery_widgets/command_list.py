@@ -1,5 +1,6 @@
 """A searchable list of commands, and the palette that runs one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ from tweenery_widgets.controls import label, with_tip
 
 _Key = Qt.Key
 _ENTRY = Qt.ItemDataRole.UserRole
+_TICK = "  \N{CHECK MARK}"
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,16 @@ class Entry:
     icon: QIcon
     enabled: bool = True
     tip: str = ""
+    checked: bool = False
 
     def distance(self, search: str) -> int | None:
-        """The less, the better it answers a search; None if it does not."""
+        """The less, the better it answers a search: 0 for its very title. None if it does not."""
         title, words = self.title.casefold().rstrip("…"), search.casefold().split()
         texts = title, f"{title} {self.place}".casefold(), f"{title} {self.place} {self.tip}".casefold()
         tests = (
             title == " ".join(words),
             title.startswith(" ".join(words)),
+            *(all(re.search(rf"(?<!\w){re.escape(word)}", text) for word in words) for text in texts[:2]),
             *(all(word in text for word in words) for text in texts),
             search.strip().casefold() in self.keys.casefold().split(),
         )
@@ -88,15 +92,16 @@ class CommandList(QWidget):
             super().keyPressEvent(event)
 
     def _arrange(self, current: int | None) -> None:
+        # One that is named in full leads even if it cannot run, so that Enter does not run another.
         found = sorted(
-            (not entry.enabled, distance, index)
+            (distance > 0 and not entry.enabled, distance, not entry.enabled, index)
             for index, entry in enumerate(self._entries)
             if (distance := entry.distance(self.search.text())) is not None
         )
         self.tree.clear()
         for row, (*_, index) in enumerate(found):
             entry = self._entries[index]
-            item = QTreeWidgetItem(self.tree, [entry.title, entry.place, entry.keys])
+            item = QTreeWidgetItem(self.tree, [entry.title + _TICK * entry.checked, entry.place, entry.keys])
             item.setData(0, _ENTRY, index)
             item.setIcon(0, theme.icon("circle-small", theme.FAINT) if entry.icon.isNull() else entry.icon)
             for column, colour in enumerate((theme.TEXT, theme.MUTED, theme.ACCENT)):

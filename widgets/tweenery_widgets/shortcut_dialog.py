@@ -10,7 +10,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.command_list import CommandList
 from tweenery_widgets.controls import Choice, label, side_by_side, with_tip
 
-_ADVICE = "Choose a command, then press its new key. Changes take effect at once."
+_ADVICE = "Choose a command with a click or Enter, then press its new key. Changes take effect at once."
 
 
 class ShortcutDialog(QDialog):
@@ -24,7 +24,8 @@ class ShortcutDialog(QDialog):
         self.commands = CommandList()
         self.field = with_tip(QKeySequenceEdit(maximumSequenceLength=1), "Click here, then press the key")
         self.field.editingFinished.connect(self._typed)
-        self.commands.tree.itemClicked.connect(lambda: self.field.setFocus())
+        for chosen in self.commands.tree.itemClicked, self.commands.search.returnPressed:
+            chosen.connect(lambda: self.field.setFocus())
         self.reset = _button("Reset All", "Forget your own changes")
         self.remove = _button("Remove", "Leave this command without a key")
         self.take = _button("Reassign", "Take the key away from the other command")

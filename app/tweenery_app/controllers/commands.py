@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import count
 
 from PySide6.QtCore import QObject, QSettings
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
-from tweenery_app.catalogue import ACTIONS, shortcut_page
+from tweenery_app.catalogue import ACTIONS, MENUS, shortcut_page
 from tweenery_app.key_map import PRESETS, KeyMap
 from tweenery_app.remembered import recall, remember
 from tweenery_app.window import MainWindow
@@ -27,6 +27,7 @@ class Commands(QObject):
         self._used: dict[str, int] = {}
         """When each command was last chosen in the palette, by its place and title."""
         self._uses = count(1)
+        self._actions.keys_changed.connect(self._yield_mnemonics)
         self._actions.use(recall(preferences, "keys", KeyMap()))
         self._actions.bind("help.palette", self._palette)
         self._actions.bind("help.shortcuts", self._show_page)
@@ -47,6 +48,7 @@ class Commands(QObject):
                     action.icon(),
                     action.isEnabled(),
                     known.tip if known else "",
+                    action.isChecked(),
                 )
                 found.setdefault(action, entry)
         return list(found.items())
@@ -54,6 +56,12 @@ class Commands(QObject):
     def use(self, key_map: KeyMap) -> None:
         self._actions.use(key_map)
         remember(self._preferences, "keys", key_map)
+
+    def _yield_mnemonics(self) -> None:
+        """A command's key comes before the Alt+letter that opens a menu."""
+        taken = {key for keys in self._actions.key_map.keys.values() for key in keys}
+        for title, (plain, menu) in zip(MENUS, self._window.menus.items(), strict=True):
+            menu.setTitle(plain if QKeySequence.mnemonic(title).toString() in taken else title)
 
     def _palette(self) -> None:
         listed = [pair for pair in self.listed() if pair[0].objectName() != "help.palette"]
@@ -120,6 +128,7 @@ class _Shortcuts(QObject):
     def _remove(self) -> None:
         if (identity := self._current) is not None:
             self._use(self._map.with_keys(identity, ()))
+            self._dialog.tell(f"{_titles([identity])} has no key now.")
 
     def _use(self, key_map: KeyMap) -> None:
         self._map = key_map
@@ -130,7 +139,7 @@ class _Shortcuts(QObject):
         dialog = self._dialog
         listed = [(action.objectName(), entry) for action, entry in self._commands.listed()]
         entries = {
-            identity: replace(entry, title=_CATALOGUE[identity].title, enabled=True)
+            identity: replace(entry, title=_CATALOGUE[identity].title, enabled=True, checked=False)
             for identity, entry in listed
             if identity in _CATALOGUE
         }
