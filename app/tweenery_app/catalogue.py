@@ -138,6 +138,7 @@ ACTIONS = (
         "Ctrl+Shift+V",
         "Paste what is in Transit as children of the selected node",
     ),
+    Action("transit.paste", "Paste from Transit", "content-paste", "", "Its nodes go to the top level"),
     Action("transit.world", "Paste Keeps the World Transform", "", "", "Pasted nodes are where they were"),
     Action("transit.local", "Paste Keeps the Local Transform", "", "", "Pasted nodes keep their own values"),
     Action("transit.play", "Play in Transit", "play-outline"),
@@ -384,7 +385,10 @@ MENUS = {
 SUBMENUS = {
     "recent": ("Open Recent", ""),
     "panels": ("Panels", ""),
-    "transit": ("Transit", "transit.world transit.local | edit.cut file.transit transit.play transit.clear"),
+    "transit": (
+        "Transit",
+        "transit.world transit.local | edit.cut transit.paste file.transit transit.play transit.clear",
+    ),
     **{
         device: (title, f"{_ids(device, Target)} | {_ids(device, binding.metaphors_of(device))}")
         for device, title in DEVICE_TITLES.items()

@@ -83,7 +83,7 @@ def test_another_open_editor_can_paste_it(start):
     first.select("Ball")
     first.button("edit.copy")
     first.wait_until(lambda: places.shelf_file().exists())
-    second.button("edit.paste")
+    second.button("transit.paste")
     assert second.editor.shot.nodes.names[0] == "Ball"
     for frame in 50, 90:
         first.scrub(frame)
@@ -110,3 +110,22 @@ def test_paste_means_whatever_was_copied_last(keyed):
     assert keyed.key_frames("Position Y") == [0, 20, 30, 40]
     keyed.keys("Ctrl+C", "Ctrl+V")
     assert keyed.editor.shot.nodes.names == ("Cube", "Cube 2")
+
+
+def test_the_panels_button_pastes_what_the_panel_shows(keyed):
+    keyed.select("Cube")
+    keyed.keys("Ctrl+C")
+    keyed.click(keyed.plot, keyed.on_row("Position Y", 20))
+    keyed.keys("Ctrl+C")
+    keyed.button("transit.paste")
+    assert keyed.editor.shot.nodes.names == ("Cube", "Cube 2")
+
+
+def test_a_double_click_brings_the_content_back_into_view(cube):
+    cube.keys("Ctrl+C")
+    view = cube.bench.transit_view
+    fitted = view.orbit.distance
+    cube.wheel(view.canvas, -20)
+    assert view.orbit.distance > 10 * fitted
+    cube.double_click(view.canvas)
+    assert view.orbit.distance == pytest.approx(fitted, rel=0.3)

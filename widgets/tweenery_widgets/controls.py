@@ -9,7 +9,16 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QStyleOptionComboBox,
+    QToolButton,
+    QWidget,
+)
 
 from tweenery_widgets import theme
 
@@ -114,6 +123,11 @@ class Choice(QComboBox):
         if event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
         return False
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """An entry is indented only in the open list."""
+        super().initStyleOption(option)
+        option.currentText = option.currentText.lstrip()
 
     def show_choices(self, titles: Sequence[str], current: int) -> None:
         if list(titles) != self._titles:

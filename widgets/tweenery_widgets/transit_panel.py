@@ -12,7 +12,7 @@ from tweenery_widgets.viewport.pane import Pane
 class TransitPanel(QWidget):
     def __init__(self, action: Callable[[str], QAction], menu: QMenu) -> None:
         super().__init__()
-        identities = ["edit.copy", "edit.paste", "edit.paste_under", "file.transit", "transit.play"]
+        identities = ["edit.copy", "transit.paste", "edit.paste_under", "file.transit", "transit.play"]
         self.pane = Pane(
             "",
             *(action_button(action(identity), 16) for identity in identities),

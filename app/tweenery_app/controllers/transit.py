@@ -52,6 +52,7 @@ class Transit(QObject):
             lambda: self._paste(editor.active),
             lambda: self._has_nodes and editor.selection,
         )
+        actions.bind("transit.paste", lambda: self._paste(None), lambda: self._has_nodes)
         actions.bind("file.transit", self._load)
         actions.bind("transit.clear", lambda: self._put(None), lambda: not view.is_empty)
         actions.bind_choice(

@@ -43,6 +43,7 @@ class TransitView(OrbitView):
         panel.part.chosen.connect(
             lambda index: self.editor.select(self._parts[index - 1 : index] * bool(index))
         )
+        self.canvas.double_clicked.connect(lambda: self._frame_content())
         panel.clip.chosen.connect(self._choose_clip)
         self.editor.selection_changed.connect(self._show_part)
         window.commands.bind(
@@ -69,7 +70,9 @@ class TransitView(OrbitView):
         self.actions.refresh()
 
     def hint(self) -> str:
-        return "Click: choose a part to paste · Middle or right drag: orbit · Wheel: dolly"
+        return (
+            "Click: choose a part to paste · Middle or right drag: orbit · Wheel: dolly · Double-click: fit"
+        )
 
     def blank(self) -> str:
         return _EMPTY if self.is_empty else ""
