@@ -197,3 +197,37 @@ def test_an_empty_take_is_no_step_and_closing_asks_about_one_under_way(start, pl
     driver.keys("Ctrl+N")
     assert heard[0].startswith("Save the changes")
     assert driver.editor.document.undo_name == "Record Take 1"
+
+
+def test_esc_calls_off_the_count_in_only(cube):
+    cube.run_clock(0)
+    for seconds in 1, 3.5:
+        cube.keys("Ctrl+R")
+        cube.run_clock(seconds, rate=10)
+        cube.keys("Esc")
+        assert cube.editor.is_recording == (seconds > 3)
+
+
+def test_the_tolerance_slider_shows_the_keys_that_it_refits(cube, plug):
+    pad = plug(cube)
+    set_up(cube, count_in="0")
+    pad.tap("B")
+    pad.push(0.5, left_x=1)
+    pad.tap("B")
+    assert cube.selected_names() == {"Cube"}
+    cube.drag(cube.line_in("Record", "tolerance").fields[0], (100, 8), (20, 8))
+    assert cube.selected_names() == {"Camera"}
+    assert len(cube.key_frames("Position X")) > 2
+    assert cube.editor.document.undo_name == "Record Take 1"
+
+
+def test_a_take_of_a_deleted_node_says_so(cube, plug):
+    pad = plug(cube)
+    set_up(cube, count_in="0")
+    pad.tap("Y")
+    pad.tap("B")
+    pad.push(0.5, left_x=1)
+    pad.tap("B")
+    cube.keys("Del")
+    assert cube.line_in("Record", "takes").row.cell(0, 1) == "deleted"
+    assert cube.line_in("Record", "fit").fields[0].text() == "What Take 1 moved has been deleted."

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from tweenery.edit.reel import Laying
 from tweenery.edit.takes import Take
 from tweenery_app.controllers.form_panel import FormPanel
@@ -30,6 +32,9 @@ _LEAST, _MOST = TOLERANCES
 _ADVICE = (
     "Press Record, and perform with a gamepad, the keyboard, the mouse or the dials while the shot plays. "
     "Whatever you move becomes keys."
+)
+_UNDER_WAY = (
+    "Whatever you steer, drag or dial after the count-in becomes keys. Stop keeps what there is so far."
 )
 
 
@@ -60,7 +65,7 @@ class RecordPanel(FormPanel):
         )
         yield Buttons("commands", "", [start, remove])
         if chosen is None or not is_idle:
-            yield Note("advice", "", _ADVICE)
+            yield Note("advice", "", _ADVICE if is_idle else _UNDER_WAY)
             return
         yield Table(
             "takes",
@@ -72,6 +77,9 @@ class RecordPanel(FormPanel):
             lambda row: recording.use(takes[row]),
             tip="Click a take to put it in the shot, in place of later attempts at the same motion",
         )
+        if not recording.targets(chosen):
+            yield Note("fit", "", f"What {chosen.name} moved has been deleted.")
+            return
         fits = layings.get(chosen.name, [])
         tolerance = fits[0].tolerance if fits else recording.settings.tolerance
         yield Slider(
@@ -88,12 +96,17 @@ class RecordPanel(FormPanel):
         names = [
             node_title(shot.nodes, shot.nodes.row(target))
             if target in shot.nodes
-            else project.materials.get(target, shot).name
-            for target in dict.fromkeys(channel.target for channel in take.samples)
+            else project.materials[target].name
+            for target in self._recording.targets(take)
         ]
         first, last = (round(time * project.fps) for time in take.times[[0, -1]].tolist())
         keys = sum(sum(fit.key_counts) for fit in fits)
-        return [take.name, ", ".join(names), f"{first} to {last}", f"{keys:,}" if fits else "unused"]
+        return [
+            take.name,
+            ", ".join(names) or "deleted",
+            f"{first} to {last}",
+            f"{keys:,}" if fits else "unused",
+        ]
 
     def _settings(self) -> Iterator[Row]:
         recording, settings = self._recording, self._recording.settings
@@ -141,7 +154,9 @@ class RecordPanel(FormPanel):
 def _fit(take: Take, fits: list[Laying], tolerance: float) -> str:
     if not fits:
         return f"{take.name} is not in the shot as it was fitted. Click it to put it there."
-    counts, (metres, degrees) = [count for fit in fits for count in fit.key_counts], take.allowance(tolerance)
-    return (
-        f"{sum(counts):,} keys, at most {max(counts):,} in a track. Within {metres:.2g} m and {degrees:.2g}°."
+    counts = [count for fit in fits for count in fit.key_counts]
+    metres, degrees = (
+        np.format_float_positional(limit, 2, fractional=False, trim="-")
+        for limit in take.allowance(tolerance)
     )
+    return f"{sum(counts):,} keys, at most {max(counts):,} in a track.\nWithin {metres} m and {degrees}°."

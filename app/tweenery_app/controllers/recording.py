@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QShortcut
 
 from tweenery.edit.document import Edit, Gesture
 from tweenery.edit.reel import Laying, Reel
@@ -70,6 +71,8 @@ class Recording(QObject):
         self._time = self._end = self._speed = self._size = 0.0
         self._bounded = False
         self._refit: Gesture | None = None
+        self._call_off = QShortcut(Qt.Key.Key_Escape, window, playback.stop)
+        self._call_off.setEnabled(False)
         clock.sampling.connect(self._sample)
         clock.ticked.connect(self._count_down)
         playback.stopped.connect(self._finish)
@@ -94,8 +97,15 @@ class Recording(QObject):
             found.setdefault(laying.take.name, []).append(laying)
         return found
 
+    def targets(self, take: Take) -> list[int]:
+        """Those of its nodes and materials that are still there."""
+        nodes, materials = self._editor.shot.nodes, self._editor.project.materials
+        recorded = dict.fromkeys(channel.target for channel in take.samples)
+        return [target for target in recorded if target in nodes or target in materials]
+
     def use(self, take: Take) -> None:
         self.chosen, layings = take, self.layings().get(take.name)
+        self._select(take)
         self._editor.apply(
             f"Use {take.name}",
             self._laying(take, layings[0].tolerance if layings else self.settings.tolerance),
@@ -109,6 +119,7 @@ class Recording(QObject):
             return
         if self._refit is None:
             editor.about_to_change.emit()
+            self._select(take)
             recorded = f"Record {take.name}"
             self._refit = editor.document.begin(
                 recorded if editor.document.undo_name == recorded else f"Refit {take.name}"
@@ -131,6 +142,13 @@ class Recording(QObject):
             editor.apply(f"Remove {take.name}", lambda project: self.reel.without(project, take))
             if editor.document.committed is before:
                 editor.advised.emit(f"{take.name} lies under a later take. Remove that one first.")
+
+    def _select(self, take: Take) -> None:
+        """So that the Keys panel and the motion paths show the fit."""
+        editor = self._editor
+        nodes = [target for target in self.targets(take) if target in editor.shot.nodes]
+        if nodes and set(nodes).isdisjoint(editor.selection):
+            editor.select(nodes)
 
     def _laying(self, take: Take, tolerance: float) -> Edit:
         return lambda project: self.reel.laid(self._editor.evaluator.updated(project), take, tolerance)
@@ -204,5 +222,6 @@ class Recording(QObject):
         self.changed.emit()
 
     def _show(self, sign: CountIn | RecordingSign | None) -> None:
+        self._call_off.setEnabled(isinstance(sign, CountIn))  # Later, Esc cancels drags.
         for view in self._views:
             view.show_sign("recording", sign)
