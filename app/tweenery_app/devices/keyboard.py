@@ -73,7 +73,7 @@ class Keyboard(Device):
 
     def _is_held(self, key: int) -> bool:
         """Until its axis rests: on X11, Qt now and then reports a repeat as a release and a new press."""
-        pushing = (pair[int(axis > 0)] for pair, axis in zip(_PAIRS, self._axes, strict=True) if axis)
+        pushing = [pair[int(axis > 0)] for pair, axis in zip(_PAIRS, self._axes, strict=True) if axis]
         return key in self._down or key in pushing
 
     def _read(self, seconds: float) -> Floats:
