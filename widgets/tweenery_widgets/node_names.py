@@ -45,6 +45,7 @@ def constraint_title(nodes: NodeTree, constraint: Constraint) -> str:
         ConstraintKind.FOLLOW: "Follow",
         ConstraintKind.LOOK_AT: "Look at",
         ConstraintKind.ATTACH: "Attach to",
+        ConstraintKind.REACH: "Reach for",
     }
     return f"{verbs[constraint.kind]} {node_title(nodes, nodes.row(constraint.target))}"
 

@@ -38,7 +38,7 @@ def bind_constraints(editor: Editor, actions: Actions) -> None:
             "Let Go", constrain, carriers(editor.shot.nodes, editor.selection), ConstraintKind.ATTACH, None
         )
 
-    for kind in ConstraintKind:
+    for kind in _NAMES:
         actions.bind(f"constrain.{kind}", partial(add, kind))
     actions.bind("constrain.let_go", let_go, lambda: editor.selection)
 

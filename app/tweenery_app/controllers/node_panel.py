@@ -10,7 +10,7 @@ import numpy as np
 from tweenery.edit import clips, tree
 from tweenery.edit.copying import import_model
 from tweenery.edit.rotations import set_rotation_order
-from tweenery.edit.spaces import move_pivot, pivot_of
+from tweenery.edit.spaces import move_pivot
 from tweenery.render.framing import scene_size, with_volume
 from tweenery.scene.animation import Channel
 from tweenery.scene.mesh import Mesh
@@ -24,7 +24,7 @@ from tweenery.scene.models import (
     to_field_of_view,
     to_focal_length,
 )
-from tweenery.scene.nodes import Node
+from tweenery.scene.nodes import Node, pivot_in
 from tweenery.scene.paths import Path
 from tweenery.scene.properties import NODE_PROPERTIES, held_properties, transform_properties
 from tweenery.scene.skeletons import carrier
@@ -164,7 +164,7 @@ class NodePanel(FormPanel):
         yield Numbers(
             ("pivot", node.id),
             "Pivot",
-            pivot_of(node).tolist(),
+            pivot_in(node.constants).tolist(),
             Scale(self.rows.length_step),
             partial(self._set_pivot, node),
             tip=self._worded(
@@ -193,7 +193,7 @@ class NodePanel(FormPanel):
         )
 
     def _set_pivot(self, node: Node, axis: int, value: float, phase: Phase) -> None:
-        pivot = np.where(np.arange(3) == axis, value, pivot_of(node))
+        pivot = np.where(np.arange(3) == axis, value, pivot_in(node.constants))
         self.rows.edit("Move Pivot", phase, lambda project, frame: move_pivot(project, frame, node.id, pivot))
 
     def _centre_pivot(self, node: int) -> None:

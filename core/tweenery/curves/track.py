@@ -194,6 +194,19 @@ class Track(Keys):
         )
         return self.merged(Track(np.array([time], float), key, np.array([kind], np.uint8)))
 
+    def with_keys(self, times: Floats, values: Floats) -> Self:
+        """As `with_key` for each, but quick where most of them are there already."""
+        track, keys = self, [self.key_at(time) for time in times.tolist()]
+        if len(there := [row for row, key in enumerate(keys) if key is not None]):
+            changed = np.array([keys[row] for row in there])
+            new = (
+                quaternions.nearest(values[there], self.values[changed]) if self.spherical else values[there]
+            )
+            track = self.with_entries(changed, values=new)
+        for row in (row for row, key in enumerate(keys) if key is None):
+            track = track.with_key(float(times[row]), values[row])
+        return track
+
     def without_key(self, index: int) -> Self:
         return self.taken(np.arange(len(self)) != index)
 

@@ -66,10 +66,9 @@ def remove_jumps(project: Project, shot_index: int, node: int) -> Project:
         (entry for entry in held if entry.kind is ConstraintKind.ATTACH),
         key=lambda entry: _takes_hold(project, shot_index, entry),
     )
-    others = tuple(entry for entry in held if entry.kind is not ConstraintKind.ATTACH)
     # A look comes last, so that the node aims from where it ends up.
-    placing = tuple(entry for entry in others if entry.kind is ConstraintKind.FOLLOW)
-    looking = tuple(entry for entry in others if entry.kind is ConstraintKind.LOOK_AT)
+    placing = tuple(entry for entry in held if entry.kind in (ConstraintKind.FOLLOW, ConstraintKind.REACH))
+    looking = tuple(entry for entry in held if entry.kind is ConstraintKind.LOOK_AT)
     unconstrained = Evaluator(_with(project, shot_index, node, ()), shot_index)
     for entry in attachments:
         time = _takes_hold(project, shot_index, entry)

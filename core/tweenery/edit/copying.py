@@ -118,7 +118,8 @@ class Copy:
             skin = model.skin and replace(model.skin, joints=self._mapped(model.skin.joints))
             model = replace(model, materials=self._mapped(model.materials), skin=skin)
         constraints = tuple(
-            replace(old, id=self._new[old.id], target=self._copy_of(old.target)) for old in node.constraints
+            replace(old, id=self._new[old.id], target=self._copy_of(old.target), pole=self._copy_of(old.pole))
+            for old in node.constraints
         )
         return replace(
             node,

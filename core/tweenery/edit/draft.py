@@ -13,7 +13,7 @@ from tweenery.scene.keying import key_destination, name_of
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
 from tweenery.scene.track_list import in_clip_time, in_shot_time
-from tweenery.values import thawed
+from tweenery.values import Floats, thawed
 
 
 class Draft:
@@ -61,25 +61,35 @@ class Draft:
         return tracks, [Address(slot, entry.name, component) for component in wanted], time
 
     def set_key(self, target: int, entry: Property, numbers: dict[int, float], as_seen: bool = True) -> None:
-        """`as_seen` numbers are what is to show once the layers are mixed. Others are stored as given."""
-        tracks, addresses, time = self.reach(target, entry, numbers)
         value = self._frame.value(target, entry.name).copy()
         value[list(numbers)] = list(numbers.values())
-        if as_seen and not self._frame.stack.is_plain:
-            strip, now = self.destination(target, entry), np.array([self._frame.time])
-            value = self._frame.stored(strip, target, entry.name, now, value[np.newaxis])[0]
+        self.set_keys(target, entry, list(numbers), np.array([self._frame.time]), value[np.newaxis], as_seen)
+
+    def set_keys(
+        self,
+        target: int,
+        entry: Property,
+        components: list[int],
+        times: Floats,
+        values: Floats,
+        as_seen: bool = True,
+    ) -> None:
+        """At times near the frame's. `values` has all components; `as_seen`, they are what the mix is to show."""
+        strip, (tracks, addresses, _) = self.destination(target, entry), self.reach(target, entry, components)
+        if as_seen:
+            values = self._frame.stored(strip, target, entry.name, times, values)
+        clip_times = strip.clip_times(self._project.clips[strip.clip], times)
         for address in addresses:
-            components = range(entry.width) if address.component == WHOLE else [address.component]
-            key = value[list(components)]
-            if address in tracks and tracks[address].channels == len(key):
-                tracks[address] = tracks[address].with_key(time, key)
-            else:
+            parts = list(range(entry.width)) if address.component == WHOLE else [address.component]
+            track = tracks.get(address)
+            if track is None or track.channels != len(parts):
                 kind = "step" if entry.kind is Kind.SWITCH else "bezier"
-                tracks[address] = Track.from_keys(
-                    [time], key[np.newaxis], kind, spherical=entry.kind is Kind.QUATERNION
+                track = Track.from_keys(
+                    clip_times[:1], values[:1, parts], kind, spherical=entry.kind is Kind.QUATERNION
                 )
-            for component in components:
-                self._unkeyed.pop(Channel(target, entry.name, component), None)
+            tracks[address] = track.with_keys(clip_times, values[:, parts])
+            for part in parts:
+                self._unkeyed.pop(Channel(target, entry.name, part), None)
 
     def put(
         self, target: int, entry: Property, component: int, change: Callable[[Track | None], Track]

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
-from tweenery.scene.nodes import NODE_WIDTH, ROTATION, SCALE, TRANSLATION, VISIBLE, Constants
+from tweenery.scene.nodes import NODE_WIDTH, ROTATION, SCALE, TRANSLATION, VISIBLE, Constants, pivot_in
 from tweenery.scene.skeletons import carriers
 from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
@@ -23,7 +23,7 @@ def pivots(frame: Frame, nodes: list[int]) -> Floats:
     points = frame.world[rows, :, 3]
     for index, row in enumerate(rows):
         if (constants := tree.constants[row]) is not None:
-            points[index] = frame.world[row] @ transforms.inverse(constants.post)[:, 3]
+            points[index] = transforms.apply(frame.world[row], pivot_in(constants))
     return points
 
 

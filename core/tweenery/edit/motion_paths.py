@@ -27,7 +27,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.motion_path import MotionPath
 from tweenery.scene.animation import Channel
 from tweenery.scene.constraints import ConstraintKind
-from tweenery.scene.keying import key_destination
+from tweenery.scene.keying import is_mixed, is_plain, key_destination
 from tweenery.scene.project import Project
 from tweenery.scene.properties import NODE_PROPERTIES
 from tweenery.scene.track_list import first_round
@@ -41,14 +41,35 @@ Reshape = Callable[[Project, Floats], Project]
 """An edit, given how far the mouse has gone in the world."""
 
 
+def is_placed(frame: Frame, node: int) -> bool:
+    """Whether a constraint decides where a node is."""
+    nodes = frame.shot.nodes
+    return any(entry.kind is not ConstraintKind.LOOK_AT for entry in nodes.constraints[nodes.row(node)])
+
+
+def has_plain_position(frame: Frame, node: int) -> bool:
+    """Whether the keys that an edit would write are the node's position as it is seen."""
+    project, shot = frame.project, frame.shot
+    into = key_destination(project, shot, node, "translation", frame.time)
+    layer = next(layer for layer in (*shot.playing_layers, shot.own_layer) if layer.holds(into.clip))
+    channels = (Channel(node, "translation", axis) for axis in range(3))
+    return is_plain(project, shot, layer) and not any(
+        is_mixed(project, shot, channel) for channel in channels
+    )
+
+
 class PathEditor:
     """Holds a path as it was when a drag began."""
 
     def __init__(self, frame: Frame, path: MotionPath) -> None:
         nodes = frame.shot.nodes
-        if any(entry.kind is not ConstraintKind.LOOK_AT for entry in nodes.constraints[nodes.row(path.node)]):
+        if is_placed(frame, path.node):
             raise EditError(
                 "A constraint places this node, so its path cannot be edited. Edit what it follows."
+            )
+        if not has_plain_position(frame, path.node):
+            raise EditError(
+                "Layers mix this node's position, so its path can only be pulled. Open its clip for more."
             )
         self._frame, self._path = frame, path
         self._rest = nodes[path.node].translation

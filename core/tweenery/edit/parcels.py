@@ -61,7 +61,9 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
         )
 
     pasted = [
-        replace(node, constraints=tuple(entry for entry in node.constraints if is_here(entry.target)))
+        replace(
+            node, constraints=tuple(entry for entry in node.constraints if all(map(is_here, entry.targets)))
+        )
         for node in with_free_names(list(nodes.values()), tree.names)
     ]
     shared = _shared_materials(project, project.shots[frame.shot_index], parcel)
@@ -75,7 +77,9 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     world = project.next_id
     nodes = [tree[node] for node in tree.hierarchy.rows if node in members]
     needed = dict.fromkeys(
-        other for node in nodes for other in (node.parent, *(entry.target for entry in node.constraints))
+        other
+        for node in nodes
+        for other in (node.parent, *(at for entry in node.constraints for at in entry.targets))
     )
     anchors = [_anchor(frame, node) for node in needed if node is not None and node not in members]
     if any(node.parent is None for node in nodes):

@@ -68,11 +68,6 @@ def placed(node: Node, local: Floats) -> Node:
     return replace(node, translation=translation, rotation=tuple(rotation.tolist()), scale=scale)
 
 
-def pivot_of(node: Node) -> Floats:
-    """In the node's own space."""
-    return np.zeros(3) if node.constants is None else transforms.inverse(node.constants.post)[:3, 3]
-
-
 def move_pivot(project: Project, frame: Frame, node_id: int, pivot: ArrayLike) -> Project:
     """Have a node turn and scale about another point of its own space. In this frame it does not move."""
     shot = project.shots[frame.shot_index]

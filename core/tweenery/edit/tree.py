@@ -81,11 +81,9 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
     for node in compress(tree.hierarchy.rows, tree.constraints):
         held = tree[node].constraints
         gone_constraints |= {entry.id for entry in held if node in gone or entry.target in gone}
-        tree = tree.with_node(
-            replace(
-                tree[node], constraints=tuple(entry for entry in held if entry.id not in gone_constraints)
-            )
-        )
+        kept = (entry for entry in held if entry.id not in gone_constraints)
+        held = tuple(replace(entry, pole=None) if entry.pole in gone else entry for entry in kept)
+        tree = tree.with_node(replace(tree[node], constraints=held))
     tree = tree.without(gone)
     project = project.with_shot(shot_index, with_nodes(shot, tree))
     in_use = {material for other in project.shots for material in materials_of(other.nodes.models)}

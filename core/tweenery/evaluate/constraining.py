@@ -1,4 +1,4 @@
-"""The kernel that applies constraints to world transforms."""
+"""The kernel that applies constraints to world transforms. IK has one of its own."""
 
 import math
 
@@ -16,7 +16,9 @@ CONSTRAINT_WIDTH = 2
 """Weight and progress. The constraints' values follow the nodes', in the order of their rows."""
 
 _KINDS = tuple(ConstraintKind)
-_FOLLOW, _LOOK_AT = _KINDS.index(ConstraintKind.FOLLOW), _KINDS.index(ConstraintKind.LOOK_AT)
+_FOLLOW, _LOOK_AT, _REACH = map(
+    _KINDS.index, (ConstraintKind.FOLLOW, ConstraintKind.LOOK_AT, ConstraintKind.REACH)
+)
 _ROW, _KIND, _TARGET, _FORWARD, _COURSE, _CLOSED = range(6)
 
 
@@ -70,7 +72,7 @@ def _constrain(
                 _copy(world[row], own)
             at = first_value + CONSTRAINT_WIDTH * index
             weight = min(values[moment, at], 1.0)
-            if weight <= 0.0 or (kind == _FOLLOW and table[index, _COURSE] < 0):
+            if weight <= 0.0 or kind == _REACH or (kind == _FOLLOW and table[index, _COURSE] < 0):
                 continue
             _copy(world[row], goal)
             if kind == _FOLLOW:

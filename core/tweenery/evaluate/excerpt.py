@@ -4,7 +4,7 @@ import numpy as np
 
 from tweenery.evaluate.constraining import CONSTRAINT_WIDTH, Rig
 from tweenery.evaluate.pose import Skeleton
-from tweenery.scene.constraints import needs
+from tweenery.scene.constraints import Needs
 from tweenery.scene.nodes import NODE_WIDTH, NodeTree
 from tweenery.values import Ints
 
@@ -12,11 +12,12 @@ from tweenery.values import Ints
 class Excerpt:
     def __init__(self, nodes: NodeTree, wanted: tuple[int, ...]) -> None:
         self._made_from = _structure(nodes)
-        rows, waiting = set[int](), [nodes.row(node) for node in wanted]
+        needs = Needs(nodes.hierarchy, nodes.constraints)
+        rows, waiting = set[int](), [needs.last_to_move(nodes.row(node)) for node in wanted]
         while waiting:
             if (row := waiting.pop()) not in rows:
                 rows.add(row)
-                waiting += needs(nodes.hierarchy, nodes.constraints, row)
+                waiting += needs.of(row)
         kept = np.isin(np.arange(len(nodes)), list(rows))
         part = nodes.without(nodes.hierarchy.ids[~kept].tolist())
         self.skeleton = Skeleton(part.hierarchy, part.orders, part.constants, part.constraints)

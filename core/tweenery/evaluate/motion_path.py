@@ -6,9 +6,10 @@ import numpy as np
 
 from tweenery.curves.keys import distinct_times
 from tweenery.evaluate.evaluator import Evaluator
-from tweenery.scene.nodes import Constants
+from tweenery.scene.animation import Channel
+from tweenery.scene.keying import is_mixed
+from tweenery.scene.nodes import Constants, pivot_in
 from tweenery.scene.track_list import axis_tracks
-from tweenery.spatial import transforms
 from tweenery.values import Floats
 
 
@@ -29,12 +30,12 @@ class MotionPath:
         self.evaluator, self.shot_index, self.node = evaluator, shot_index, node
         shot = evaluator.project.shots[shot_index]
         self.tracks = axis_tracks(evaluator.project, shot, node, "translation")
+        if any(is_mixed(evaluator.project, shot, Channel(node, "translation", axis)) for axis in range(3)):
+            self.tracks = [None] * 3
         self.key_times = distinct_times(track.times for track in self.tracks if track is not None)
         self._parent = shot.nodes.hierarchy.parent(node)
         constants = shot.nodes.constants[shot.nodes.row(node)]
-        self._pivot = (
-            transforms.IDENTITY[3] if constants is None else transforms.inverse(constants.post)[:, 3]
-        )
+        self._pivot = np.r_[pivot_in(constants), 1]
         self._pre = (constants or Constants()).pre[:3, :3]
 
     def at(self, times: Floats) -> Course:

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from tweenery.evaluate.constraining import Rig
+from tweenery.evaluate.constraining import CONSTRAINT_WIDTH, Rig
+from tweenery.evaluate.reaching import Limbs
 from tweenery.kernel import inline, kernel
 from tweenery.scene.constraints import Constraints, levels
 from tweenery.scene.hierarchy import Hierarchy
@@ -38,6 +39,8 @@ class Skeleton:
         matrices = [(part.pre, part.before_turn, part.after_turn, part.post) for part in present.values()]
         self._constants = np.array(matrices, float).reshape(-1, 4, 4)[:, :3].copy()
         self._compensates = np.array([part.compensate_scale for part in present.values()], bool)
+        weights = len(constants) * NODE_WIDTH + CONSTRAINT_WIDTH * np.arange(sum(map(len, constraints)))
+        self._limbs = Limbs(hierarchy, constants, constraints, weights)
         rows, self._levels = hierarchy.order, levels(hierarchy, constraints)
         steps = np.stack([rows, hierarchy.parents[rows], orders[rows], entries[rows]], -1).astype(np.int32)
         self._steps = [steps[self._levels[rows] == level] for level in range(self._levels.max(initial=0) + 1)]
@@ -48,6 +51,8 @@ class Skeleton:
         worlds, visible = np.empty((*shape, 3, 4)), np.empty(shape, bool)
         for level, steps in enumerate(self._steps):
             _pose_over(worlds, visible, values, steps, self._constants, self._compensates)
+            if len(self._limbs.rows):
+                self._limbs.apply(worlds, values, np.flatnonzero(self._levels[self._limbs.rows] == level))
             if len(rig.rows):
                 rig.apply(worlds, values, np.flatnonzero(self._levels[rig.rows] == level))
         return worlds, visible

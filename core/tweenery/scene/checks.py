@@ -156,6 +156,10 @@ def _check_constraint(constraint: Constraint, nodes: NodeTree) -> None:
     _check_values(constraint)
     lets_go = constraint.target is None and constraint.kind is ConstraintKind.ATTACH
     _require(constraint.target in nodes or lets_go, "the target of a constraint is missing")
+    _require(constraint.pole is None or constraint.pole in nodes, "the pole of a constraint is missing")
+    _require(
+        constraint.bones > 0 and math.isfinite(sum(constraint.hinge)), "the chain of a constraint is unknown"
+    )
     _require(constraint.forward in (None, *AXES), "the axis of a constraint is unknown")
     _require(_is_finite(constraint.offset, (4, 4)), "the offset of a constraint is not a 4x4 matrix")
 

@@ -12,7 +12,7 @@ from tweenery.scene.constraints import Constraint, Constraints
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Model
 from tweenery.spatial.euler import DEFAULT_ORDER, RotationOrder
-from tweenery.spatial.transforms import IDENTITY
+from tweenery.spatial.transforms import IDENTITY, inverse
 from tweenery.values import Floats, Ints, Value, Vector, same, with_item
 
 # Where a node's keyable values stand in its row of `NodeTree.rest`, and the length of that row.
@@ -37,6 +37,11 @@ class Constants(Value):
     post: Floats = field(default_factory=lambda: IDENTITY)
     compensate_scale: bool = False
     """As Maya's joints do: the parent's scale moves the node but does not stretch it."""
+
+
+def pivot_in(constants: Constants | None) -> Floats:
+    """The point that a node turns and scales about, in its own space."""
+    return np.zeros(3) if constants is None else inverse(constants.post)[:3, 3]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
 
@@ -31,7 +32,7 @@ def with_carriers(nodes: NodeTree, chosen: Sequence[int]) -> list[int]:
 
 
 def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
-    """Some nodes with all below them. A skinned shape brings its skeleton, and a skeleton its shapes."""
+    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets."""
     members = set(nodes.hierarchy.with_descendants(chosen))
     skins = {
         node: model.skin.joints
@@ -44,4 +45,13 @@ def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
         for node in apart:
             missing = [carrier(nodes, node), *skins[node]] if node in members else [node]
             members.update(nodes.hierarchy.with_descendants(missing))
-    return members
+    limbs = (
+        entry
+        for node in members
+        for entry in nodes.constraints[nodes.row(node)]
+        if entry.kind is ConstraintKind.REACH
+    )
+    targets = [
+        node for limb in limbs for node in limb.targets if node is not None and nodes.model(node) is None
+    ]
+    return members.union(nodes.hierarchy.with_descendants(targets))

@@ -4,9 +4,9 @@ from numpy.testing import assert_allclose
 from tests.core.scenes import CUBE, at, line, project_of
 from tweenery.edit.grip import Grip, pivots
 from tweenery.edit.keys import set_values
-from tweenery.edit.spaces import move_pivot, pivot_of, reparent
+from tweenery.edit.spaces import move_pivot, reparent
 from tweenery.errors import EditError
-from tweenery.scene.nodes import Constants, Node
+from tweenery.scene.nodes import Constants, Node, pivot_in
 from tweenery.spatial.transforms import apply, turn_about
 
 PARENT = Node(10, "Parent", translation=(1, 2, 3), rotation=(0, 30, 0), scale=(2, 2, 2))
@@ -55,7 +55,7 @@ def test_a_moved_pivot_leaves_the_node_in_place_and_is_what_it_turns_about():
         project = move_pivot(project, at(project), 11, pivot)
         frame, point = at(project), apply(first.matrix(11), pivot)
         assert_allclose(frame.world, first.world, atol=1e-9)
-        assert_allclose(pivot_of(project.shots[0].nodes[11]), pivot, atol=1e-9)
+        assert_allclose(pivot_in(project.shots[0].nodes[11].constants), pivot, atol=1e-9)
         assert_allclose(pivots(frame, [11]), [point])
         turned = set_values(project, frame, Grip(frame, [11]).turned(turn_about((1, 1, 0), 80)))
         assert_allclose(apply(at(turned).matrix(11), pivot), point)

@@ -67,7 +67,7 @@ FIELDS = {
     "Path": ("points closed"),
     "Constants": ("pre before_turn after_turn post compensate_scale"),
     "Options": ("joint selectable style"),
-    "Constraint": ("id kind target weight progress forward offset"),
+    "Constraint": ("id kind target weight progress forward offset pole bones turns hinge"),
     "Environment": ("background studio"),
     "Marker": ("time name"),
     "Clip": ("name family slots tracks start least_length grows offsets"),
