@@ -13,6 +13,9 @@ from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.autosave import Autosave
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.bindings_panel import BindingsPanel
+from tweenery_app.controllers.clip_commands import ClipCommands
+from tweenery_app.controllers.clip_preview import ClipPreview
+from tweenery_app.controllers.clips_panel import ClipsPanel
 from tweenery_app.controllers.commands import Commands
 from tweenery_app.controllers.constraining import bind_constraints
 from tweenery_app.controllers.curve_commands import CurveCommands
@@ -33,6 +36,8 @@ from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
+from tweenery_app.controllers.strip_drags import StripDrags
+from tweenery_app.controllers.strip_form import StripForm
 from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.transit import Transit
 from tweenery_app.controllers.transit_view import TransitView
@@ -121,6 +126,14 @@ class Workbench:
         self.key_editor = KeyEditor(editor, keys, window)
         plots = window.keys_panel.dope_sheet, window.keys_panel.curves
         self.key_drags = [KeyDrags(editor, keys, window, self.key_editor, plot) for plot in plots]
+        self.clip_preview = ClipPreview(editor, window, self.painter, clock)
+        self.clips = clips = ClipsPanel(editor, window, self.clip_preview)
+        self.clip_tools = (
+            ClipCommands(editor, keys, window, clips, self.playback),
+            StripDrags(editor, window, clips),
+            StripForm(editor, window, clips),
+            PointerTools(self.clip_preview.editor, window, self.clip_preview),
+        )
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
         self.export = Export(editor, window, self.files)

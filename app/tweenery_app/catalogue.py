@@ -165,6 +165,13 @@ ACTIONS = (
     *(Action(f"add.{kind}", f"{kind.capitalize()} Light", icon) for kind, icon in LIGHT_ICONS.items()),
     Action("tool.select", "Select", "cursor-default-outline", "Q"),
     Action("tool.move", "Move", "arrow-all", "W"),
+    Action(
+        "tool.reach",
+        "Reach",
+        "arm-flex-outline",
+        "U",
+        "Drag a hand, a foot or a tip, and its chain follows (IK)",
+    ),
     Action("tool.rotate", "Rotate", "rotate-3d-variant", "E"),
     Action("tool.scale", "Scale", "arrow-expand", "R"),
     Action(
@@ -252,6 +259,69 @@ ACTIONS = (
         "Hold every key until the next, to judge the blocking",
     ),
     Action("clip.loop", "Loop Clip", "autorenew", "", "Repeat the chosen clip for as long as the shot lasts"),
+    Action("clip.panel", "Clips and Layers", "layers-outline"),
+    Action("clip.preview", "Preview Clip", "play-outline", "", "Loop the chosen clip in the small view"),
+    Action(
+        "clip.place",
+        "Place at Playhead",
+        "tray-arrow-down",
+        "",
+        "Put the chosen clip on the chosen layer, or on a new one",
+    ),
+    Action(
+        "clip.make",
+        "Clip from Range",
+        "scissors-cutting",
+        "",
+        "Make a clip of the selection between the picked keys, or over the playback range",
+    ),
+    Action("clip.open", "Open Clip", "pencil-outline", "", "Play it alone, and edit its keys"),
+    Action("clip.close", "Close Clip", "", "", "Go back to the layers"),
+    Action("clip.rename", "Rename Clip", "rename-box"),
+    Action("clip.duplicate", "Duplicate Clip", "content-duplicate"),
+    Action("clip.delete", "Delete Clip", "trash-can-outline"),
+    Action("strip.duplicate", "Duplicate Strip", "content-duplicate"),
+    Action("strip.reverse", "Reverse Strip", "swap-horizontal"),
+    Action("strip.remove", "Remove Strip", "close", "", "Its clip stays in the list"),
+    Action("layer.add", "Add Layer", "layers-plus", "", "An empty one, for strips"),
+    Action(
+        "layer.correct",
+        "Add Correction Layer",
+        "plus-circle-outline",
+        "",
+        "Keys on it add to the motion below, and leave that as it is",
+    ),
+    Action(
+        "layer.zero",
+        "Set Zero Key",
+        "numeric-0-circle-outline",
+        "",
+        "On a correction layer, key no change to the selection",
+    ),
+    Action("layer.raise", "Raise Layer", "arrow-up"),
+    Action("layer.lower", "Lower Layer", "arrow-down"),
+    Action(
+        "layer.limit", "Limit Layer to Selection", "bone", "", "It moves only those nodes and all below them"
+    ),
+    Action("layer.delete", "Delete Layer", "trash-can-outline"),
+    Action(
+        "ik.add", "Add IK Target", "target", "", "Give the selected hand or foot a target and a pole, to key"
+    ),
+    Action(
+        "ik.switch",
+        "Switch IK and Rotations",
+        "swap-horizontal",
+        "",
+        "From this frame on, and without a jump",
+    ),
+    Action(
+        "ik.plant",
+        "Plant from This Frame",
+        "shoe-print",
+        "",
+        "Hold the selected foot or hand still for as long as the Node panel says",
+    ),
+    Action("ik.remove", "Remove IK Target"),
     Action("view.frame_selection", "Frame Selection", "image-filter-center-focus", "F"),
     Action("view.frame_all", "Frame All", "fit-to-screen-outline", "A"),
     Action("view.front", "Front", "", "1"),
@@ -354,7 +424,7 @@ MENUS = {
         | file.settings file.export | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
-        | tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing
+        | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing
         | tool.local tool.snap | edit.shortcuts""",
     "&Add": """add.empty add.cube add.sphere add.plane | add.path add.camera
         | add.ambient add.directional add.point add.spot""",
@@ -367,7 +437,10 @@ MENUS = {
         | keys.select_all keys.cut keys.copy keys.paste keys.duplicate keys.delete keys.reverse keys.to_frames
         | tracks.smooth tracks.bake tracks.reduce tracks.euler_filter tracks.even_speed tracks.turntable
         | @keys_panel""",
-    "C&onstrain": "constrain.follow constrain.look_at constrain.attach constrain.let_go",
+    "C&onstrain": """tool.reach ik.add ik.switch ik.plant ik.remove
+        | constrain.follow constrain.look_at constrain.attach constrain.let_go""",
+    "C&lip": """clip.panel | clip.make clip.place clip.preview clip.open clip.close
+        | clip.rename clip.duplicate clip.delete | @strip @layer""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
         | @working @animation""",
@@ -393,6 +466,15 @@ SUBMENUS = {
         device: (title, f"{_ids(device, Target)} | {_ids(device, binding.metaphors_of(device))}")
         for device, title in DEVICE_TITLES.items()
     },
+    "clip": (
+        "Clip",
+        "clip.place clip.preview clip.open | clip.rename clip.duplicate clip.delete | clip.make",
+    ),
+    "strip": ("Strip", "clip.open | strip.duplicate strip.reverse strip.remove"),
+    "layer": (
+        "Layer",
+        "layer.add layer.correct layer.zero | layer.raise layer.lower layer.limit layer.delete",
+    ),
     "eases": ("Ease", _ids("interpolation", _EASE_TITLES)),
     "interpolation": (
         "Interpolation",
@@ -430,6 +512,8 @@ MOUSE = (
     ("Drag keys in the Keys panel", "Move them; with Shift, along one axis; with Ctrl, copy them"),
     ("Drag a bracket beside picked keys", "Scale them; with Shift, about the playhead"),
     ("Wheel in the Keys panel", "Zoom time; with Ctrl, values; with Shift, scroll"),
+    ("Drag a joint with the Reach tool", "Its chain follows; the dot beside it aims the elbow"),
+    ("Drag a strip, or one of its ends", "Move or trim it; with Shift on an end, change its speed"),
     ("Drag on a number", "Change it; with Shift, finely"),
     ("Right-click on a field", "Interpolation, locking, deleting keys, assigning it to a dial"),
     ("Drag a dial, or use the wheel on it", "Turn it; with Shift, finely"),

@@ -36,6 +36,10 @@ class Tools:
     snap_keys: bool = True
     ripple: bool = False
     control_polygon: bool = False
+    chain_bones: int = 0
+    """How many follow the Reach tool; 0 is automatic."""
+    keep_end_turn: bool = True
+    plant_frames: int = 12
 
 
 class Editor(QObject):
@@ -103,6 +107,15 @@ class Editor(QObject):
         return first, first + frame_count(self.shot.duration, self.project.fps) - 1
 
     @property
+    def shown_frames(self) -> tuple[int, int]:
+        """Those of the shot, or of the clip that is open."""
+        (first, last), opened = self.shot_frames, self.shot.opened
+        clip = None if opened is None else self.project.clips[opened.clip]
+        if clip is not None and clip.end > clip.start:
+            last = first + frame_count(clip.end - clip.start, self.project.fps)
+        return first, last
+
+    @property
     def is_recording(self) -> bool:
         return self.hands.performance is not None
 
@@ -123,7 +136,7 @@ class Editor(QObject):
             return False
         return True
 
-    def change(self, name: str, edit: Callable[..., Project], *arguments: Any, **keywords: Any) -> bool:
+    def change(self, name: str, edit: Callable[..., Project], /, *arguments: Any, **keywords: Any) -> bool:
         """`apply` for an edit whose arguments begin with the project and the shot's index."""
         return self.apply(name, lambda project: edit(project, self.shot_index, *arguments, **keywords))
 

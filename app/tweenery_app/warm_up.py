@@ -5,8 +5,10 @@ import numpy as np
 from tweenery.curves import Track
 from tweenery.curves.smooth_fit import fit_smoothly
 from tweenery.edit.constraints import constrain
+from tweenery.edit.limbs import add_limb
 from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.evaluate.reaching import solve
 from tweenery.modelling.primitives import cube
 from tweenery.render.framing import automatic_orbit
 from tweenery.render.picking import Picker
@@ -32,3 +34,6 @@ def warm_up_the_rest() -> None:
     node = Project.empty().next_id
     project = add_node(Project.empty(), 0, Node(0, ""))
     Evaluator(constrain(project, Evaluator(project).at(0), [node], ConstraintKind.ATTACH, None)).at(0)
+    project = add_node(project, 0, Node(0, "", node, translation=(1, 0, 0)))
+    Evaluator(add_limb(project, Evaluator(project).at(0), node + 1)).at(0)
+    solve(np.eye(3), np.ones(3), np.ones(3))

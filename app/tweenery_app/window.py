@@ -170,7 +170,9 @@ class MainWindow(QMainWindow):
 
         for group in (
             buttons("file.open file.save edit.undo edit.redo"),
-            buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing"),
+            buttons(
+                "tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing"
+            ),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
             [

@@ -44,7 +44,7 @@ def bind_constraints(editor: Editor, actions: Actions) -> None:
 
 
 def constraint_rows(editor: Editor, rows: PropertyRows, node: Node) -> Iterator[Row]:
-    for constraint in node.constraints:
+    for constraint in (entry for entry in node.constraints if entry.kind in _NAMES):
         buttons = [
             Command(
                 "Remove this constraint",

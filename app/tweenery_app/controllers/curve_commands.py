@@ -162,7 +162,7 @@ class CurveCommands(QObject):
 
     def _bake(self) -> None:
         editor, picks = self._editor, self._keys.picks
-        start, end = span_of(picks) if picks else np.divide(editor.shot_frames, float(editor.project.fps))
+        start, end = span_of(picks) if picks else np.divide(editor.shown_frames, float(editor.project.fps))
         self._slowly("Bake", bake, [entry.ref for entry in self._tracks()], start, end)
 
     def _reduce(self) -> None:

@@ -3,10 +3,14 @@
 import math
 from typing import Protocol
 
+import numpy as np
 from PySide6.QtCore import QObject, SignalInstance
 
 from tweenery.errors import EditError
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.values import Floats
 from tweenery_app.editor import Editor
+from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.pointer import Pointer
 
 _CLICK = 3.0
@@ -106,3 +110,30 @@ class EditDrag:
 
     def cancel(self) -> None:
         self.gesture.cancel()
+
+
+class Scrub:
+    def __init__(self, editor: Editor, plot: TimePlot) -> None:
+        self._editor, self._plot = editor, plot
+
+    def move(self, pointer: Pointer) -> None:
+        self._editor.go_to(round(float(self._plot.time_at(pointer.at[0])) * self._editor.project.fps))
+
+    def finish(self, pointer: Pointer) -> None:
+        pass
+
+    def cancel(self) -> None:
+        pass
+
+
+def offset_across(viewpoint: Viewpoint, point: Floats, press: Pointer, pointer: Pointer) -> Floats:
+    """In the world, across the view at a point's depth. With Shift, along the axis that runs most so."""
+    to_world = viewpoint.matrix[:3, :2] * (1, -1) * viewpoint.metres_per_pixel(point)
+    pixels = np.subtract(pointer.at, press.at)
+    offset: Floats = to_world @ pixels
+    if pointer.shift:
+        seen = np.linalg.pinv(to_world).T
+        lengths = np.linalg.norm(seen, axis=1)
+        axis = np.abs(seen @ pixels / np.where(lengths > 0.2 * lengths.max(), lengths, np.inf)).argmax()
+        offset = np.eye(3)[axis] * (seen[axis] @ pixels) / lengths[axis] ** 2
+    return offset

@@ -10,6 +10,7 @@ from tweenery.edit.spaces import move_pivot
 from tweenery.render.grid import square_size
 from tweenery.spatial import transforms
 from tweenery.values import Floats
+from tweenery_app.controllers.reaching import mover
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_widgets.pointer import Point, Pointer
@@ -24,6 +25,7 @@ _NAMES = {
     Part.STRETCH: "Scale",
     Part.GROW: "Scale",
 }
+_TOOL_NAMES = {Tool.PIVOT: "Move Pivot", Tool.REACH: "Reach"}
 _SMALLEST_FACTOR = 0.001
 _EDGE_ON = 0.2
 """A ring that faces the eye less than this is dragged along its line, not round."""
@@ -44,7 +46,8 @@ class GizmoDrag:
             self._frame, editor.selection[-1:] if gizmo.tool is Tool.PIVOT else editor.selection
         )
         self._grip = Grip(self._frame, self._nodes)
-        self._hold = editor.hold("Move Pivot" if gizmo.tool is Tool.PIVOT else _NAMES[handle.part])
+        self._move = mover(editor, self._nodes)
+        self._hold = editor.hold(_TOOL_NAMES.get(gizmo.tool) or _NAMES[handle.part])
         self._start = self._last = press.at
         self._offset: Floats = np.zeros(3)
         self._offset_at_start: Floats = np.zeros(3)
@@ -97,7 +100,7 @@ class GizmoDrag:
             f"{name} {amount:+.3f}" for name, amount, shown in zip("XYZ", travel, free, strict=True) if shown
         )
         if gizmo.tool is not Tool.PIVOT:
-            self._hold.set(self._grip.moved(offset))
+            self._hold.set(self._move(offset))
             return reading
         (node,) = self._nodes
         pivot = transforms.apply(transforms.inverse(self._frame.matrix(node)), gizmo.centre + offset)

@@ -12,7 +12,7 @@ from tweenery.edit.picked import Motion, change_tracks, move_keys
 from tweenery.edit.timing import change_marker
 from tweenery.scene.project import Marker
 from tweenery.scene.track_list import Picks, TrackRef, joined, shown_track, span_of, without
-from tweenery_app.controllers.drags import Drag, Dragging, EditDrag
+from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
@@ -68,7 +68,7 @@ class KeyDrags(Dragging):
             case GripHit(end=end):
                 return _Scale(self, press, end)
             case RulerHit():
-                return _Scrub(self)
+                return Scrub(self.editor, self.plot)
             case Marker() as marker:
                 return _MoveMarker(self, marker, press)
         return _Box(self, press)
@@ -83,7 +83,7 @@ class KeyDrags(Dragging):
             case KeyHit() as hit:
                 self.keys.pick(hit.picks)
             case RulerHit():
-                _Scrub(self).move(press)
+                Scrub(self.editor, self.plot).move(press)
             case Marker(time=time):
                 self.editor.set_time(time)
             case None if not adding:
@@ -269,20 +269,6 @@ class _MoveMarker(EditDrag):
         shot = self._drags.editor.shot_index
         self.gesture.update(lambda project: change_marker(project, shot, self._marker, moved))
         self._drags.shown.show()
-
-
-class _Scrub:
-    def __init__(self, drags: KeyDrags) -> None:
-        self._editor, self._plot = drags.editor, drags.plot
-
-    def move(self, pointer: Pointer) -> None:
-        self._editor.go_to(round(float(self._plot.time_at(pointer.at[0])) * self._editor.project.fps))
-
-    def finish(self, pointer: Pointer) -> None:
-        pass
-
-    def cancel(self) -> None:
-        pass
 
 
 class _Box:

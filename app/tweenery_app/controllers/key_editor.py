@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 
 from tweenery.curves import Track
 from tweenery.edit.rest import set_locked
+from tweenery.scene.keying import name_of
 from tweenery.scene.track_list import Listed, TrackRef, joined, span_of
 from tweenery.values import Latest
 from tweenery_app.editor import Editor
@@ -73,7 +74,7 @@ class KeyEditor(QObject):
         state = (
             editor.project.clips,
             editor.project.fps,
-            shot.layers,
+            shot.playing_layers,
             shot.markers,
             shot.locks,
             shot.start,
@@ -97,9 +98,9 @@ class KeyEditor(QObject):
         self.panel.rows.show_sheet(sheet)
         plot.show_sheet(sheet)
         plot.show_time(editor.time)
-        if self._framed != (frames := editor.shot_frames):
+        if self._framed != (frames := editor.shown_frames):
             self._framed = frames
-            plot.show_times(shot.start, shot.end)
+            plot.show_times(*self._shown_times())
         if plot is self.panel.curves and self._earlier is None:
             subject = list(self._keys.entries), self._hidden
             if subject != self._fitted_to or self.panel.curves.has_outgrown_its_fit:
@@ -112,10 +113,14 @@ class KeyEditor(QObject):
         self.show()
 
     def frame_all(self) -> None:
-        shot, every = self._editor.shot, self._keys.all_of(self._keys.entries.values())
-        start, end = span_of(every) if every else (shot.start, shot.end)
-        self.panel.plot.show_times(min(start, shot.start), max(end, shot.end))
+        every = self._keys.all_of(self._keys.entries.values())
+        times = [*self._shown_times(), *(span_of(every) if every else ())]
+        self.panel.plot.show_times(min(times), max(times))
         self.panel.curves.fit_values()
+
+    def _shown_times(self) -> tuple[float, float]:
+        (first, last), rate = self._editor.shown_frames, float(self._editor.project.fps)
+        return first / rate, (last + 1) / rate
 
     def _frame_picked(self) -> None:
         if not (picks := self._keys.picks):
@@ -179,7 +184,9 @@ class KeyEditor(QObject):
             rows.append(
                 SheetRow(
                     owner,
-                    node_title(shot.nodes, shot.nodes.row(owner)) if owner in shot.nodes else shot.name,
+                    node_title(shot.nodes, shot.nodes.row(owner))
+                    if owner in shot.nodes
+                    else name_of(project, shot, owner),
                     1,
                     entries,
                     unfolded,

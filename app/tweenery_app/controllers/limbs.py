@@ -136,7 +136,7 @@ class Limbs:
         misses = limbs.misses(editor.evaluator, editor.shot_index, end, times)
         if len(short := frames[misses > _DRIFT]):
             editor.advised.emit(
-                f"From frame {short[0]} the limb is too short to stay planted, by up to {misses.max():.3g} m. "
+                f"From frame {short[0]} the limb falls short of its plant, by up to {misses.max():.3g} m. "
                 "Plant it for fewer frames, or bring the body nearer."
             )
         else:

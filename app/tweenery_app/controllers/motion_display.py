@@ -33,7 +33,7 @@ class MotionDisplay:
         return self._editor.tools.paths and len(self._editor.selection) > _MOST_PATHS
 
     def trails(self) -> list[Trail]:
-        editor, (first, last) = self._editor, self._editor.shot_frames
+        editor, (first, last) = self._editor, self._editor.shown_frames
         if last - first > _LONGEST_PATH:
             middle = round(editor.frame_number / 100) * 100
             first, last = min(max(first, middle - 150), last - 300), max(min(last, middle + 150), first + 300)

@@ -34,6 +34,7 @@ from tweenery_app.catalogue import STYLE_TITLES
 from tweenery_app.controllers.constraining import constraint_rows
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.limbs import Limbs
 from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
@@ -65,8 +66,10 @@ class NodePanel(FormPanel):
     def __init__(self, editor: Editor, window: MainWindow, files: Files) -> None:
         super().__init__(editor, window.docks["Node"], window.node_panel)
         self._files, self._worded = files, window.commands.worded
+        self._limbs = Limbs(editor, window.commands)
         self._materials = MaterialRows(editor, self.rows, files, self.show)
-        editor.selection_changed.connect(self.show)
+        for changed in editor.selection_changed, editor.tools_changed:
+            changed.connect(self.show)
 
     def sections(self) -> list[Section]:
         editor = self.editor
@@ -75,6 +78,7 @@ class NodePanel(FormPanel):
         node = editor.shot.nodes[editor.active]
         sections = [Section("", list(self._general(node))), Section("Transform", list(self._transform(node)))]
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
+        sections.append(Section("IK", list(self._limbs.rows(self.rows))))
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:
@@ -210,13 +214,13 @@ class NodePanel(FormPanel):
         editor, shot = self.editor, self.editor.shot
         for layer in shot.layers:
             for strip in layer.strips:
-                if strip.clip == shot.own_clip or node.id not in strip.slots:
+                if editor.project.clips[strip.clip].grows or strip.span or node.id not in strip.slots:
                     continue
                 family = clips.family_of(editor.project, strip.clip)
                 titles = [*(clip_title(editor.project, clip) for clip in family), "None (rest pose)"]
                 current = len(family) if layer.muted else family.index(strip.clip)
                 yield Options(
-                    ("plays", family[0]),
+                    ("plays", layer.id),
                     "Plays",
                     titles,
                     current,
@@ -225,7 +229,7 @@ class NodePanel(FormPanel):
                 )
                 loop = partial(editor.change, "Loop Clip", clips.loop_clip, strip.clip)
                 yield Switch(
-                    ("loops", family[0]),
+                    ("loops", layer.id),
                     "Loop",
                     strip.loop,
                     loop,

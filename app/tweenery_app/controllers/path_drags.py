@@ -1,11 +1,14 @@
 """What the mouse does on motion paths, and on the points of a path node."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from tweenery.curves.keys import among
-from tweenery.edit.motion_paths import PathEditor, Reshape
+from tweenery.edit.motion_paths import PathEditor, Reshape, has_plain_position, is_placed
+from tweenery.edit.path_poses import PosePull
+from tweenery.edit.reach import chain_of, limb_of
 from tweenery.edit.tree import replace_model
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.paths import Path
@@ -13,12 +16,13 @@ from tweenery.scene.project import Project
 from tweenery.scene.track_list import joined
 from tweenery.spatial import transforms
 from tweenery.values import Floats
-from tweenery_app.controllers.drags import Drag, EditDrag
+from tweenery_app.controllers.drags import Drag, EditDrag, offset_across
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_widgets.pointer import Point, Pointer
 from tweenery_widgets.shapes import nearest_on_line, nearest_point
+from tweenery_widgets.viewport.gizmo import Tool
 from tweenery_widgets.viewport.trail_drawing import REACH, Mark, TrailHit, projected
 
 _HINTS = {
@@ -46,6 +50,8 @@ class PathDrags:
 
     def hint(self, at: Point) -> str | None:
         match self._hit(at):
+            case TrailHit(mark=Mark.LINE | Mark.KEY) as hit if self._posed_chain(hit.trail.path.node):
+                return "Drag: pull the pose on this frame, and key it · Shift: along one axis"
             case TrailHit(mark=mark):
                 return _HINTS[mark]
             case _PointHit(index=index):
@@ -63,6 +69,9 @@ class PathDrags:
             return _Pull(editor, "Move Path Point", viewpoint, point, press, self._point_mover(hit))
         if not isinstance(hit, TrailHit):
             return None
+        if hit.mark in (Mark.LINE, Mark.KEY) and (chain := self._posed_chain(hit.trail.path.node)):
+            pull = PosePull(editor.evaluator, editor.shot_index, chain, hit.time)
+            return _Pull(editor, "Pull Path", viewpoint, hit.point, press, pull)
         path = PathEditor(editor.frame, hit.trail.path)
         if hit.mark is Mark.BEAD:
             return _Slide(editor, path, hit, viewpoint)
@@ -109,6 +118,18 @@ class PathDrags:
             self._set_points(
                 "Add Path Point", hit, np.insert(hit.path.points, shares.searchsorted(hit.share), point, 0)
             )
+
+    def _posed_chain(self, node: int) -> list[int]:
+        """What follows a pull on a node's path; nothing if the keys of its position can."""
+        frame, tools = self._editor.frame, self._editor.tools
+        reaches = (
+            tools.tool is Tool.REACH
+            or frame.shot.nodes[node].options.joint
+            or limb_of(frame.shot.nodes, node)
+        )
+        if reaches and len(chain := chain_of(frame, node, tools.chain_bones)) > 1:
+            return chain
+        return [] if has_plain_position(frame, node) or is_placed(frame, node) else [node]
 
     def _hit(self, at: Point) -> TrailHit | _PointHit | None:
         editor, node = self._editor, self._editor.active
@@ -158,20 +179,10 @@ class _Pull(EditDrag):
         self, editor: Editor, name: str, viewpoint: Viewpoint, point: Floats, press: Pointer, reshape: Reshape
     ) -> None:
         super().__init__(editor, name)
-        self._start, self._reshape = press.at, reshape
-        self._to_world = viewpoint.matrix[:3, :2] * (1, -1) * viewpoint.metres_per_pixel(point)
+        self._offset, self._reshape = partial(offset_across, viewpoint, point, press), reshape
 
     def move(self, pointer: Pointer) -> None:
-        pixels = np.subtract(pointer.at, self._start)
-        offset = self._to_world @ pixels
-        if pointer.shift:  # Along whichever axis runs most like the mouse on the screen.
-            seen = np.linalg.pinv(self._to_world).T
-            axis = np.abs(
-                transforms.unit(seen)
-                @ pixels
-                * (np.linalg.norm(seen, axis=1) > 0.2 * np.linalg.norm(seen, axis=1).max())
-            ).argmax()
-            offset = np.eye(3)[axis] * (seen[axis] @ pixels) / (seen[axis] @ seen[axis])
+        offset = self._offset(pointer)
         self.gesture.update(lambda project: self._reshape(project, offset))
 
 

@@ -58,7 +58,7 @@ class Playback(QObject):
 
     @property
     def range(self) -> tuple[int, int]:
-        (start, end), (first, last) = self._editor.shot_frames, self._limits
+        (start, end), (first, last) = self._editor.shown_frames, self._limits
         last = end if last is None else min(max(last, start), end)
         return start if first is None else min(max(first, start), last), last
 
@@ -157,7 +157,7 @@ class Playback(QObject):
 
     def _step(self, direction: int) -> None:
         self.stop()
-        number, (first, last) = self._editor.frame_number, self._editor.shot_frames
+        number, (first, last) = self._editor.frame_number, self._editor.shown_frames
         following = int(np.floor(number * direction) + 1) * direction
         self._jump(min(max(following, min(first, int(number))), max(last, int(number))))
 
@@ -174,10 +174,11 @@ class Playback(QObject):
     def limit(self, end: int, frame: float, phase: Phase) -> None:
         """Move the start (0) or the end (1) of the range."""
         editor, number = self._editor, round(frame)
-        first, last = editor.shot_frames
-        if phase is Phase.DONE and not first <= number <= last and (number > last) == bool(end):
+        first, last = editor.shown_frames
+        is_beyond = not first <= number <= last and (number > last) == bool(end)
+        if phase is Phase.DONE and is_beyond and editor.shot.opened is None:
             editor.change("Lengthen Shot", set_range, min(first, number), max(last, number))
-        limit = None if number == editor.shot_frames[end] else number
+        limit = None if number == editor.shown_frames[end] else number
         self._set_limits(*((self._limits[0], limit) if end else (limit, self._limits[1])))
         if phase is Phase.UNDER_WAY:
             (self._vcr.first, self._vcr.last)[end].show_value(number)
@@ -204,7 +205,7 @@ class Playback(QObject):
         keys = self._key_times() * float(rate) if editor.selection else np.empty(0)
         vcr.slider.show_ruler(
             Ruler(
-                editor.shot_frames,
+                editor.shown_frames,
                 self.range,
                 keys,
                 max(round(rate), 1),

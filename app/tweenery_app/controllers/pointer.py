@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import Qt, QTimer
 
 from tweenery_app.binding import MOUSE
-from tweenery_app.controllers import mouse_steering
+from tweenery_app.controllers import mouse_steering, reach_drags
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.drags import Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
@@ -74,6 +74,8 @@ class PointerTools(Dragging):
                 if navigation is None
                 else _NavigationDrag(navigation, press, view.canvas.picture_size[1])
             )
+        if isinstance(view, WorkingView) and (swivel := reach_drags.pole_drag(view, press)):
+            return swivel
         if isinstance(view, WorkingView) and handle and (gizmo := view.gizmo()):
             view.hot = handle
             return GizmoDrag(self.editor, view, gizmo, handle, press)
@@ -85,6 +87,8 @@ class PointerTools(Dragging):
                 if steered is None
                 else mouse_steering.SteeringDrag(steered, metaphor, press, view.canvas.picture_size)
             )
+        if on_path is None and isinstance(view, WorkingView) and (grabbed := reach_drags.grab(view, press)):
+            return grabbed
         return on_path or _BoxDrag(self.editor, view, press)
 
     def click(self, press: Pointer) -> None:
@@ -111,6 +115,8 @@ class PointerTools(Dragging):
     def hover(self, pointer: Pointer) -> None:
         view, handle = self._view, self._handle_at(pointer)
         plain = mouse_steering.HINT if self._steers else view.hint()
+        if isinstance(view, WorkingView) and reach_drags.is_on_pole(view, pointer.at):
+            handle, plain = None, reach_drags.POLE_HINT
         self._hint.setText(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
         if isinstance(view, WorkingView) and handle != view.hot:
             view.hot = handle

@@ -2,21 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from tweenery.edit.grip import Grip
 from tweenery.edit.reach import Reach, chain_of, hinge_of, leading_limb
 from tweenery.edit.rest import Values
-from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.values import Floats
 from tweenery_app.editor import Editor
-from tweenery_widgets.pointer import Pointer
 from tweenery_widgets.viewport.gizmo import Tool
 
 Move = Callable[[Floats], Values]
 """From an offset in the world."""
 
-POLE_HINT = "Drag: aim the elbow or the knee · Esc: cancel"
 TOOL_HINT = "Drag a hand, a foot or the end of any chain: the chain follows · Shift: along one axis"
 
 
@@ -36,36 +31,3 @@ def mover(editor: Editor, nodes: Sequence[int]) -> Move:
     if others := [node for node in nodes if node not in reaches]:
         moves.append(Grip(editor.frame, others).moved)
     return lambda offset: {channel: number for move in moves for channel, number in move(offset).items()}
-
-
-def offset_across(viewpoint: Viewpoint, point: Floats, press: Pointer, pointer: Pointer) -> Floats:
-    """In the world, across the view at the depth of a point. With Shift, along the likeliest axis."""
-    to_world = viewpoint.matrix[:3, :2] * (1, -1) * viewpoint.metres_per_pixel(point)
-    pixels = np.subtract(pointer.at, press.at)
-    if not pointer.shift:
-        offset: Floats = to_world @ pixels
-        return offset
-    seen = np.linalg.pinv(to_world).T
-    lengths = np.linalg.norm(seen, axis=1)
-    axis = np.abs(seen @ pixels / np.where(lengths > 0.2 * lengths.max(), lengths, np.inf)).argmax()
-    along: Floats = np.eye(3)[axis] * (seen[axis] @ pixels) / lengths[axis] ** 2
-    return along
-
-
-class FreeDrag:
-    """Of something that was grabbed where it is, and not by a handle."""
-
-    def __init__(
-        self, editor: Editor, name: str, viewpoint: Viewpoint, point: Floats, press: Pointer, move: Move
-    ) -> None:
-        self._hold, self._move = editor.hold(name), move
-        self._viewpoint, self._point, self._press = viewpoint, point, press
-
-    def move(self, pointer: Pointer) -> None:
-        self._hold.set(self._move(offset_across(self._viewpoint, self._point, self._press, pointer)))
-
-    def finish(self, pointer: Pointer) -> None:
-        self._hold.commit()
-
-    def cancel(self) -> None:
-        self._hold.cancel()

@@ -90,16 +90,20 @@ class Toolbar(QObject):
             action, title = self._window.commands[f"edit.{verb.lower()}"], f"{verb} {name or ''}".strip()
             action.setText(plain_title(title))
             action.setToolTip(plain_tip(f"{title}  ({action.shortcut().toString()})"))
+        homes = {strip.clip: layer.name for layer in shot.layers for strip in layer.strips}
+        families = {project.clips[strip.clip].family: strip.clip for strip in shot.strips()}
+        is_crowded = sum(not project.clips[clip].grows for clip in families.values()) > 1
         choices = {
-            clip: f"{layer.name}: " * (len(shot.layers) > 2 and clip != shot.own_clip)
+            clip: f"{homes[one]}: " * (is_crowded and not project.clips[clip].grows)
             + clip_title(project, clip)
-            for layer in shot.layers
-            for strip in layer.strips
-            for clip in family_of(project, strip.clip)
+            if one in homes
+            else clip_title(project, clip)
+            for one in families.values()
+            for clip in family_of(project, one)
         }
-        if below := [
-            clip_title(project, strip.clip) for _, strip in shot.playing() if strip.clip != shot.own_clip
-        ]:
-            choices[shot.own_clip] += f", over {', '.join(below)}"
+        under = shot.layers[: shot.layers.index(shot.own_layer)]
+        below = (strip.clip for layer in under if not layer.muted for strip in layer.strips)
+        if titles := dict.fromkeys(clip_title(project, clip) for clip in below):
+            choices[shot.own_clip] += f", over {', '.join(titles)}"
         self._clips = list(choices)
-        self._window.clip.show_choices(list(choices.values()), self._clips.index(shot.active_clip))
+        self._window.clip.show_choices(list(choices.values()), self._clips.index(shot.keyed_clip))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tweenery.edit.grip import movers, pivots
+from tweenery.edit.reach import Reach
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import action_box, best_side, visible_box, with_volume
@@ -21,12 +22,14 @@ from tweenery.spatial import boxes, transforms
 from tweenery.spatial.colours import from_hex
 from tweenery.values import Floats, Latest
 from tweenery_app.controllers.motion_display import MotionDisplay
+from tweenery_app.controllers.reaching import TOOL_HINT, reach_of
 from tweenery_app.controllers.scene_view import ACCENT, NAVIGATING, OrbitView, Painter
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.window import MainWindow
 from tweenery_widgets import theme
 from tweenery_widgets.viewport.canvas import Decoration
+from tweenery_widgets.viewport.chain_drawing import ChainDrawing
 from tweenery_widgets.viewport.decorations import AxisWidget, Caption
 from tweenery_widgets.viewport.gizmo import Gizmo, GizmoDrawing, Handle, Tool
 from tweenery_widgets.viewport.trail_drawing import PathPoints, TrailDrawing, projected
@@ -55,6 +58,7 @@ class WorkingView(OrbitView):
         self.hot: Handle | None = None
         self._free_rotation = self.orbit.rotation
         self._gizmo = Latest(self._made_gizmo)
+        self._reach = Latest(self._made_reach)
         self._grid = Latest(grid)
         editor.opened.connect(self._start_afresh)
         editor.selection_changed.connect(self.refresh)
@@ -69,6 +73,8 @@ class WorkingView(OrbitView):
         actions.bind("view.frame_selection", self._frame_selection)
 
     def hint(self) -> str:
+        if self.editor.tools.tool is Tool.REACH:
+            return TOOL_HINT
         return self.actions.worded(
             f"Click or drag: select · Shift: add · {NAVIGATING} · {{view.frame_selection}}: frame"
         )
@@ -102,6 +108,8 @@ class WorkingView(OrbitView):
                     projected(self.viewpoint(), transforms.apply(self.editor.frame.matrix(node), path.points))
                 )
             )
+        if (chain := self.chain_drawing()) is not None:
+            found.append(chain)
         if (gizmo := self.gizmo()) is not None:
             found.append(GizmoDrawing(gizmo, self.hot))
         remarks = []
@@ -121,6 +129,18 @@ class WorkingView(OrbitView):
     def gizmo(self) -> Gizmo | None:
         editor = self.editor
         return self._gizmo(editor.frame, editor.selection, editor.tools, self.viewpoint())
+
+    def reach(self) -> Reach | None:
+        """Of the active node, for the Reach tool."""
+        return self._reach(self.editor.frame, self.editor.selection, self.editor.tools)
+
+    def chain_drawing(self) -> ChainDrawing | None:
+        if (reach := self.reach()) is None:
+            return None
+        joints = projected(self.viewpoint(), reach.points)
+        pole = None if reach.pole is None else projected(self.viewpoint(), np.array(reach.pole))
+        is_seen = np.isfinite(joints).all() and (pole is None or np.isfinite(pole).all())
+        return ChainDrawing(joints, pole) if is_seen else None
 
     def set_orbit(self, orbit: Orbit) -> None:
         """Turning away from a front, side or top view brings perspective back."""
@@ -161,6 +181,14 @@ class WorkingView(OrbitView):
         local = editor.tools.local or (tool is Tool.SCALE and len(nodes) == 1)
         axes = transforms.decompose(frame.matrix(nodes[-1])).rotation if local else np.eye(3)
         return Gizmo(tool, self.viewpoint(), pivots(frame, nodes).mean(0), axes)
+
+    def _made_reach(self, *_: object) -> Reach | None:
+        editor = self.editor
+        return (
+            None
+            if editor.active is None or editor.tools.tool is not Tool.REACH
+            else reach_of(editor, editor.active)
+        )
 
     def _icons(self) -> Icons | None:
         return (

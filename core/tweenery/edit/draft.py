@@ -74,7 +74,7 @@ class Draft:
         values: Floats,
         as_seen: bool = True,
     ) -> None:
-        """At times near the frame's. `values` has all components; `as_seen`, they are what the mix is to show."""
+        """Near the frame's. `values` has all components; `as_seen`, as the mix is to show them."""
         strip, (tracks, addresses, _) = self.destination(target, entry), self.reach(target, entry, components)
         if as_seen:
             values = self._frame.stored(strip, target, entry.name, times, values)

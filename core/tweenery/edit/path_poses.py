@@ -62,5 +62,5 @@ class PosePull:
         for _, strip, clip, track in drivers(project, shot, channel):
             if strip.clip == into.clip:
                 times = into.within(np.sort(now + (track.times - into.clip_time(clip, now)) / into.speed))
-                return times[np.abs(times - now) < SOFTNESS]
+                return times.compress(np.abs(times - now) < SOFTNESS)
         return np.empty(0)

@@ -2,36 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from tweenery.edit.clips import binding_of, travel_of
 from tweenery.edit.layers import add_layer, with_layers
 from tweenery.errors import EditError
-from tweenery.scene.animation import Layer, Strip
-from tweenery.scene.project import Project, Shot
+from tweenery.scene.animation import Layer, Strip, StripRef
+from tweenery.scene.project import Project, Shot, strip_span
 from tweenery.values import with_item
 
 SPEEDS = 0.01, 100.0
 """The least and the most."""
-
-
-class StripRef(NamedTuple):
-    layer: int
-    """Its id."""
-    place: int
-    """In that layer's `strips`."""
-
-    def find(self, shot: Shot) -> Strip | None:
-        layer = shot.find_layer(self.layer)
-        return layer.strips[self.place] if layer and self.place < len(layer.strips) else None
-
-
-def span_of(project: Project, shot: Shot, strip: Strip) -> tuple[float, float]:
-    """For one that always plays: its clip's length, and if it loops, on to the end of the shot."""
-    if strip.span is not None:
-        return strip.span
-    begin, end = strip.first_round(project.clips[strip.clip])
-    return begin, max(end, shot.end if strip.loop else end, begin + float(1 / project.fps))
 
 
 def place_clip(project: Project, shot_index: int, clip: int, layer: int | None, time: float) -> Project:
@@ -64,9 +45,17 @@ def move_strip(project: Project, shot_index: int, ref: StripRef, seconds: float,
 
     project = _retimed(project, shot_index, ref, moved)
     shot = project.shots[shot_index]
-    if layer == ref.layer or (strip := ref.find(shot)) is None:
+    if layer == ref.layer or (strip := shot.find_strip(ref)) is None:
         return project
     return remove_strip(_joined(project, shot_index, layer, strip), shot_index, ref)
+
+
+def start_strip(project: Project, shot_index: int, ref: StripRef, time: float) -> Project:
+    """Move it so that it begins at a time."""
+    shot = project.shots[shot_index]
+    if (strip := shot.find_strip(ref)) is None:
+        return project
+    return move_strip(project, shot_index, ref, time - strip_span(project, shot, strip)[0], ref.layer)
 
 
 def trim_strip(project: Project, shot_index: int, ref: StripRef, side: int, time: float) -> Project:
@@ -133,9 +122,9 @@ def change_strip(project: Project, shot_index: int, ref: StripRef, **fields: Any
 def duplicate_strip(project: Project, shot_index: int, ref: StripRef) -> Project:
     """The copy follows it, as the last strip of its layer."""
     shot = project.shots[shot_index]
-    if (strip := ref.find(shot)) is None:
+    if (strip := shot.find_strip(ref)) is None:
         return project
-    begin, end = span_of(project, shot, strip)
+    begin, end = strip_span(project, shot, strip)
     copy = replace(strip, start=strip.start + end - begin, span=(end, 2 * end - begin))
     return _joined(project, shot_index, ref.layer, copy)
 
@@ -151,7 +140,7 @@ def _joined(project: Project, shot_index: int, identity: int, strip: Strip) -> P
     layer = _layer(shot, identity)
     if any(project.clips[old.clip].grows for old in layer.strips):
         raise EditError(f"The layer {layer.name!r} holds keys of its own. Put the strip on another.")
-    strips = (replace(old, span=span_of(project, shot, old)) for old in (*layer.strips, strip))
+    strips = (replace(old, span=strip_span(project, shot, old)) for old in (*layer.strips, strip))
     return _with_strips(project, shot_index, layer, tuple(strips))
 
 
@@ -159,10 +148,10 @@ def _retimed(
     project: Project, shot_index: int, ref: StripRef, change: Callable[[Strip, float, float], Strip]
 ) -> Project:
     shot = project.shots[shot_index]
-    if (strip := ref.find(shot)) is None:
+    if (strip := shot.find_strip(ref)) is None:
         return project
     layer = _layer(shot, ref.layer)
-    changed = change(strip, *span_of(project, shot, strip))
+    changed = change(strip, *strip_span(project, shot, strip))
     return _with_strips(project, shot_index, layer, with_item(layer.strips, ref.place, changed))
 
 

@@ -146,6 +146,13 @@ class Strip(Value):
         return first, last
 
 
+class StripRef(NamedTuple):
+    layer: int
+    """Its id."""
+    place: int
+    """In that layer's `strips`."""
+
+
 class Presence(NamedTuple):
     """When a strip takes over from what its layer played before, and when it gives way. In shot time."""
 

@@ -78,9 +78,9 @@ def _check_shot(shot: Shot, project: Project) -> None:
     _require(shot.camera is None or has_camera, "its camera is missing")
     placed = {strip.clip for layer in shot.layers for strip in layer.strips}
     _require({shot.own_clip, shot.active_clip} <= placed, "a strip is missing")
-    _require(len(shot.own_layer.strips) == 1 and shot.opened is None, "its own keys are not alone on a layer")
+    _require(len(shot.own_layer.strips) == 1, "its own keys are not alone on a layer")
     _require(all(math.isfinite(layer.weight) for layer in shot.layers), "a layer's weight is not a number")
-    for strip in shot.strips():
+    for strip in filter(None, [*shot.strips(), shot.opened]):
         _require(strip.clip in project.clips, f"clip {strip.clip} is missing")
         _require(math.isfinite(strip.start + strip.speed) and strip.speed != 0, "a strip has no timing")
         begin, end = strip.span or (0, 1)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
-from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip
+from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, StripRef
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.values import Value, Vector, with_item
@@ -87,6 +87,10 @@ class Shot(Value):
     def find_layer(self, identity: int) -> Layer | None:
         return next((layer for layer in self.layers if layer.id == identity), None)
 
+    def find_strip(self, ref: StripRef) -> Strip | None:
+        layer = self.find_layer(ref.layer)
+        return layer.strips[ref.place] if layer and ref.place < len(layer.strips) else None
+
 
 @dataclass(frozen=True, eq=False)
 class Project(Value):
@@ -136,6 +140,14 @@ class Project(Value):
         if not any(shot.unkeyed or shot.opened for shot in self.shots):
             return self
         return replace(self, shots=tuple(replace(shot, unkeyed={}, opened=None) for shot in self.shots))
+
+
+def strip_span(project: Project, shot: Shot, strip: Strip) -> tuple[float, float]:
+    """For a strip that always plays: its clip's length, and if it loops, on to the end of the shot."""
+    if strip.span is not None:
+        return strip.span
+    begin, end = strip.first_round(project.clips[strip.clip])
+    return begin, max(end, shot.end if strip.loop else end, begin + float(1 / project.fps))
 
 
 def frame_count(seconds: float, fps: Fraction) -> int:

@@ -10,14 +10,18 @@ from tweenery.curves import shaping
 from tweenery.curves.keys import Extrapolation, Handles, Interpolation
 from tweenery.edit import (
     cameras,
+    clip_list,
     clips,
     constraints,
     copying,
     keys,
+    layers,
+    limbs,
     materials,
     parcels,
     picked,
     spaces,
+    strips,
     timing,
     tree,
 )
@@ -25,6 +29,8 @@ from tweenery.edit.breakdown import Breakdown
 from tweenery.edit.grip import Grip
 from tweenery.edit.motion_paths import PathEditor
 from tweenery.edit.pasting import copy_keys, paste_keys
+from tweenery.edit.path_poses import PosePull
+from tweenery.edit.reach import Reach, chain_of, hinge_of, limb_of
 from tweenery.edit.reducing import bake, reduce_keys
 from tweenery.edit.rest import set_locked
 from tweenery.edit.rotations import euler_filter, set_rotation_order
@@ -33,7 +39,7 @@ from tweenery.edit.turntable import add_turntable
 from tweenery.evaluate.motion_path import MotionPath
 from tweenery.evaluate.orbit import Orbit
 from tweenery.modelling.primitives import cube
-from tweenery.scene.animation import Channel
+from tweenery.scene.animation import Blend, Channel, StripRef
 from tweenery.scene.checks import check_project
 from tweenery.scene.constraints import AXES, ConstraintKind
 from tweenery.scene.keying import animated_channels, channels_of
@@ -97,6 +103,25 @@ class Dice:
 
     def clip(self):
         return self.one(self.frame.project.clips)
+
+    def layer(self):
+        return self.one(layer.id for layer in self.shot.layers if layer is not self.shot.own_layer)
+
+    def strip(self):
+        clips = self.frame.project.clips
+        return self.one(
+            StripRef(layer.id, place)
+            for layer in self.shot.layers
+            for place, strip in enumerate(layer.strips)
+            if not clips[strip.clip].grows
+        )
+
+    def limb(self):
+        return self.one(node for node in self.shot.nodes.hierarchy.rows if limb_of(self.shot.nodes, node))
+
+    def chain(self):
+        chains = (chain_of(self.frame, node, self.one([0, 3])) for node in self.shot.nodes.hierarchy.rows)
+        return self.one(chain for chain in chains if chain[1:])
 
     def grip(self):
         return Grip(self.frame, self.nodes())
@@ -164,6 +189,12 @@ def record(p, d):
         channel: 1 + np.sin(times * d.vector()[0]) / 2 for channel in channels_of(target, d.few(entries))
     }
     return lay_take(d.frame, Take("Take", 0, times, samples, 1.0, d.flag()), 0.01)
+
+
+def reach(p, d):
+    chain = d.chain()
+    held = Reach(d.frame, chain, hinge_of(Evaluator(p), d.frame, chain), d.flag())
+    return keys.set_values(p, d.frame, d.one([held.moved, held.swivelled])(np.array(d.vector())), d.flag())
 
 
 def on_keys(change):
@@ -246,7 +277,13 @@ EDITS = {
     "add path key": on_path(lambda p, d, path, _: path.add_key(p, d.time())),
     "slide": on_path(lambda p, d, path, at: path.slide(p, at.mean(), d.time())),
     "even speed": on_path(lambda p, d, path, at: path.even_speed(p, at[0], d.one(at))),
-    "constrain": lambda p, d: constraints.constrain(p, d.frame, d.nodes(), d.one(ConstraintKind), d.node()),
+    "constrain": lambda p, d: constraints.constrain(
+        p,
+        d.frame,
+        d.nodes(),
+        d.one([ConstraintKind.FOLLOW, ConstraintKind.LOOK_AT, ConstraintKind.ATTACH]),
+        d.node(),
+    ),
     "follow": lambda p, d: constraints.constrain(
         p, d.frame, d.nodes(), ConstraintKind.FOLLOW, d.one(d.shot.nodes.carrying(Path))
     ),
@@ -255,5 +292,39 @@ EDITS = {
         p, 0, d.constraint(), forward=d.one(AXES)
     ),
     "remove constraint": lambda p, d: constraints.remove_constraint(p, 0, d.constraint()),
+    "reach": reach,
+    "pull pose": lambda p, d: PosePull(Evaluator(p), 0, d.one([d.chain, lambda: [d.node()]])(), d.time())(
+        p, np.array(d.vector())
+    ),
+    "add limb": lambda p, d: limbs.add_limb(p, d.frame, d.chain()[-1], d.one([0, 3])),
+    "switch limb": lambda p, d: limbs.switch_limb(p, d.frame, d.limb(), d.flag()),
+    "plant": lambda p, d: limbs.plant(p, d.frame, d.chain()[-1], d.time(), d.time() + 1),
+    "remove limb": lambda p, d: limbs.remove_limb(p, 0, d.limb()),
+    "clip from range": lambda p, d: clip_list.clip_from_range(
+        p, d.frame, d.nodes(), d.time() - 3, d.time() + 1
+    ),
+    "rename clip": lambda p, d: clip_list.rename_clip(p, 0, d.clip(), "Hop"),
+    "duplicate clip": lambda p, d: clip_list.duplicate_clip(p, 0, d.clip()),
+    "delete clip": lambda p, d: clip_list.delete_clip(p, 0, d.clip()),
+    "open clip": lambda p, d: clip_list.open_clip(p, 0, d.one([None, d.clip()])),
+    "place clip": lambda p, d: strips.place_clip(p, 0, d.clip(), d.one([d.layer, lambda: None])(), d.time()),
+    "move strip": lambda p, d: strips.move_strip(p, 0, d.strip(), d.time(), d.layer()),
+    "trim strip": lambda p, d: strips.trim_strip(p, 0, d.strip(), d.one([0, 1]), d.time()),
+    "speed": lambda p, d: strips.set_speed(p, 0, d.strip(), d.vector(0.2, 3)[0], d.one([0, 1])),
+    "reverse strip": lambda p, d: strips.reverse_strip(p, 0, d.strip()),
+    "loop strip": lambda p, d: strips.loop_strip(p, 0, d.strip(), d.flag()),
+    "carry root": lambda p, d: strips.carry_root(p, 0, d.strip(), d.flag()),
+    "fade": lambda p, d: strips.change_strip(p, 0, d.strip(), hold=d.flag(), fades=d.vector(0, 1)[:2]),
+    "duplicate strip": lambda p, d: strips.duplicate_strip(p, 0, d.strip()),
+    "remove strip": lambda p, d: strips.remove_strip(p, 0, d.strip()),
+    "add layer": lambda p, d: d.one([layers.add_layer, layers.add_correction_layer])(p, 0),
+    "blend": lambda p, d: layers.change_layer(p, 0, d.layer(), blend=d.one(Blend)),
+    "layer weight": lambda p, d: keys.set_values(
+        p, d.frame, {Channel(d.layer(), "weight"): d.vector(0, 1)[0]}, d.flag()
+    ),
+    "limit layer": lambda p, d: layers.limit_layer(p, 0, d.layer(), d.one([[], d.nodes()])),
+    "move layer": lambda p, d: layers.move_layer(p, 0, d.one(d.shot.layers).id, d.one([-1, 1])),
+    "remove layer": lambda p, d: layers.remove_layer(p, 0, d.layer()),
+    "zero key": lambda p, d: layers.set_zero_keys(p, d.frame, d.nodes()),
 }
 """By name, functions from a project and `Dice` to a project."""

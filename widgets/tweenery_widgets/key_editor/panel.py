@@ -1,18 +1,32 @@
-"""The Keys panel: the dope sheet or the curve editor beside their rows, under a line of tools."""
+"""The Keys panel: the dope sheet or the curve editor beside their rows, or the Clips page, under tools."""
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QMenu,
+    QPushButton,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
-from tweenery_widgets.controls import Choice, action_button, icon_button, label, side_by_side
+from tweenery_widgets.clips.page import ClipsPage
+from tweenery_widgets.controls import Choice, action_button, icon_button, label, plain_title, side_by_side
 from tweenery_widgets.form.gauges import DragSlider
 from tweenery_widgets.form.rows import Phase
 from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.dope_sheet import DopeSheet
 from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.rows import RowList
+
+_CLIPS = 2
+"""The index of its tab."""
+_CLIP_TOOLS = "clip.place clip.make layer.add layer.correct layer.zero"
 
 
 class TweenSlider(DragSlider):
@@ -40,7 +54,9 @@ class KeysPanel(QWidget):
         """While it has the keyboard, `own_keys`, which may change, come before the window's shortcuts."""
         super().__init__()
         self._own_keys = own_keys
-        self.rows = RowList()
+        self.stand_ins: dict[tuple[QWidget, str], Callable[[], object]] = {}
+        """What the key of an action does in a part of the Clips page."""
+        self.rows, self.clips = RowList(), ClipsPage()
         self.dope_sheet, self.curves = DopeSheet(self.rows), CurveEditor()
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -48,6 +64,7 @@ class KeysPanel(QWidget):
         for title, plot in ("Dope sheet", self.dope_sheet), ("Curves", self.curves):
             self.tabs.addTab(title)
             self._plots.addWidget(plot)
+        self.tabs.addTab("Clips")
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
 
@@ -55,23 +72,38 @@ class KeysPanel(QWidget):
             return [action_button(action(identity), 16) for identity in identities.split()]
 
         self._for_curves = [self.plotted, *buttons("curves.normalise curves.control_polygon")]
+        self._for_keys = [
+            *buttons("keys.frame_all keys.snap keys.ripple marker.add"),
+            icon_button("vector-curve", "Interpolation of the picked keys", menus["interpolation"]),
+            icon_button("vector-bezier", "Handles of the picked keys", menus["handles"]),
+        ]
+        self._for_posing = [
+            label("Tween ", "muted"),
+            self.tween,
+            *buttons("tracks.smooth tracks.reduce view.stepped"),
+        ]
+        self._for_clips = [
+            *buttons("clip.preview clip.open clip.duplicate clip.delete"),
+            *(action_button(action(identity), 16, titled=True) for identity in _CLIP_TOOLS.split()),
+        ]
+        self._opened = QPushButton()
+        self._opened.setObjectName("opened")
+        self._opened.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._opened.setToolTip("This clip plays alone and takes the keys. Click to go back to the layers.")
+        self._opened.clicked.connect(action("clip.close").trigger)
+        self._opened.hide()
+        tools = (
+            *self._for_keys,
+            *self._for_curves,
+            *self._for_clips,
+            None,
+            self._opened,
+            None,
+            *self._for_posing,
+        )
         header = QFrame()
         header.setObjectName("header")
-        header.setLayout(
-            side_by_side(
-                self.tabs,
-                *buttons("keys.frame_all keys.snap keys.ripple marker.add"),
-                icon_button("vector-curve", "Interpolation of the picked keys", menus["interpolation"]),
-                icon_button("vector-bezier", "Handles of the picked keys", menus["handles"]),
-                *self._for_curves,
-                None,
-                label("Tween ", "muted"),
-                self.tween,
-                *buttons("tracks.smooth tracks.reduce view.stepped"),
-                spacing=4,
-                margins=(0, 0),
-            )
-        )
+        header.setLayout(side_by_side(self.tabs, *tools, spacing=4, margins=(0, 0)))
         header.setContentsMargins(0, 0, 6, 0)
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.addWidget(self.rows)
@@ -82,31 +114,64 @@ class KeysPanel(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(header)
-        layout.addWidget(splitter, 1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(splitter)
+        self._pages.addWidget(self.clips)
+        layout.addWidget(self._pages, 1)
         self.tabs.currentChanged.connect(self._switch)
         self._switch(0)
-        for part in self.rows, self.dope_sheet, self.curves:
+        for part in (
+            self.rows,
+            self.dope_sheet,
+            self.curves,
+            self.clips.clips,
+            self.clips.layers,
+            self.clips.strips,
+        ):
             part.installEventFilter(self)
 
     @property
     def plot(self) -> KeyPlot:
-        """The one in sight."""
-        return self.curves if self.tabs.currentIndex() else self.dope_sheet
+        """The one in sight, or that last was."""
+        return self.curves if self._plots.currentIndex() else self.dope_sheet
 
-    def eventFilter(self, watched: object, event: QEvent) -> bool:
+    def show_clips(self) -> None:
+        self.tabs.setCurrentIndex(_CLIPS)
+
+    def show_keys(self) -> None:
+        self.tabs.setCurrentIndex(self._plots.currentIndex())
+
+    def show_opened(self, clip: str | None) -> None:
+        self._opened.setVisible(clip is not None)
+        name = self.fontMetrics().elidedText(clip or "", Qt.TextElideMode.ElideRight, 140)
+        self._opened.setText(plain_title(f"Editing “{name}” alone · Done"))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (
             not isinstance(event, QKeyEvent)
             or (action := self._own_keys.get(QKeySequence(event.keyCombination()).toString())) is None
         ):
             return False
+        run: Callable[[], object] | None = action.trigger
+        if isinstance(watched, QWidget) and self.clips.isAncestorOf(watched):
+            run = self.stand_ins.get((watched, action.objectName()))
+        if run is None:
+            return False
         event.accept()
         if event.type() == QEvent.Type.KeyPress:
-            action.trigger()
+            run()
         return True
 
     def _switch(self, index: int) -> None:
-        other = self.dope_sheet if index else self.curves
-        self.plot.box.setXRange(*other.box.viewRange()[0], padding=0)
-        self._plots.setCurrentIndex(index)
-        for widget in self._for_curves:
-            widget.setVisible(bool(index))
+        self._pages.setCurrentIndex(index == _CLIPS)
+        if index != _CLIPS:
+            seen = self.plot.box.viewRange()[0]
+            self._plots.setCurrentIndex(index)
+            self.plot.box.setXRange(*seen, padding=0)
+        for widgets, shown in (
+            ([*self._for_keys, *self._for_posing], index != _CLIPS),
+            (self._for_curves, index == 1),
+            (self._for_clips, index == _CLIPS),
+        ):
+            for widget in widgets:
+                widget.setVisible(shown)

@@ -1,4 +1,4 @@
-"""What the dope sheet and the curve editor have in common: a time axis, navigation, the playhead, markers."""
+"""What dope sheet, curves and strips have in common: a time axis, navigation, the playhead, markers."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,7 +27,7 @@ _FLAG_HEIGHT = 16
 _ZOOM_STEP = 0.8
 
 
-class KeyPlot(pg.PlotWidget):  # type: ignore[misc]
+class TimePlot(pg.PlotWidget):  # type: ignore[misc]
     """Its x axis is in frames. Points are pixels from the top left corner of the area under the ruler.
 
     The keys are painted into a picture that is kept, so that playback repaints only the playhead.
@@ -72,16 +72,6 @@ class KeyPlot(pg.PlotWidget):  # type: ignore[misc]
     # What a subclass provides.
 
     def paint_keys(self, painter: QPainter, sheet: Sheet) -> None:
-        raise NotImplementedError
-
-    def key_at(self, at: Point, sheet: Sheet) -> Hit | None:
-        raise NotImplementedError
-
-    def keys_within(self, corner: Point, opposite: Point) -> Picks:
-        raise NotImplementedError
-
-    def tracks_at(self, at: Point) -> list[TrackRef]:
-        """Those that a double click there gives a key."""
         raise NotImplementedError
 
     def shift_vertically(self, pixels: float) -> None:
@@ -132,19 +122,6 @@ class KeyPlot(pg.PlotWidget):  # type: ignore[misc]
     def show_times(self, start: float, end: float) -> None:
         room = max((end - start) * self._rate * 0.03, 1.0)
         self.box.setXRange(start * self._rate - room, end * self._rate + room, padding=0)
-
-    def hit(self, at: Point) -> Hit | None:
-        if (sheet := self.sheet) is None:
-            return None
-        if at[1] < 0:
-            return RulerHit()
-        flags = (
-            marker
-            for marker in reversed(sheet.frame.shot.markers)
-            if self._flag(marker).contains(QPointF(*at))
-        )
-        grips = (GripHit(end) for end, x in enumerate(self._grips(sheet)) if abs(at[0] - x) <= 4)
-        return self.key_at(at, sheet) or next(flags, None) or next(grips, None)
 
     def paint_content(self, painter: QPainter) -> None:
         width, height = self.area
@@ -276,8 +253,35 @@ class KeyPlot(pg.PlotWidget):  # type: ignore[misc]
         self.box.scaleBy(x=factor, center=(float(self.time_at(at[0])) * self._rate, 0))
 
 
+class KeyPlot(TimePlot):
+    """One whose keys can be picked."""
+
+    def key_at(self, at: Point, sheet: Sheet) -> Hit | None:
+        raise NotImplementedError
+
+    def keys_within(self, corner: Point, opposite: Point) -> Picks:
+        raise NotImplementedError
+
+    def tracks_at(self, at: Point) -> list[TrackRef]:
+        """Those that a double click there gives a key."""
+        raise NotImplementedError
+
+    def hit(self, at: Point) -> Hit | None:
+        if (sheet := self.sheet) is None:
+            return None
+        if at[1] < 0:
+            return RulerHit()
+        flags = (
+            marker
+            for marker in reversed(sheet.frame.shot.markers)
+            if self._flag(marker).contains(QPointF(*at))
+        )
+        grips = (GripHit(end) for end, x in enumerate(self._grips(sheet)) if abs(at[0] - x) <= 4)
+        return self.key_at(at, sheet) or next(flags, None) or next(grips, None)
+
+
 class _Content(QGraphicsItem):
-    def __init__(self, plot: KeyPlot) -> None:
+    def __init__(self, plot: TimePlot) -> None:
         super().__init__(plot.box)
         self._box, self._paint = plot.box, plot.paint_content
 

@@ -9,10 +9,59 @@ from tweenery_widgets.key_editor.plot import RULER_HEIGHT
 from tweenery_widgets.key_editor.sheet import Sheet, SheetRow, colour_of
 
 ROW_HEIGHT = 18
-_INDENT, _ICON = 11, 18
+_INDENT, ICON = 11, 18
 
 
-class RowList(QAbstractScrollArea):
+class Rows(QAbstractScrollArea):
+    """Rows of one height, level with those of a plot."""
+
+    def __init__(self, row_height: int) -> None:
+        super().__init__()
+        self._row_height = row_height
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setViewportMargins(0, RULER_HEIGHT, 0, 0)
+        self.setMinimumWidth(130)
+        self.verticalScrollBar().setSingleStep(row_height)
+
+    def row_count(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def scrolled(self) -> int:
+        return self.verticalScrollBar().value()
+
+    def numbers_between(self, top: float, bottom: float) -> list[tuple[int, int]]:
+        """Each after the y of its top edge."""
+        first, last = (int((y + self.scrolled) // self._row_height) for y in (top, bottom))
+        numbers = range(max(first, 0), min(last + 1, self.row_count()))
+        return [(number * self._row_height - self.scrolled, number) for number in numbers]
+
+    def paint_title(self, painter: QPainter, title: str, box: QRect) -> None:
+        shown = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.verticalScrollBar().setValue(
+            self.scrolled - round(event.angleDelta().y() / 120 * 2 * ROW_HEIGHT)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_scroll_bar()
+
+    def fit_scroll_bar(self) -> None:
+        bar = self.verticalScrollBar()
+        bar.setPageStep(self.viewport().height())
+        bar.setMaximum(max(self.row_count() * self._row_height - self.viewport().height(), 0))
+
+    def paint_icon(self, painter: QPainter, name: str, colour: str, corner: QPoint) -> None:
+        painter.drawPixmap(corner + QPoint(2, 2), theme.pixmap(name, colour, 14, self.devicePixelRatioF()))
+
+
+class RowList(Rows):
     folded = Signal(SheetRow)
     clicked = Signal(SheetRow, bool)
     """And whether to add to what is picked."""
@@ -21,21 +70,15 @@ class RowList(QAbstractScrollArea):
     lock_clicked = Signal(SheetRow)
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(ROW_HEIGHT)
         self.sheet: Sheet | None = None
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setViewportMargins(0, RULER_HEIGHT, 0, 0)
-        self.setMinimumWidth(130)
-        self.verticalScrollBar().setSingleStep(ROW_HEIGHT)
         self.setToolTip(
             "Click a name to pick all its keys.\n"
             "The eye hides its curves; with Ctrl, all others. The padlock protects its keys."
         )
 
-    @property
-    def scrolled(self) -> int:
-        return self.verticalScrollBar().value()
+    def row_count(self) -> int:
+        return 0 if self.sheet is None else len(self.sheet.rows)
 
     def show_sheet(self, sheet: Sheet) -> None:
         old, self.sheet = self.sheet, sheet
@@ -45,17 +88,13 @@ class RowList(QAbstractScrollArea):
             sheet.picks.keys(),
             sheet.frame.shot.locks,
         ):
-            self._fit_scroll_bar()
+            self.fit_scroll_bar()
             self.viewport().update()
 
     def rows_between(self, top: float, bottom: float) -> list[tuple[int, SheetRow]]:
         """Each with the y of its top edge."""
         rows = () if self.sheet is None else self.sheet.rows
-        first, last = (int((y + self.scrolled) // ROW_HEIGHT) for y in (top, bottom))
-        return [
-            (number * ROW_HEIGHT - self.scrolled, rows[number])
-            for number in range(max(first, 0), min(last + 1, len(rows)))
-        ]
+        return [(y, rows[number]) for y, number in self.numbers_between(top, bottom)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (sheet := self.sheet) is None:
@@ -68,7 +107,7 @@ class RowList(QAbstractScrollArea):
                 if row.depth < 2:
                     painter.fillRect(0, y, width, ROW_HEIGHT - 1, QColor(theme.RAISED))
                 if row.unfolded is not None:
-                    self._icon(
+                    self.paint_icon(
                         painter, "menu-down" if row.unfolded else "menu-right", theme.MUTED, QPoint(left, y)
                     )
                 elif row.depth:
@@ -88,46 +127,24 @@ class RowList(QAbstractScrollArea):
                         theme.KEYED if row.depth and any(ref in sheet.picks for ref in refs) else theme.TEXT
                     )
                 )
-                box = QRect(left + _ICON - 1, y, width - left - 3 * _ICON, ROW_HEIGHT)
-                painter.drawText(
-                    box,
-                    Qt.AlignmentFlag.AlignVCenter,
-                    self.fontMetrics().elidedText(row.title, Qt.TextElideMode.ElideRight, box.width()),
+                self.paint_title(
+                    painter, row.title, QRect(left + ICON - 1, y, width - left - 3 * ICON, ROW_HEIGHT)
                 )
                 eye = ("eye-off-outline", theme.TEXT) if is_hidden else ("eye-outline", theme.FAINT)
                 lock = ("lock", theme.ACCENT) if is_locked else ("lock-open-variant-outline", theme.FAINT)
-                self._icon(painter, *eye, QPoint(width - 2 * _ICON, y))
-                self._icon(painter, *lock, QPoint(width - _ICON, y))
+                self.paint_icon(painter, *eye, QPoint(width - 2 * ICON, y))
+                self.paint_icon(painter, *lock, QPoint(width - ICON, y))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         x, y, held = event.position().x(), event.position().y(), event.modifiers()
         modified = bool(held & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
-        from_right = (self.viewport().width() - x) // _ICON
+        from_right = (self.viewport().width() - x) // ICON
         for _, row in self.rows_between(y, y):
             if from_right == 0:
                 self.lock_clicked.emit(row)
             elif from_right == 1:
                 self.eye_clicked.emit(row, modified)
-            elif row.unfolded is not None and x < row.depth * _INDENT + _ICON:
+            elif row.unfolded is not None and x < row.depth * _INDENT + ICON:
                 self.folded.emit(row)
             else:
                 self.clicked.emit(row, modified)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.verticalScrollBar().setValue(
-            self.scrolled - round(event.angleDelta().y() / 120 * 2 * ROW_HEIGHT)
-        )
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_scroll_bar()
-
-    def _fit_scroll_bar(self) -> None:
-        rows, bar = 0 if self.sheet is None else len(self.sheet.rows), self.verticalScrollBar()
-        bar.setPageStep(self.viewport().height())
-        bar.setMaximum(max(rows * ROW_HEIGHT - self.viewport().height(), 0))
-
-    def _icon(self, painter: QPainter, name: str, colour: str, corner: QPoint) -> None:
-        painter.drawPixmap(corner + QPoint(2, 2), theme.pixmap(name, colour, 14, self.devicePixelRatioF()))

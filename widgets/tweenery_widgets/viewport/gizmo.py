@@ -26,6 +26,7 @@ _CIRCLE = np.linspace(0, 2 * np.pi, 65)
 class Tool(StrEnum):
     SELECT = "select"
     MOVE = "move"
+    REACH = "reach"
     ROTATE = "rotate"
     SCALE = "scale"
     TRACKBALL = "trackball"
@@ -95,7 +96,7 @@ class Gizmo:
             if facing[axis] < 0.98
         }
         match self.tool:
-            case Tool.MOVE | Tool.PIVOT:
+            case Tool.MOVE | Tool.REACH | Tool.PIVOT:
                 planes = {
                     Handle(Part.PLANE, axis): self._square(axis) for axis in range(3) if facing[axis] > 0.2
                 }

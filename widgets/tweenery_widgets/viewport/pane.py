@@ -24,6 +24,7 @@ class Pane(QWidget):
         layout.setSpacing(0)
         layout.addWidget(header)
         layout.addWidget(self.canvas, 1)
+        header.setVisible(bool(title or controls))
 
 
 class Panes(QWidget):
