@@ -26,6 +26,7 @@ from tweenery_widgets.key_editor.panel import KeysPanel
 from tweenery_widgets.outliner.panel import Outliner
 from tweenery_widgets.timeline.vcr import Vcr
 from tweenery_widgets.transit_panel import TransitPanel
+from tweenery_widgets.viewport.gizmo import Tool
 from tweenery_widgets.viewport.pane import Pane, Panes
 
 _Area = Qt.DockWidgetArea
@@ -170,9 +171,7 @@ class MainWindow(QMainWindow):
 
         for group in (
             buttons("file.open file.save edit.undo edit.redo"),
-            buttons(
-                "tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing"
-            ),
+            buttons(" ".join(f"tool.{tool}" for tool in Tool)),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
             [

@@ -83,7 +83,8 @@ class ClipsPanel(QObject):
     def frame_all(self) -> None:
         shot = self._editor.shot
         spans = [time for strip in shot.strips() for time in strip.span or ()]
-        self.page.strips.show_times(min([shot.start, *spans]), max([shot.end, *spans]))
+        start, end = min([shot.start, *spans]), max([shot.end, *spans])
+        self.page.strips.show_times(start, end + (end - start) / 5)  # With room to drop the next clip.
 
     def show(self) -> None:
         editor, page = self._editor, self.page

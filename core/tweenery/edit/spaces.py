@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from tweenery.edit.tree import with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
+from tweenery.scene.constraints import Needs, placed_by_constraints
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import TRANSFORM_NAMES
@@ -27,6 +27,7 @@ def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int |
         return project
     if parent is not None and not {parent, *tree.hierarchy.ancestors(parent)}.isdisjoint(moving):
         raise EditError(f"A node cannot go under {tree[parent].name!r}, which is itself or lies below it.")
+    _refuse_links(tree, moving, "be given another parent")
     for node in kept_in_place(project, frame, moving, parent_matrix(frame, parent)):
         tree = tree.with_node(replace(node, parent=parent))
     return project.with_shot(frame.shot_index, with_nodes(shot, tree))
@@ -45,7 +46,7 @@ def kept_in_place(project: Project, frame: Frame, nodes: Iterable[int], space: F
     shot = project.shots[frame.shot_index]
     tree, into_parent = shot.nodes, transforms.inverse(space)
     keep_values = _with_transform_tracks(project, shot) | _compensated_for(tree)
-    keep_values |= set(compress(tree.hierarchy.rows, tree.constraints))
+    keep_values |= placed_by_constraints(tree.hierarchy, tree.constraints)
     for node in map(tree.__getitem__, nodes):
         constants = _without_compensation(node, frame)
         local = into_parent @ frame.matrix(node.id)
@@ -73,6 +74,7 @@ def move_pivot(project: Project, frame: Frame, node_id: int, pivot: ArrayLike) -
     shot = project.shots[frame.shot_index]
     if node_id not in shot.nodes:
         return project
+    _refuse_links(shot.nodes, [node_id], "have its pivot moved")
     node = shot.nodes[node_id]
     constants = node.constants or Constants()
     shift = transforms.apply(constants.post, pivot)
@@ -88,6 +90,16 @@ def move_pivot(project: Project, frame: Frame, node_id: int, pivot: ArrayLike) -
     )
     tree = shot.nodes.with_node(replace(node, constants=_simplified(constants)))
     return project.with_shot(frame.shot_index, replace(shot, nodes=tree))
+
+
+def _refuse_links(tree: NodeTree, nodes: Iterable[int], change: str) -> None:
+    ends = Needs(tree.hierarchy, tree.constraints).ends
+    for node in nodes:
+        if (end := ends.get(tree.row(node))) is not None:
+            raise EditError(
+                f"{tree[node].name!r} cannot {change} while it is in the IK chain of {tree.names[end]!r}. "
+                "Remove that IK target first."
+            )
 
 
 def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:

@@ -148,7 +148,7 @@ def _scales(m: Floats) -> tuple[float, float, float]:
 def _face(m: Floats, way: Floats, forward: int) -> None:
     """Point one of the axes along `way`, keeping the transform as upright as can be."""
     length = math.sqrt(way[0] ** 2 + way[1] ** 2 + way[2] ** 2) * (1.0 if forward < 3 else -1.0)
-    if length == 0.0:
+    if abs(length) <= 1e-10 * (1.0 + abs(m[0, 3]) + abs(m[1, 3]) + abs(m[2, 3])):  # Only rounding.
         return
     scales, axis = _scales(m), forward % 3
     x, y, z = way[0] / length, way[1] / length, way[2] / length

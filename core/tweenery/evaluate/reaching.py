@@ -205,7 +205,8 @@ def _fold_axis(points: Floats, middle: int, hinge: Vector) -> Vector:
 def _fold_angle(upper: Vector, lower: Vector, axis: Vector, square: float) -> float:
     """How far to turn `lower` about an axis across `upper` for their sum to have a squared length."""
     cosine, sine = _dot(upper, lower), _dot(_cross(upper, lower), axis)
-    if (most := math.hypot(cosine, sine)) == 0.0:
+    most = math.sqrt(cosine**2 + sine**2)
+    if most == 0.0:
         return 0.0
     wanted = (square - _dot(upper, upper) - _dot(lower, lower)) / 2
     return math.acos(min(max(wanted / most, -1.0), 1.0)) - math.atan2(sine, cosine)

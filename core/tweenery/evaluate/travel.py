@@ -4,27 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweenery.scene.animation import Clip, Layer, Strip
+from tweenery.scene.animation import Clip, Layer, Strip, eased
 from tweenery.scene.nodes import ROTATION, TRANSLATION, NodeTree
 from tweenery.scene.project import Project
 from tweenery.values import Floats
 
+_FADE_STEPS = 64
+
 
 class Carriage(NamedTuple):
-    """Both vectors are level, and in the space of the root's position values."""
+    """Its vectors are level, and in the space of the root's position values."""
 
     root: int
-    shift: Floats
-    """To where the strip before left it."""
     stride: Floats
     """For each loop."""
+    times: Floats
+    shifts: Floats
+    """At `times`, which run through its fade: from where its clip has the root to where that really is."""
 
     def at(self, strip: Strip, clip: Clip, times: Floats) -> Floats:
-        return self.shift + strip.rounds(clip, times)[1][:, None] * self.stride
+        shifts = np.column_stack([np.interp(times, self.times, axis) for axis in self.shifts.T])
+        carried: Floats = shifts + strip.rounds(clip, times)[1][:, None] * self.stride
+        return carried
 
 
 def carriages(project: Project, nodes: NodeTree, layer: Layer) -> list[Carriage | None]:
-    """One for each of the layer's strips, in order. Two strips meet in the middle of their cross-fade."""
+    """One for each of the layer's strips, in order."""
     found: list[Carriage | None] = []
     for index, strip in enumerate(layer.in_order):
         if strip.travel is None or (root := strip.targets[strip.travel.slot]) not in nodes:
@@ -32,14 +37,21 @@ def carriages(project: Project, nodes: NodeTree, layer: Layer) -> list[Carriage 
             continue
         clip, level = project.clips[strip.clip], np.eye(3) - np.outer(strip.travel.up, strip.travel.up)
         first, last = _positions(nodes, strip, clip, root, np.array([clip.start, clip.end]))
-        carriage = Carriage(root, np.zeros(3), level @ (last - first))
+        carriage = Carriage(root, level @ (last - first), np.zeros(1), np.zeros((1, 3)))
         if index and strip.span is not None:
-            meeting = np.array([np.mean(layer.presences[index][:2])])
-            there = _reached(project, nodes, layer.in_order[index - 1], found[-1], root, meeting)
-            here = _reached(project, nodes, strip, carriage, root, meeting)
-            carriage = carriage._replace(shift=level @ (there - here)[0])
+            presence = layer.presences[index]
+            times = np.linspace(presence.rises, presence.risen, _FADE_STEPS + 1)
+            there = _reached(project, nodes, layer.in_order[index - 1], found[-1], root, times)
+            gaps = (there - _reached(project, nodes, strip, carriage, root, times)) @ level
+            carriage = carriage._replace(times=times, shifts=_means_so_far(gaps))
         found.append(carriage)
     return found
+
+
+def _means_so_far(gaps: Floats) -> Floats:
+    """Weighted by how fast the fade goes. Shifted by these, the root's speed fades, and not its place."""
+    weights = np.diff(eased(np.linspace(0, 1, len(gaps)), 0, 1))[:, None]
+    return np.vstack([gaps[:1], (weights * (gaps[1:] + gaps[:-1]) / 2).cumsum(0) / weights.cumsum(0)])
 
 
 def _reached(

@@ -163,10 +163,11 @@ class Presence(NamedTuple):
 
     def at(self, times: Floats) -> Floats:
         """From 0 to 1."""
-        return _eased(times, self.rises, self.risen) * _eased(-times, -self.fallen, -self.falls)
+        return eased(times, self.rises, self.risen) * eased(-times, -self.fallen, -self.falls)
 
 
-def _eased(times: Floats, start: float, end: float) -> Floats:
+def eased(times: Floats, start: float, end: float) -> Floats:
+    """From 0 at `start` to 1 at `end`, level at both."""
     if not end - SAME_TIME > start:
         return (times >= start - SAME_TIME).astype(float)
     share: Floats = np.clip((times - start) / (end - start), 0, 1)

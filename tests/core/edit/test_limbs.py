@@ -100,7 +100,7 @@ def test_a_limb_is_two_bones_a_tail_is_all_and_the_hips_are_alone():
     assert chain_of(at(tail(7)), 16) == list(range(10, 17))
 
 
-@pytest.mark.parametrize("bend", [30, 0, -2])
+@pytest.mark.parametrize("bend", [30, 0, -1])
 def test_two_bones_make_the_triangle_with_the_knee_in_front(bend):
     project = body(bend)
     values = held(project, FOOT).moved((0.1, 0.3, 0) - place(project, FOOT))
@@ -142,7 +142,7 @@ def test_any_chain_reaches_what_it_can(seed):
 def test_a_mirrored_rig_with_moved_pivots_reaches_too():
     project = body(rig=Node(RIG, "Rig", rotation=(20, 50, 0), scale=(-0.01, 0.01, 0.01)))
     project = move_pivot(project, at(project), SHIN, (0, 3, 2))
-    goal = place(project, FOOT) + (0.05, 0.2, 0.1)
+    goal = np.add(place(project, FOOT), (0.05, 0.2, 0.1))
     assert_allclose(place(dragged(project, FOOT, (0.05, 0.2, 0.1)), FOOT), goal, atol=1e-9)
     limbed = limbs.add_limb(project, at(project), FOOT)
     assert_allclose(at(limbed).world[:9], at(project).world, atol=1e-9)
@@ -196,13 +196,11 @@ def test_a_planted_foot_drifts_under_a_millimetre_and_is_free_before_and_after()
         assert_allclose(at(planted, time).world[:9], at(project, time).world, atol=1e-12)
 
 
-@pytest.mark.parametrize(
-    ("name", "foot", "frames"), [("CesiumMan.glb", "leg_joint_L_3", 6), ("Fox.glb", "b_RightHand_08", 20)]
-)
-def test_a_foot_of_a_real_character_is_planted(corpus, name, foot, frames):
-    project = tweenery.load(corpus / "gltf" / name)
+@pytest.mark.parametrize("foot", ["b_LeftFoot01_017", "b_RightHand_08"])
+def test_a_foot_of_a_real_character_is_planted(corpus, foot):
+    project = tweenery.load(corpus / "gltf" / "Fox.glb")
     nodes = project.shots[0].nodes
-    end, times = int(nodes.hierarchy.ids[nodes.names.index(foot)]), (12 + np.arange(frames)) / 24
+    end, times = int(nodes.hierarchy.ids[nodes.names.index(foot)]), (12 + np.arange(20)) / 24
     planted = Evaluator(limbs.plant(project, at(project), end, times[0], times[-1]))
     assert np.ptp(planted.worlds(times, [end])[:, 0, :, 3], axis=0).max() < 1e-3
 
@@ -212,7 +210,7 @@ def test_pulling_a_joints_path_keys_rotations_and_dense_keys_follow_softly():
     for keys, most_added in (SWAY, 1), (dense, 0):
         project = body(keys=keys)
         pulled = PosePull(Evaluator(project), 0, [THIGH, SHIN, FOOT], 1.0)(project, np.array([0, 0.1, 0]))
-        assert_allclose(place(pulled, FOOT, 1), place(project, FOOT, 1) + (0, 0.1, 0), atol=1e-9)
+        assert_allclose(place(pulled, FOOT, 1), np.add(place(project, FOOT, 1), (0, 0.1, 0)), atol=1e-9)
         clip = pulled.clips[pulled.shots[0].own_clip]
         knee = next(
             track

@@ -95,7 +95,7 @@ def test_save_then_load_is_the_identity_and_equal_projects_give_the_same_bytes(s
     for _, project in versions_of(seed)[::-25]:
         tweenery.save(project, first)
         loaded = tweenery.load(first)
-        assert loaded == project.without_unkeyed()
-        assert np.array_equal(at(loaded, 0.4).world, at(project.without_unkeyed(), 0.4).world)
+        assert loaded == project.as_saved()
+        assert np.array_equal(at(loaded, 0.4).world, at(project.as_saved(), 0.4).world)
         tweenery.save(loaded, second)
         assert first.read_bytes() == second.read_bytes()

@@ -132,7 +132,7 @@ def test_the_next_strip_goes_on_from_where_the_last_left_off():
     project = strips.place_clip(project, 0, RUN, BASE, 1.5)
     assert_allclose(hips(project, 2.5), (0, 1, -(2 * 1.75 + 5 * 0.75)), atol=1e-9)
     speeds = -np.diff([hips(project, time)[2] for time in np.arange(0, 2.5, 0.01)]) / 0.01
-    assert 1.5 < speeds.min() < speeds.max() < 5.5
+    assert 1.98 < speeds.min() < speeds.max() < 5.02
 
 
 def test_a_limited_layer_waves_while_the_legs_walk():
