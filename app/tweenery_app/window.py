@@ -88,6 +88,8 @@ class MainWindow(QMainWindow):
         self.docks = {title: self._dock(title, panel) for title, panel in panels.items()}
         for low in (self.docks[title] for title in ("Dials", "Keys", "Time")):
             low.setFeatures(low.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
+        self.docks["Time"].setWindowTitle("")  # It is too low for one.
+        self.docks["Time"].toggleViewAction().setText("Time")
         self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         room = self.screen().availableSize() - _FRAME

@@ -52,7 +52,9 @@ class Monkey:
         self.driver.scrub(self.random.randint(*self.driver.editor.shot_frames))
 
     def tab(self):
-        self.driver.open_tab(self.random.choice(["Node", "Spline", "Spline", "Dope sheet", "Curves"]))
+        self.driver.open_tab(
+            self.random.choice(["Node", "Spline", "Spline", "Dope sheet", "Curves", "Clips"])
+        )
 
     def field(self):
         window = self.driver.window
@@ -77,7 +79,12 @@ class Monkey:
         driver, choose = self.driver, self.random.choice
         widget = choose([driver.bench.working.canvas, driver.plot])
         spots = [(self.random.uniform(0, widget.width()), self.random.uniform(0, widget.height()))]
-        if widget is driver.plot:
+        if widget is driver.plot and (page := driver.window.keys_panel.clips).isVisible():
+            widget = choose([page.strips] * 3 + [page.clips.viewport(), page.layers.viewport()])
+            spots = [
+                (self.random.uniform(0, widget.width()), self.random.uniform(0, min(widget.height(), 90)))
+            ]
+        elif widget is driver.plot:
             spots += [
                 self._on_a_key(entry)
                 for entry in self.random.sample(widget.sheet.entries, min(len(widget.sheet.entries), 3))
@@ -95,7 +102,7 @@ class Monkey:
         if self.random.random() < 0.15:
             driver.double_click(widget, (x, y))
             return
-        end = x + self.random.uniform(-60, 60), y + self.random.uniform(-60, 60)
+        end = x + self.random.uniform(-60, 60) * choose([1, 1, 9]), y + self.random.uniform(-60, 60)
         options = {
             "button": choose([LEFT] * 6 + [MIDDLE]),
             "keys": choose([PLAIN] * 5 + [SHIFT, CONTROL, ALT]),

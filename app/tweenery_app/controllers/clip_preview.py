@@ -44,9 +44,11 @@ class ClipPreview(SideView):
             self._shown, time = (clip, main.project), editor.time
             project = open_clip(main.project.as_saved(), main.shot_index, clip)
             shot, content = project.shots[main.shot_index], project.clips[clip]
-            strip = shot.opened or shot.own_layer.strips[0]
-            moved = (strip.targets[address.slot] for address in content.tracks)
-            self.only = frozenset(belonging(shot.nodes, (node for node in moved if node in shot.nodes)))
+            strip, hierarchy = shot.opened or shot.own_layer.strips[0], shot.nodes.hierarchy
+            moved = {strip.targets[address.slot] for address in content.tracks}.intersection(hierarchy.rows)
+            self.only = frozenset(
+                belonging(shot.nodes, {[node, *hierarchy.ancestors(node)][-1] for node in moved})
+            )
             if shot.opened is not None:
                 shot = replace(shot, end=shot.start + max(content.end - content.start, 1e-3))
             alone = replace(project, shots=(shot,))

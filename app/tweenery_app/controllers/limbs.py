@@ -30,13 +30,17 @@ class Limbs:
         actions.bind("ik.plant", self._plant, lambda: self._end is not None)
         actions.bind("ik.remove", self._remove, lambda: self._limb)
 
+    @property
+    def are_in_use(self) -> bool:
+        return self._editor.tools.tool is Tool.REACH or self._limb is not None
+
     def rows(self, rows: PropertyRows) -> Iterator[Row]:
         editor, end, limb = self._editor, self._end, self._limb
         if end is None:
             return
         nodes, tools = editor.shot.nodes, editor.tools
         chain = chain_of(editor.frame, end, tools.chain_bones)
-        if limb is None and not (tools.tool is Tool.REACH or (nodes[end].options.joint and chain[1:])):
+        if not (self.are_in_use or (nodes[end].options.joint and chain[1:])):
             return
         top, tip = (node_title(nodes, nodes.row(node)) for node in (chain[0], end))
         yield Note(("chain", end), "Chain", f"{top} to {tip}" if chain[1:] else "None: it moves by itself")

@@ -78,7 +78,8 @@ class NodePanel(FormPanel):
         node = editor.shot.nodes[editor.active]
         sections = [Section("", list(self._general(node))), Section("Transform", list(self._transform(node)))]
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
-        sections.append(Section("IK", list(self._limbs.rows(self.rows))))
+        ik = Section("IK", list(self._limbs.rows(self.rows)))
+        sections.insert(1 if self._limbs.are_in_use else len(sections), ik)
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:
