@@ -26,6 +26,7 @@ from tweenery_widgets.key_editor.panel import KeysPanel
 from tweenery_widgets.outliner.panel import Outliner
 from tweenery_widgets.timeline.vcr import Vcr
 from tweenery_widgets.transit_panel import TransitPanel
+from tweenery_widgets.viewport.gizmo import Tool
 from tweenery_widgets.viewport.pane import Pane, Panes
 
 _Area = Qt.DockWidgetArea
@@ -87,6 +88,8 @@ class MainWindow(QMainWindow):
         self.docks = {title: self._dock(title, panel) for title, panel in panels.items()}
         for low in (self.docks[title] for title in ("Dials", "Keys", "Time")):
             low.setFeatures(low.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
+        self.docks["Time"].setWindowTitle("")  # It is too low for one.
+        self.docks["Time"].toggleViewAction().setText("Time")
         self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
         room = self.screen().availableSize() - _FRAME
@@ -113,13 +116,14 @@ class MainWindow(QMainWindow):
         self.docks[panel].raise_()
 
     def reset_layout(self) -> None:
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
         for area, column in _LAYOUT.items():
             for first, *_ in column:
-                self.docks[first].setFloating(False)
                 self.addDockWidget(area, self.docks[first], Qt.Orientation.Vertical)
             for tabs in ([self.docks[title] for title in titles] for titles in column):
                 for before, dock in pairwise(tabs):
-                    dock.setFloating(False)
                     self.tabifyDockWidget(before, dock)
                 for dock in tabs:
                     dock.show()
@@ -169,7 +173,7 @@ class MainWindow(QMainWindow):
 
         for group in (
             buttons("file.open file.save edit.undo edit.redo"),
-            buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing"),
+            buttons(" ".join(f"tool.{tool}" for tool in Tool)),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
             [
