@@ -36,7 +36,9 @@ def inputs(**sources):
 def geometry(points=TRIANGLE, primitives=ONE_TRIANGLE, identity="mesh"):
     """Like many writers, it gives the parts of every mesh the same ids."""
     vertices = f'<vertices id="vertices">{inputs(POSITION="points")}</vertices>'
-    return f'<geometry id="{identity}"><mesh>{source("points", points)}{vertices}{primitives}</mesh></geometry>'
+    return (
+        f'<geometry id="{identity}"><mesh>{source("points", points)}{vertices}{primitives}</mesh></geometry>'
+    )
 
 
 def animation(target, times, values, kinds="LINEAR", tangents=(), identity="move", attributes=""):
@@ -100,7 +102,7 @@ def posed(result, time=0.0):
 def puppet():
     """A little of everything."""
     normals = f'{source("normals", [[0.0, 0.0, 1.0]])}<polylist material="skin" count="1">'
-    polygon = f'{normals}{inputs(VERTEX="vertices", NORMAL="normals")}<vcount>3</vcount><p>0 0 1 0 2 0</p></polylist>'
+    polygon = f"{normals}{inputs(VERTEX='vertices', NORMAL='normals')}<vcount>3</vcount><p>0 0 1 0 2 0</p></polylist>"
     holed = f"<polygons count='1'>{CORNER}<ph><p>0 1 2</p><h>0 1 2</h></ph></polygons>"
     tangents = [[-0.5, 0.0], [0.5, 80.0]], [[0.25, 5.0], [1.5, 90.0]]
     return collada(
@@ -112,14 +114,17 @@ def puppet():
 <instance_camera url="#camera"/><instance_light url="#lamp"/><instance_node url="#prop"/></node>""",
         '<unit meter="0.5"/><up_axis>Z_UP</up_axis>',
         geometries=geometry(primitives=polygon + holed) + geometry(np.add(TRIANGLE, 0.5), polygon, "big"),
-        controllers=morph(["big"], [0.5]) + skin(["hip", "knee"], [{0: 1.0}, {0: 0.5, 1: 0.5}, {-1: 1.0}], of="morph"),
+        controllers=morph(["big"], [0.5])
+        + skin(["hip", "knee"], [{0: 1.0}, {0: 0.5, 1: 0.5}, {-1: 1.0}], of="morph"),
         nodes='<node id="prop"><scale>1 2 3</scale><instance_geometry url="#big"/></node>',
         cameras='<camera id="camera"><optics><technique_common><perspective><xfov sid="fov">40</xfov>'
         "<znear>0.5</znear></perspective></technique_common></optics></camera>",
         lights='<light id="lamp"><technique_common><spot><color>1 1 1</color>'
         "<linear_attenuation>0.5</linear_attenuation></spot></technique_common></light>",
         materials='<material id="material"><instance_effect url="#effect"/></material>',
-        effects=effect("<diffuse><color>1 0.5 0 1</color></diffuse><transparency><float>0.5</float></transparency>"),
+        effects=effect(
+            "<diffuse><color>1 0.5 0 1</color></diffuse><transparency><float>0.5</float></transparency>"
+        ),
         animations=animation("hip/turn.ANGLE", [0, 1], [0, 90], "BEZIER", tangents)
         + animation("knee/matrix", [0, 1], [np.eye(4), np.diag([-1, -1, 1, 1])], identity="bend")
         + animation("eye/aim(0)", [0, 1], [0, 1], "HERMITE", identity="look")

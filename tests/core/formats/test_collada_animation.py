@@ -45,7 +45,9 @@ def product(stack):
 def follows(folder, stack, ends, tolerance):
     """Animate some steps in straight lines to their `ends`, and compare with the product of the steps."""
     steps = "".join(f'<{tag} sid="{sid}">{listed(numbers)}</{tag}>' for tag, sid, numbers in stack)
-    keys = "".join(animation(f"n/{sid}", [0, 1], [numbers, ends[sid]]) for _, sid, numbers in stack if sid in ends)
+    keys = "".join(
+        animation(f"n/{sid}", [0, 1], [numbers, ends[sid]]) for _, sid, numbers in stack if sid in ends
+    )
     result = read(folder, f'<node id="n">{steps}</node>', animations=keys)
     for time in 0, 0.3125, 0.75:
         now = [(tag, sid, np.add(at, time * np.subtract(ends.get(sid, at), at))) for tag, sid, at in stack]
@@ -127,7 +129,9 @@ def test_matrix_keys_turn_and_do_not_shrink(tmp_path, kind, degrees, size):
     def matrix(degrees, size):
         return product([("rotate", "", [0, 0, 1, degrees]), ("scale", "", [size, 1, 1])])
 
-    result = read(tmp_path, MATRIX, animations=animation("n/transform", [0, 2], [np.eye(4), matrix(120, 3)], kind))
+    result = read(
+        tmp_path, MATRIX, animations=animation("n/transform", [0, 2], [np.eye(4), matrix(120, 3)], kind)
+    )
     assert_allclose(posed(result, 1).world[0], matrix(degrees, size)[:3], atol=1e-9)
 
 
@@ -182,12 +186,15 @@ def test_kinds_of_key_mix_in_one_curve(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("CONSTANT", 1), ("GRADIENT", 1.25), ("CYCLE", 0.25), ("OSCILLATE", 0.75), ("CYCLE_RELATIVE", 1.25)]
+    ("name", "value"),
+    [("CONSTANT", 1), ("GRADIENT", 1.25), ("CYCLE", 0.25), ("OSCILLATE", 0.75), ("CYCLE_RELATIVE", 1.25)],
 )
 def test_behaviour_after_the_keys(tmp_path, name, value):
     assert curve(tmp_path, [0, 1], [0, 1], attributes=f'post_behavior="{name}"').sample(1.25) == value
     maya = f'<technique profile="MAYA"><post_infinity>{name}</post_infinity></technique></source>'
-    result = read(tmp_path, MOVER, animations=animation("n/t.X", [0, 1], [0, 1]).replace("</source>", maya, 1))
+    result = read(
+        tmp_path, MOVER, animations=animation("n/t.X", [0, 1], [0, 1]).replace("</source>", maya, 1)
+    )
     assert tracks_of(result)["translation"].sample(1.25) == value
 
 

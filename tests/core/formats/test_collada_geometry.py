@@ -2,12 +2,25 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.core.formats.collada_samples import CORNER, geometry, inputs, listed, morph, posed, read, skin, source, animation
+from tests.core.formats.collada_samples import (
+    CORNER,
+    geometry,
+    inputs,
+    listed,
+    morph,
+    posed,
+    read,
+    skin,
+    source,
+    animation,
+)
 from tests.core.formats.samples import L_SHAPE, TRIANGLE, areas, nodes_of, surface_of
 from tweenery.spatial.transforms import compose
 
 SQUARE = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]]
-SKINNED = '<node id="body"><instance_controller url="#skin"><skeleton>#a</skeleton></instance_controller></node>'
+SKINNED = (
+    '<node id="body"><instance_controller url="#skin"><skeleton>#a</skeleton></instance_controller></node>'
+)
 
 
 def joint(name, move, inner=""):
@@ -50,7 +63,9 @@ def test_holes_stay_open(tmp_path, seed):
     holes = [np.add(SQUARE, cell)[:: chance.choice([1, -1])] for cell in cells]
     rings = "".join(f"<h>{listed(np.arange(4) + 4 * number)}</h>" for number in range(1, len(holes) + 1))
     face = f"<polygons>{CORNER}<ph><p>0 1 2 3</p>{rings}</ph></polygons>"
-    cut = areas(surface_of(read(tmp_path, geometries=geometry(np.vstack([np.multiply(SQUARE, 9), *holes]), face))))
+    cut = areas(
+        surface_of(read(tmp_path, geometries=geometry(np.vstack([np.multiply(SQUARE, 9), *holes]), face)))
+    )
     assert (cut.sum(), cut.min() >= 0) == (81 - len(holes), True)
 
 
@@ -68,11 +83,15 @@ def test_accessors_skip_and_inputs_share_offsets(tmp_path):
     assert_allclose(surface.colours[0], [1, 0, 0.214, 1], atol=1e-3)
 
 
-@pytest.mark.parametrize(("kind", "names"), [("Name", ["A", "B"]), ("IDREF", ["a", "b"]), ("Name", ["a", "b"])])
+@pytest.mark.parametrize(
+    ("kind", "names"), [("Name", ["A", "B"]), ("IDREF", ["a", "b"]), ("Name", ["a", "b"])]
+)
 def test_a_skin_follows_the_formula(tmp_path, kind, names):
     binds, pulls = [compose((-1, 0, 0)), np.eye(4)], [{0: 2.0}, {0: 0.5, 1: 0.5}, {-1: 0.5, 1: 0.5}]
     scene = joint("a", "1 0 3", joint("b", "0 4 0")) + SKINNED.replace("<inst", "<scale>5 5 5</scale><inst")
-    result = read(tmp_path, scene, controllers=skin(names, pulls, binds, "mesh", kind, compose(scale=(2, 2, 2))))
+    result = read(
+        tmp_path, scene, controllers=skin(names, pulls, binds, "mesh", kind, compose(scale=(2, 2, 2)))
+    )
     assert_allclose(posed(result).vertices(0), [[0, 0, 3], [2.5, 2, 3], [0.5, 4, 1.5]], atol=1e-6)
     assert [node.options.joint for node in nodes_of(result)] == [True, True, False]
 
@@ -100,7 +119,9 @@ def test_each_instance_of_a_character_has_its_own_joints(tmp_path):
 
 
 def test_joint_names_with_spaces_and_a_missing_joint(tmp_path):
-    result = read(tmp_path, joint("a b", "0 0 1") + SKINNED, controllers=skin(["a b", "gone"], [{0: 1}, {1: 1}, {}]))
+    result = read(
+        tmp_path, joint("a b", "0 0 1") + SKINNED, controllers=skin(["a b", "gone"], [{0: 1}, {1: 1}, {}])
+    )
     assert posed(result).vertices(0)[:, 2].tolist() == [1, 0, 0]
     assert "'gone'" in result.warnings[0]
 

@@ -5,7 +5,21 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.core.formats.collada_samples import CORNER, DRESS, SHOWN, animation, collada, effect, geometry, morph, posed, puppet, read, skin, source
+from tests.core.formats.collada_samples import (
+    CORNER,
+    DRESS,
+    SHOWN,
+    animation,
+    collada,
+    effect,
+    geometry,
+    morph,
+    posed,
+    puppet,
+    read,
+    skin,
+    source,
+)
 from tests.core.formats.samples import material_of, nodes_of, opened, picture, tracks_of
 from tweenery.errors import ReadError
 
@@ -75,7 +89,9 @@ def test_a_file_of_parts_shows_them(tmp_path):
     ],
 )
 def test_cameras(tmp_path, kind, values, field, value):
-    (node,) = nodes_of(read(tmp_path, '<node><instance_camera url="#c"/></node>', cameras=camera(kind, values)))
+    (node,) = nodes_of(
+        read(tmp_path, '<node><instance_camera url="#c"/></node>', cameras=camera(kind, values))
+    )
     assert (node.model.projection, getattr(node.model, field)) == (kind, pytest.approx(value))
 
 
@@ -92,17 +108,25 @@ def test_a_lamp_is_as_bright_on_the_shapes_as_the_file_says(tmp_path):
     lamp = """<light id="l"><technique_common><spot><color sid="c">1 0.5 0</color>
     <linear_attenuation>0.1</linear_attenuation><falloff_angle>50</falloff_angle></spot></technique_common></light>"""
     scene = SHOWN + '<node><translate>0.5 0.5 10</translate><instance_light url="#l"/></node>'
-    result = read(tmp_path, scene, '<unit meter="0.1"/>', lights=lamp, animations=animation("l/c.B", [0, 2], [0, 1]))
+    result = read(
+        tmp_path, scene, '<unit meter="0.1"/>', lights=lamp, animations=animation("l/c.B", [0, 2], [0, 1])
+    )
     node = nodes_of(result)[1]
     light = posed(result, 1).animated(node.id, node.model)
-    assert (light.colour, light.intensity, light.outer_cone) == ((1, 0.5, 0.5), pytest.approx(math.pi / 2), 25)
+    assert (light.colour, light.intensity, light.outer_cone) == (
+        (1, 0.5, 0.5),
+        pytest.approx(math.pi / 2),
+        25,
+    )
 
 
 @pytest.mark.parametrize("shader", ["phong", "blinn", "lambert", "constant"])
 def test_colours_by_value_and_by_parameter(tmp_path, shader):
     values = '<emission><color>0 1 0 1</color></emission><diffuse><param ref="tint"/></diffuse>'
     parameter = '<newparam sid="tint"><float4>1 0 0 1</float4></newparam>'
-    material = material_of(dressed(tmp_path, effect(values, shader, parameter, "<double_sided>1</double_sided>")))
+    material = material_of(
+        dressed(tmp_path, effect(values, shader, parameter, "<double_sided>1</double_sided>"))
+    )
     assert (material.unlit, material.double_sided) == (shader == "constant", True)
     assert material.base_colour == ((0, 1, 0) if material.unlit else (1, 0, 0))
 
@@ -150,14 +174,25 @@ def test_a_fade_keeps_its_keys(tmp_path):
 )
 def test_textures(tmp_path, version, image):
     (tmp_path / "my skin.png").write_bytes(picture())
-    sets = "".join(f'<input semantic="TEXCOORD" source="#uv" offset="0" set="{number}"/>' for number in (3, 7))
+    sets = "".join(
+        f'<input semantic="TEXCOORD" source="#uv" offset="0" set="{number}"/>' for number in (3, 7)
+    )
     face = f'{source("uv", [[0, 0]] * 3)}<triangles material="skin">{CORNER}{sets}<p>0 1 2</p></triangles>'
     values = f"<diffuse>{TEXTURE}</diffuse><transparent>{TEXTURE}</transparent>"
     effects = effect(values, "lambert", SAMPLERS[version], f"<bump>{TEXTURE}</bump>")
     material = material_of(
-        dressed(tmp_path, effects, geometries=geometry(primitives=face), images=f'<image id="image">{image}</image>')
+        dressed(
+            tmp_path,
+            effects,
+            geometries=geometry(primitives=face),
+            images=f'<image id="image">{image}</image>',
+        )
     )
-    assert (set(material.maps), material.base_colour, material.alpha_mode) == ({"base_colour", "normal"}, (1, 1, 1), "blend")
+    assert (set(material.maps), material.base_colour, material.alpha_mode) == (
+        {"base_colour", "normal"},
+        (1, 1, 1),
+        "blend",
+    )
     base = material.maps["base_colour"]
     assert (base.image.content, base.uv_set, base.wrap) == (picture(), 1, ("repeat", "clamp"))
 
@@ -165,19 +200,29 @@ def test_textures(tmp_path, version, image):
 def test_other_files_are_never_opened(tmp_path):
     (tmp_path / "other.dae").write_text(collada())
     (tmp_path / "names.dtd").write_text("this would be an error")
-    text = collada(SHOWN.replace("#mesh", "other.dae#mesh")).replace("?>", '?><!DOCTYPE COLLADA SYSTEM "names.dtd">')
+    text = collada(SHOWN.replace("#mesh", "other.dae#mesh")).replace(
+        "?>", '?><!DOCTYPE COLLADA SYSTEM "names.dtd">'
+    )
     result = opened(tmp_path / "model.dae", text)
-    assert (posed(result).bounds(), result.warnings) == (None, ("Links to other files are left out: 'other.dae#mesh'.",))
+    assert (posed(result).bounds(), result.warnings) == (
+        None,
+        ("Links to other files are left out: 'other.dae#mesh'.",),
+    )
 
 
 def test_a_namespace_prefix_and_a_declared_encoding(tmp_path):
     text = re.sub("<(/?)(?=[A-Za-z])", r"<\1c:", puppet()).replace("xmlns=", "xmlns:c=")
     clean = opened(tmp_path / "m.dae", puppet().replace("Café", "腰"))
-    assert opened(tmp_path / "m.dae", text.replace("Café", "腰").replace("utf-8", "Shift_JIS").encode("sjis")) == clean
+    assert (
+        opened(tmp_path / "m.dae", text.replace("Café", "腰").replace("utf-8", "Shift_JIS").encode("sjis"))
+        == clean
+    )
 
 
 def doubling(count):
-    return "".join(f'<node id="d{n}">' + f'<instance_node url="#d{n + 1}"/>' * 2 + "</node>" for n in range(count))
+    return "".join(
+        f'<node id="d{n}">' + f'<instance_node url="#d{n + 1}"/>' * 2 + "</node>" for n in range(count)
+    )
 
 
 FAULTS = {
@@ -191,7 +236,9 @@ FAULTS = {
     "<source>: vertex 1 is NaN": collada().replace(">0 0 0 1", ">0 0 0 -1.#IND"),
     "<matrix>: expected 16 numbers, found 3": collada("<node><matrix>1 2 3</matrix></node>"),
     "<unit>: a unit cannot be 0 metres": collada(asset='<unit meter="0"/>'),
-    "<node>: it has an instance of itself": collada('<node id="a"><node><instance_node url="#a"/></node></node>'),
+    "<node>: it has an instance of itself": collada(
+        '<node id="a"><node><instance_node url="#a"/></node></node>'
+    ),
     "more than 500,000 nodes": collada(doubling(60)),
     "nested more than 1,000 deep": collada("<node>" * 1001 + "</node>" * 1001),
     "<skin>: it is under another <skin> or itself": collada(

@@ -60,7 +60,9 @@ class Materials:
     @cached_property
     def _is_reversed(self) -> bool:
         """Whether <transparency> is 0 for solid things, as early writers have it. The standard has 1."""
-        shaders = (s for effect in self._document.library("effects", "effect") for s in effect.below(*_SHADERS))
+        shaders = (
+            s for effect in self._document.library("effects", "effect") for s in effect.below(*_SHADERS)
+        )
         amounts = {_Shading(shader, {}, self._keyed).unqualified_transparency() for shader in shaders}
         return 0 in amounts and 1 not in amounts
 
@@ -166,7 +168,9 @@ class _Shading:
     def unqualified_transparency(self) -> float | None:
         """Its number, if it is still and no mode says how to read it."""
         amount = Setting.of(self._given("transparency"), 1)
-        return amount.value if amount.element and amount.element not in self._keyed and not self.mode else None
+        return (
+            amount.value if amount.element and amount.element not in self._keyed and not self.mode else None
+        )
 
     def _colour(self, tag: str, usual: tuple[float, ...]) -> Setting:
         if (element := self._given(tag)) is None or not element.text:

@@ -22,7 +22,9 @@ class Sources:
 
     def inputs(self, user: Element) -> dict[str, Element]:
         """By semantic, the sources that an element's inputs link to. Broken links are left out."""
-        found = {name: self._document.optional(entry, "source", "source") for name, entry in _inputs(user).items()}
+        found = {
+            name: self._document.optional(entry, "source", "source") for name, entry in _inputs(user).items()
+        }
         return {semantic: source for semantic, source in found.items() if source}
 
     def needed(self, user: Element, *semantics: str) -> list[Element]:
