@@ -113,13 +113,14 @@ class MainWindow(QMainWindow):
         self.docks[panel].raise_()
 
     def reset_layout(self) -> None:
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
         for area, column in _LAYOUT.items():
             for first, *_ in column:
-                self.docks[first].setFloating(False)
                 self.addDockWidget(area, self.docks[first], Qt.Orientation.Vertical)
             for tabs in ([self.docks[title] for title in titles] for titles in column):
                 for before, dock in pairwise(tabs):
-                    dock.setFloating(False)
                     self.tabifyDockWidget(before, dock)
                 for dock in tabs:
                     dock.show()
@@ -169,7 +170,9 @@ class MainWindow(QMainWindow):
 
         for group in (
             buttons("file.open file.save edit.undo edit.redo"),
-            buttons("tool.select tool.move tool.rotate tool.scale tool.trackball tool.pivot tool.timing"),
+            buttons(
+                "tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing"
+            ),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
             [

@@ -38,13 +38,13 @@ def bind_constraints(editor: Editor, actions: Actions) -> None:
             "Let Go", constrain, carriers(editor.shot.nodes, editor.selection), ConstraintKind.ATTACH, None
         )
 
-    for kind in ConstraintKind:
+    for kind in _NAMES:
         actions.bind(f"constrain.{kind}", partial(add, kind))
     actions.bind("constrain.let_go", let_go, lambda: editor.selection)
 
 
 def constraint_rows(editor: Editor, rows: PropertyRows, node: Node) -> Iterator[Row]:
-    for constraint in node.constraints:
+    for constraint in (entry for entry in node.constraints if entry.kind in _NAMES):
         buttons = [
             Command(
                 "Remove this constraint",
