@@ -9,10 +9,10 @@ import numpy as np
 
 from tweenery.curves import Track
 from tweenery.curves.fitting import MAY_KEY
-from tweenery.curves.keys import SAME_TIME, distinct_times
+from tweenery.curves.keys import SAME_TIME, Interpolation, distinct_times
 from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
-from tweenery.values import Floats
+from tweenery.values import Bools, Floats
 
 LIKENESS = 1e-4
 """The tolerance of baking: a share of a value's size, or for a rotation, radians."""
@@ -71,6 +71,17 @@ def _unbroken_parts(matrices: Floats) -> transforms.Parts:
     flips = np.where(is_flip[:, None] & (agreement < 0), -1.0, 1.0)
     signs = np.cumprod(np.vstack([np.ones(3), flips]), axis=0)
     return transforms.Parts(translations, rotations * signs[:, None], scales * signs)
+
+
+def changing(track: Track) -> Bools:
+    """For each channel, whether it is ever other than at the first key."""
+    moves: Bools = (track.values != track.values[0]).any(0)
+    return moves if track.slopes is None else moves | track.slopes.any((0, 1))
+
+
+def held(track: Track) -> Track:
+    """Its first key alone."""
+    return Track(track.times[:1].copy(), track.values[:1].copy(), np.full(1, Interpolation.LINEAR, np.uint8))
 
 
 def baked_rate(timelines: Iterable[Floats]) -> Fraction | None:

@@ -4,7 +4,9 @@ import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+from tweenery.errors import ReadError
 from tweenery.scene.project import Project
 
 STUDIO_BESIDE_LIGHTS = 0.4
@@ -49,6 +51,13 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def content_within(path: Path, limit: int) -> bytes:
+    """A file's bytes, unless it has more than `limit`."""
+    if (size := path.stat().st_size) > limit:
+        raise ReadError(f"it has {size:,} bytes, and the limit for its format is {limit / 2**30:g} GiB")
+    return path.read_bytes()
 
 
 def listed(names: Iterable[str]) -> str:

@@ -27,6 +27,8 @@ FORMATS = (
     PROJECT,
     Format("glTF", (".glb", ".gltf"), "tweenery.formats.gltf.reader"),
     Format("COLLADA", (".dae",), "tweenery.formats.collada.reader"),
+    Format("FBX", (".fbx",), "tweenery.formats.fbx.reader"),
+    Format("BVH", (".bvh",), "tweenery.formats.bvh.reader"),
     Format("Wavefront OBJ", (".obj",), "tweenery.formats.obj"),
     Format("STL", (".stl",), "tweenery.formats.stl"),
     Format("PLY", (".ply",), "tweenery.formats.ply"),

@@ -1,0 +1,1 @@
+"""Biovision motion capture files."""
