@@ -5,14 +5,15 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from tweenery.formats.collada.elements import Element, parsed
-from tweenery.formats.reading import Warnings, quoted
+from tweenery.formats.reading import Warnings, content_within, quoted
 
+_LARGEST_FILE = 2**30
 _FREE_BYTES, _MOST_GROWTH = 256 * 2**20, 256
 
 
 class Document:
     def __init__(self, path: Path, warnings: Warnings) -> None:
-        content = path.read_bytes()
+        content = content_within(path, _LARGEST_FILE)
         self.path, self.warnings, self.root = path, warnings, parsed(content)
         if self.root.tag != "COLLADA":
             raise self.root.fault("expected <COLLADA>, so this is some other kind of XML")

@@ -44,7 +44,9 @@ class Samplers:
         return self._tracks[sampler, width]
 
     def _read(self, sampler: Element, width: int) -> list[Track]:
-        clock, output = self._sources.needed(sampler, "INPUT", "OUTPUT")
+        inputs = self._sources.inputs(sampler)
+        if not ((clock := inputs.get("INPUT")) and (output := inputs.get("OUTPUT"))):
+            return []
         given, numbers = self._sources.rows(clock)[:, 0], self._sources.rows(output, width)
         if not (count := len(given)):
             return []
@@ -64,7 +66,7 @@ class Samplers:
         if not len(rows):
             return []
         before, after = (_behaviour(sampler, clock, side) for side in ("pre", "post"))
-        tracks = self._interpolated(timeline, values, rows, self._sources.inputs(sampler))
+        tracks = self._interpolated(timeline, values, rows, inputs)
         if before is after is Extrapolation.HOLD:
             return tracks
         return [replace(track, before=before, after=after) for track in tracks]
