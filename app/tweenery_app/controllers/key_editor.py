@@ -98,7 +98,7 @@ class KeyEditor(QObject):
         self.panel.rows.show_sheet(sheet)
         plot.show_sheet(sheet)
         plot.show_time(editor.time)
-        if self._framed != (frames := editor.shown_frames):
+        if self._framed != (frames := editor.shown_frames) and self._earlier is None:
             self._framed = frames
             plot.show_times(*self._shown_times())
         if plot is self.panel.curves and self._earlier is None:
