@@ -49,7 +49,8 @@ def animation(target, times, values, kinds="LINEAR", tangents=(), identity="move
         sources += source("in", tangents[0]) + source("out", tangents[1])
         links += inputs(IN_TANGENT="in", OUT_TANGENT="out")
     return f"""<animation id="{identity}" name="{identity}">{sources}
-<sampler id="sampler" {attributes}>{links}</sampler><channel source="#sampler" target="{target}"/></animation>"""
+<sampler id="sampler" {attributes}>{links}</sampler>
+<channel source="#sampler" target="{target}"/></animation>"""
 
 
 def skin(joints, pulls, binds=None, of="mesh", kind="Name", bind_shape=None):

@@ -198,6 +198,11 @@ def test_behaviour_after_the_keys(tmp_path, name, value):
     assert tracks_of(result)["translation"].sample(1.25) == value
 
 
+def test_a_sampler_with_no_keys_leaves_the_model_still(tmp_path):
+    result = read(tmp_path, MOVER, animations=animation("n/t.X", [0], [1]).replace("#times", "#lost"))
+    assert (result.project.listed_clips(), "no usable key" in result.warnings[-1]) == ([], True)
+
+
 def test_keys_are_repaired(tmp_path):
     result = read(tmp_path, MOVER, animations=animation("n/t.X", [2, 0, 1], [4, 0, np.nan]))
     assert (tracks_of(result)["translation"].sample(1), len(result.warnings)) == (2, 2)
@@ -205,7 +210,8 @@ def test_keys_are_repaired(tmp_path):
 
 def test_clips_are_ranges_at_the_files_own_times(tmp_path):
     clips = "".join(
-        f'<animation_clip name="{start}" start="{start}" end="{end}"><instance_animation url="#move"/></animation_clip>'
+        f'<animation_clip name="{start}" start="{start}" end="{end}">'
+        '<instance_animation url="#move"/></animation_clip>'
         for start, end in [(0, 1), (1.5, 6)]
     )
     keys = animation("n/t.X", [0, 4], [0, 8]) + animation("n/t.Y", [0, 1], [5, 5], identity="spare")
@@ -217,15 +223,17 @@ def test_clips_are_ranges_at_the_files_own_times(tmp_path):
 
 
 @pytest.mark.parametrize(("times", "clips"), [([0, 1], ["move", "other"]), ([2, 3], ["Animation"])])
-def test_animations_of_one_number_are_rivals_only_at_the_same_times(tmp_path, times, clips):
+@pytest.mark.parametrize("wrapping", ["{}", "<animation>{}</animation>"])
+def test_animations_of_one_number_are_rivals_only_at_the_same_times(tmp_path, times, clips, wrapping):
     keys = animation("n/t.X", [0, 1], [0, 1]) + animation("n/t.X", times, [2, 3], identity="other")
-    result = read(tmp_path, MOVER, animations=keys)
+    result = read(tmp_path, MOVER, animations=wrapping.format(keys))
     assert [result.project.clips[clip].name for clip in result.project.listed_clips()] == clips
     assert len(tracks_of(result)["translation"]) == 4 / len(clips)
 
 
 def test_visibility(tmp_path):
-    node = '<node id="n"><extra><technique profile="FCOLLADA"><visibility>0</visibility></technique></extra></node>'
+    hidden = '<extra><technique profile="FCOLLADA"><visibility>0</visibility></technique></extra>'
+    node = f'<node id="n">{hidden}</node>'
     result = read(tmp_path, node, animations=animation("n/visibility", [0, 1], [1, 0]))
     assert [nodes_of(result)[0].visible, *(posed(result, time).visible[0] for time in (0.9, 1))] == [0, 1, 0]
 

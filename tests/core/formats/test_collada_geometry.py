@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 
 from tests.core.formats.collada_samples import (
     CORNER,
+    animation,
     geometry,
     inputs,
     listed,
@@ -12,7 +13,6 @@ from tests.core.formats.collada_samples import (
     read,
     skin,
     source,
-    animation,
 )
 from tests.core.formats.samples import L_SHAPE, TRIANGLE, areas, nodes_of, surface_of
 from tweenery.spatial.transforms import compose
@@ -74,7 +74,8 @@ def test_accessors_skip_and_inputs_share_offsets(tmp_path):
     <technique_common><accessor source="#mixed" offset="1" count="2" stride="4">
     <param name="S" type="float"/><param type="float"/><param name="T" type="float"/>
     </accessor></technique_common></source>"""
-    face = f"""{mixed}{source("normals", [[0, 0, 2], [0, 2, 0]])}{source("colours", [[1, 0, 0.5]] * 3)}<triangles>
+    face = f"""{mixed}{source("normals", [[0, 0, 2], [0, 2, 0]])}
+    {source("colours", [[1, 0, 0.5]] * 3)}<triangles>
     {inputs(VERTEX="vertices", TEXTANGENT="nothing", NORMAL="normals")}{inputs(COLOR="colours")}
     <input semantic="TEXCOORD" source="#uv" offset="2"/><p>0 7 0 1 7 1 2 7 0</p></triangles>"""
     surface = surface_of(read(tmp_path, geometries=geometry(primitives=face)))

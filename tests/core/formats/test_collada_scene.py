@@ -26,7 +26,8 @@ from tweenery.errors import ReadError
 TEXTURE = '<texture texture="sampler" texcoord="UV"/>'
 SAMPLERS = {
     "1.4": '<newparam sid="surface"><surface><init_from>image</init_from></surface></newparam>'
-    '<newparam sid="sampler"><sampler2D><source>surface</source><wrap_t>CLAMP</wrap_t></sampler2D></newparam>',
+    '<newparam sid="sampler"><sampler2D><source>surface</source><wrap_t>CLAMP</wrap_t>'
+    "</sampler2D></newparam>",
     "1.5": '<newparam sid="sampler"><sampler2D><instance_image url="#image"/><wrap_t>CLAMP</wrap_t>'
     "</sampler2D></newparam>",
 }
@@ -38,8 +39,12 @@ def dressed(folder, effects, **libraries):
     return read(folder, scene, effects=effects, materials=materials, **libraries)
 
 
+HOLED = picture([[(255, 0, 0, 0)]])
+
+
 def camera(kind, values):
-    return f'<camera id="c"><optics><technique_common><{kind}>{values}</{kind}></technique_common></optics></camera>'
+    lens = f"<{kind}>{values}</{kind}>"
+    return f'<camera id="c"><optics><technique_common>{lens}</technique_common></optics></camera>'
 
 
 @pytest.mark.parametrize(("axis", "place"), [("X", (0, 2.54, 0)), ("Y", (2.54, 0, 0)), ("Z", (2.54, 0, 0))])
@@ -154,6 +159,11 @@ def test_a_file_whose_solids_have_no_transparency_means_the_opposite(tmp_path):
     assert material_of(dressed(tmp_path, effects)).opacity == 0.75
 
 
+def test_a_damaged_material_is_no_reason_to_refuse_the_model(tmp_path):
+    result = dressed(tmp_path, effect("<shininess><float>high</float></shininess>"))
+    assert (material_of(result).name, "found 'high'" in result.warnings[0]) == ("material", True)
+
+
 def test_a_fade_keeps_its_keys(tmp_path):
     values = '<transparent opaque="RGB_ZERO"><color>1 1 1 1</color></transparent>'
     values += '<transparency><float sid="t">1</float></transparency>'
@@ -167,13 +177,13 @@ def test_a_fade_keeps_its_keys(tmp_path):
     [
         "<init_from>file:///C:/Art/My%20SKIN.png</init_from>",
         "<init_from><ref>my skin.png</ref></init_from>",
-        f'<init_from><hex format="PNG">{picture().hex(" ")}</hex></init_from>',
-        f"<data>{picture().hex()}</data>",
+        f'<init_from><hex format="PNG">{HOLED.hex(" ")}</hex></init_from>',
+        f"<data>{HOLED.hex()}</data>",
     ],
     ids=["path", "ref", "hex", "data"],
 )
 def test_textures(tmp_path, version, image):
-    (tmp_path / "my skin.png").write_bytes(picture())
+    (tmp_path / "my skin.png").write_bytes(HOLED)
     sets = "".join(
         f'<input semantic="TEXCOORD" source="#uv" offset="0" set="{number}"/>' for number in (3, 7)
     )
@@ -194,7 +204,7 @@ def test_textures(tmp_path, version, image):
         "blend",
     )
     base = material.maps["base_colour"]
-    assert (base.image.content, base.uv_set, base.wrap) == (picture(), 1, ("repeat", "clamp"))
+    assert (base.image.content, base.uv_set, base.wrap) == (HOLED, 1, ("repeat", "clamp"))
 
 
 def test_other_files_are_never_opened(tmp_path):
@@ -226,7 +236,7 @@ def doubling(count):
 
 
 FAULTS = {
-    "line 1: the file has XML entities": '<!DOCTYPE a [<!ENTITY b SYSTEM "model.dae">]><COLLADA>&b;</COLLADA>',
+    "line 1: the file has XML": '<!DOCTYPE a [<!ENTITY b SYSTEM "model.dae">]><COLLADA>&b;</COLLADA>',
     "expected <COLLADA>": "<svg/>",
     "line 6 <float_array>: its count is 90, but it holds 9": collada().replace('count="9"', 'count="90"'),
     "line 6 <float_array>: expected a number, found 'one'": collada().replace(">0 0 0 1", ">0 0 0 one"),
@@ -259,3 +269,8 @@ FAULTS = {
 def test_a_fault_is_named_with_its_place(tmp_path, fault):
     with pytest.raises(ReadError, match=re.escape(fault)):
         opened(tmp_path / "model.dae", FAULTS[fault])
+
+
+def test_decimal_commas_and_comments_among_numbers(tmp_path):
+    odd = puppet().replace("0.5", "0,5").replace("0 0 1 30", "0 0 <!-- about Z -->1 3E+001")
+    assert opened(tmp_path / "model.dae", odd) == opened(tmp_path / "model.dae", puppet())

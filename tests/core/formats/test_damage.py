@@ -2,13 +2,16 @@ import copy
 import random
 
 import pytest
+from lxml import etree
 
+from tests.core.formats.collada_samples import puppet
 from tests.core.formats.samples import L_SHAPE, TRIANGLE, binary_stl, character, opened, ply, text_stl
 from tweenery import Evaluator
 from tweenery.errors import ReadError
 
 FACES = [[4, 5, 0], range(6)]
 FILES = {
+    "m.dae": puppet().encode(),
     "m.glb": character().glb(),
     "m.gltf": character().text().encode(),
     "m.obj": b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 1\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1 -1/1/1\nl 1 2\n",
@@ -66,4 +69,22 @@ def test_any_value_anywhere_in_gltf_opens_or_is_refused(tmp_path):
         holder, key = chance.choice(list(members(file)))
         holder[key] = chance.choice(VALUES)
         outcomes.add(opens(tmp_path / "m.glb", file.glb()))
+    assert outcomes == {True, False}
+
+
+def test_any_change_to_any_element_of_collada_opens_or_is_refused(tmp_path):
+    chance, outcomes = random.Random(1), set()
+    for _ in range(100):
+        root = etree.fromstring(FILES["m.dae"])
+        for _ in range(2):
+            element, other = chance.choices(list(root.iterdescendants()), k=2)
+            word = chance.choice(["", "0", "-1", "2", "nan", "1e29", "1e-300", "9" * 12, "#skin", "STEP"])
+            if words := (element.text or "").split():
+                words[chance.randrange(len(words))] = word
+                element.text = " ".join(words)
+            elif element.attrib and chance.random() < 0.7:
+                element.set(chance.choice(element.keys()), word)
+            else:
+                element.getparent().replace(element, copy.deepcopy(other))
+        outcomes.add(opens(tmp_path / "m.dae", etree.tostring(root)))
     assert outcomes == {True, False}

@@ -2,11 +2,13 @@ import re
 
 import pytest
 
+from tests.core.formats.collada_samples import puppet
 from tests.core.formats.samples import TRIANGLE, character, material_of, opened, picture, ply, text_stl
 from tweenery.errors import ReadError
 from tweenery.formats import companions
 
 TEXTS = {
+    "dae": puppet(),
     "gltf": character().text(),
     "obj": "o Café\nv 0.0 0.0 0.0\nv 1.0 0.0 0.0\nv 0.0 1.0 0.0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n",
     "stl": text_stl("Café", [TRIANGLE]),

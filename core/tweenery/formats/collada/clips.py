@@ -67,32 +67,43 @@ class Clips:
         return _Clip(entry, entry.name or _UNNAMED, channels, start, end if end > start else None)
 
     def _undeclared(self, taken: set[Element]) -> list[_Clip]:
-        """All other channels play together. Animations that compete for a number are separate clips."""
-        groups: list[tuple[list[Element], list[Element]]] = []
+        """All other channels play together. Actions that compete for a number are separate clips."""
+        groups: list[list[_Clip]] = []
         claims: dict[tuple[Element, int], list[tuple[int, Track]]] = defaultdict(list)
         for animation in self._document.library("animations", "animation"):
-            if not (entries := [entry for entry in self._channels.within(animation) if entry not in taken]):
-                continue
-            channels = map(self._channels.all.__getitem__, entries)
-            wanted = [
-                (claims[c.element, index], track) for c in channels for index, track in c.tracks.items()
-            ]
-            self._document.reserve(256 * sum(len(held) for held, _ in wanted), animation)
-            rivals = {group for held, track in wanted for group, other in held if overlap(track, other)}
-            if (group := min(set(range(len(rivals) + 1)) - rivals)) == len(groups):
-                groups.append(([], []))
-            groups[group][0].append(animation)
-            groups[group][1].extend(entries)
-            for held, track in wanted:
-                held.append((group, track))
+            for action in self._actions(animation, taken):
+                wanted = [(claims[number], track) for number, track in map(self._claim, action.channels)]
+                self._document.reserve(64 * sum(len(held) for held, _ in wanted), animation)
+                rivals = {group for held, track in wanted for group, other in held if overlap(track, other)}
+                if (group := min(set(range(len(rivals) + 1)) - rivals)) == len(groups):
+                    groups.append([])
+                groups[group].append(action)
+                for held, track in wanted:
+                    held.append((group, track))
         return [
             _Clip(
-                animations[0],
-                (len(animations) == 1 and animations[0].get("name")) or _UNNAMED,
-                tuple(entries),
+                actions[0].entry,
+                (len({action.name for action in actions}) == 1 and actions[0].name) or _UNNAMED,
+                tuple(channel for action in actions for channel in action.channels),
             )
-            for animations, entries in groups
+            for actions in groups
         ]
+
+    def _actions(self, animation: Element, taken: set[Element]) -> list[_Clip]:
+        """An animation is one action, unless it keys a number twice. Then those in it go by their names."""
+        entries = [entry for entry in self._channels.within(animation) if entry not in taken]
+        is_one = len({self._claim(entry)[0] for entry in entries}) == len(entries)
+        named: dict[str, list[Element]] = defaultdict(list)
+        for entry in entries:
+            owner = animation if is_one else entry.parent or animation
+            named[owner.get("name")].append(entry)
+        return [_Clip(animation, name, tuple(channels)) for name, channels in named.items()]
+
+    def _claim(self, entry: Element) -> tuple[tuple[Element, int], Track]:
+        """The first number that a channel animates, with its track."""
+        channel = self._channels.all[entry]
+        index = min(channel.tracks)
+        return (channel.element, index), channel.tracks[index]
 
     def _trimmed(self, clip: _Clip, tracks: Tracks) -> Tracks:
         distinct = {id(track): track for track in tracks.values()}

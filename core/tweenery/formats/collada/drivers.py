@@ -13,6 +13,7 @@ from tweenery.formats import baking
 from tweenery.formats.collada.channels import Curves
 from tweenery.formats.collada.document import Document
 from tweenery.formats.collada.elements import LARGEST_NUMBER, Element
+from tweenery.formats.reading import quoted
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.builder import Tracks
 from tweenery.values import Floats, same
@@ -20,7 +21,7 @@ from tweenery.values import Floats, same
 OwnTracks = dict[tuple[str, int], Track]
 """By property and component."""
 
-_BYTES_A_TRACK, _BYTES_A_SAMPLE = 256, 256
+_BYTES_A_TRACK, _BYTES_A_SAMPLE = 256, 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +64,12 @@ class Oven:
         self.document.reserve(_BYTES_A_SAMPLE * len(times), user)
         return times
 
-    def report(self, name: str) -> None:
-        self.document.warnings.add("Animation that our keys cannot hold as it is was baked and reduced", name)
+    def report(self, user: Element) -> None:
+        """By the name of the node, camera, light or effect that the element is or belongs to."""
+        while user.tag != "node" and not user.get("id") and user.parent:
+            user = user.parent
+        cause = "Animation that our keys cannot hold as it is was baked and reduced"
+        self.document.warnings.add(cause, quoted(user.name))
 
 
 class Driver(Protocol):
@@ -119,7 +124,7 @@ class Formula:
                 continue
             if (track := next(filter(None, (_in_proportion(t, times, result) for t in given)), None)) is None:
                 track = behaving_like(baking.baked_values(times, result[:, None]), given)
-                oven.report(user.place)
+                oven.report(user)
             parts[component] = track
         return gathered(self.name, parts, results.shape[1])
 

@@ -95,7 +95,7 @@ class Geometries:
         return Part(primitive.get("material"), tuple(entry.number for entry in uv_inputs), values, assembled)
 
     def _inputs(self, primitive: Element) -> list[_Input]:
-        """Its own, then those that it shares through <vertices>. Empty and missing sources are passed over."""
+        """Its own, then those of <vertices>. Empty and missing sources are passed over."""
         own, shared = [], []
         for entry in primitive.children("input"):
             if (semantic := entry.get("semantic").upper()) == "VERTEX":

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tweenery.errors import ReadError
 from tweenery.formats import stills
 from tweenery.formats.collada.channels import Keyed
 from tweenery.formats.collada.document import Document
@@ -45,13 +46,13 @@ class Materials:
             if (look := (plain.base_colour, plain.alpha_mode)) not in self._ids:
                 self._ids[look] = self._builder.add_material(plain)
             return self._ids[look]
-        uv_sets = {}
-        for link in binding.children("bind_vertex_input") if binding else ():
-            numbers = [str(number) for number in part.uv_sets]
-            if link.get("input_set") in numbers[1:] and link.get("input_set") != numbers[0]:
-                uv_sets[link.get("semantic")] = numbers.index(link.get("input_set"))
+        uv_sets = _uv_sets(binding, part) if binding else {}
         if (key := (entry, frozenset(uv_sets.items()), double_sided)) not in self._ids:
-            material, formulas = self._read(entry, uv_sets)
+            try:
+                material, formulas = self._read(entry, uv_sets)
+            except ReadError as error:
+                self._document.warnings.add("Damaged materials are shown plain", str(error))
+                material, formulas = Material(entry.name), []
             material = replace(material, double_sided=material.double_sided or double_sided)
             self._ids[key] = self._builder.add_material(material)
             self._drivers.add(self._ids[key], formulas)
@@ -82,7 +83,10 @@ class Materials:
         shading = _Shading(shader, parameters, self._keyed)
         maps = self._maps(effect, shading, uv_sets)
         formulas = shading.formulas(maps, self._is_reversed)
-        is_blended = MapRole.OPACITY in maps
+        kept = without_double_alpha(maps)
+        is_blended = MapRole.OPACITY in kept or (
+            kept != maps and self._textures.has_holes(maps[MapRole.OPACITY].image)
+        )
         material = Material(
             entry.name,
             alpha_mode=AlphaMode.BLEND if is_blended else AlphaMode.OPAQUE,
@@ -90,7 +94,7 @@ class Materials:
                 flag.is_true() for holder in (entry, effect) for flag in holder.below("double_sided")
             ),
             unlit=shader.tag == "constant",
-            maps=without_double_alpha(maps),
+            maps=kept,
         )
         for formula in formulas:
             material = written(material, formula.name, formula.rest)
@@ -167,7 +171,10 @@ class _Shading:
 
     def unqualified_transparency(self) -> float | None:
         """Its number, if it is still and no mode says how to read it."""
-        amount = Setting.of(self._given("transparency"), 1)
+        try:
+            amount = Setting.of(self._given("transparency"), 1)
+        except ReadError:  # It is reported with its own material.
+            return None
         return (
             amount.value if amount.element and amount.element not in self._keyed and not self.mode else None
         )
@@ -183,6 +190,13 @@ class _Shading:
         if holder and (reference := holder.child("param")):
             holder = self.parameters.get(reference.get("ref"))
         return holder and holder.child("color", "float", "float3", "float4")
+
+
+def _uv_sets(binding: Element, part: Part) -> dict[str, int]:
+    """By the name that the effect gives it, each set of texture coordinates other than the part's first."""
+    places = {str(number): part.uv_sets.index(number) for number in part.uv_sets}
+    links = binding.children("bind_vertex_input")
+    return {link.get("semantic"): place for link in links if (place := places.get(link.get("input_set")))}
 
 
 def _roughness(shininess: Floats) -> Floats:

@@ -21,6 +21,8 @@ from tweenery.spatial.euler import DEFAULT_ORDER, RotationOrder
 from tweenery.spatial.transforms import IDENTITY
 from tweenery.values import Bools, Floats
 
+_BYTES_A_STEP = 32
+"""What sampling one step at one time is counted as."""
 _POSITION = 3, 7, 11
 """Where it stands among a matrix's numbers."""
 _LEAST_SHEAR, _VISIBLE_SHEAR = 1e-4, 2e-3
@@ -48,10 +50,9 @@ class Whole:
             cells = self.steps[0].setting.tracks(curves)
             position = {axis: cells[index] for axis, index in enumerate(_POSITION) if index in cells}
             given = [track for index, track in cells.items() if index < 12 and index not in _POSITION]
-            if not any(track.slopes is not None and np.ptp(track.values) for track in given):
-                return gathered("translation", position, 3) | self._keyed(curves, given, oven)
+            return gathered("translation", position, 3) | self._keyed(curves, given, oven)
         times = oven.times(given, self.element)
-        oven.report(quoted(self.element.name))
+        oven.report(self.element)
         baked = baking.baked_transform(times, self._sampled(curves, times, oven), self.rest.order)
         return {(name, WHOLE): behaving_like(track, given) for name, track in baked.items()}
 
@@ -61,6 +62,9 @@ class Whole:
             return {}
         times = distinct_times(track.times for track in given)
         changing = [track for track in given if np.ptp(track.values)] or given
+        if any(track.slopes is not None and np.ptp(track.values) for track in changing):
+            cause = "Matrix keys turn and scale evenly, whatever their handles"
+            oven.document.warnings.add(cause, quoted(self.element.name))
         holds = reduce(np.logical_and, (_holds(track, times) for track in changing))
         kinds = np.where(holds, Interpolation.STEP, Interpolation.LINEAR).astype(np.uint8)
         _, rotations, scales = transforms.decompose(self._sampled(curves, times, oven))
@@ -75,7 +79,7 @@ class Whole:
         }
 
     def _sampled(self, curves: Curves, times: Floats, oven: Oven) -> Floats:
-        oven.document.reserve(IDENTITY.nbytes * len(times) * len(self.steps), self.element)
+        oven.document.reserve(_BYTES_A_STEP * len(times) * len(self.steps), self.element)
         parts = [step.matrices(step.setting.sampled(curves, times)) for step in self.steps]
         matrices = product([*parts, self.unshear], self.element)
         if _are_sheared(matrices, _VISIBLE_SHEAR).any():

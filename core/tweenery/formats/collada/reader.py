@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tweenery.errors import SceneError
+from tweenery.errors import TweeneryError
 from tweenery.formats.baking import baked_rate
 from tweenery.formats.collada.blender import spell_out_matrices
 from tweenery.formats.collada.channels import Channels
@@ -91,6 +91,6 @@ def _space_of(asset: Element, outer: tuple[float, UpAxis]) -> tuple[float, UpAxi
 def _stated_rate(document: Document) -> Fraction | None:
     """The standard has no frame rate, but several programs add theirs."""
     for entry in document.root.below("frame_rate", "frameRate", "framerate", "fps"):
-        with suppress(SceneError):
+        with suppress(TweeneryError):
             return parse_rate(f"{entry.finite(1)[0]:.6f}") if entry.text else None
     return None

@@ -82,6 +82,8 @@ class Sources:
         offset, stride = accessor.whole("offset", 0), accessor.whole("stride", 1) or 1
         if not (count := accessor.whole("count", length // stride)):
             return np.empty((0, width), np.int64)
+        if count == length:  # Some writers count the values, and not the rows.
+            count = max(length // stride, 1)
         columns = _columns(accessor, stride, width)
         if (end := offset + (count - 1) * stride + columns[-1] + 1) > length:
             raise accessor.fault(f"its {count} rows need {end} values, but its array holds {length}")

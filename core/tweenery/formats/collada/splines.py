@@ -49,7 +49,8 @@ def tracks(
     spans, climbs = _gaps(times, 1)[..., None], _gaps(values, 0)
     straight = _Arms(np.broadcast_to(spans / 3, climbs.shape), climbs / 3)
     smooth = _Arms(*(np.repeat(part.mean(1, keepdims=True), 2, 1) for part in straight))
-    is_hermite, is_inner = np.isin(sides, (Kind.HERMITE, Kind.CARDINAL)), (sides == Kind.BSPLINE).all(1)
+    is_hermite = (sides == Kind.HERMITE) | (sides == Kind.CARDINAL)
+    is_inner = (sides == Kind.BSPLINE).all(1)
     arms = straight.where(is_hermite | is_inner[:, None], smooth)
     if tangents is not None:
         reaches = tangents[..., 0] / 3 if tangents.shape[3] == 2 else straight.reaches
@@ -98,7 +99,8 @@ def _bezier(times: Floats, values: Floats, tangents: Floats, straight: _Arms, wr
 def _gaps(column: Floats, lone: float) -> Floats:
     """(keys, 2, ...) the change from the key before and to the key after. An end repeats its one gap."""
     gaps = np.diff(column, axis=0) if len(column) > 1 else np.full_like(column, lone)
-    return np.stack([np.r_[gaps[:1], gaps], np.r_[gaps, gaps[-1:]]], 1)[: len(column)]
+    padded = np.concatenate([gaps[:1], gaps, gaps[-1:]])
+    return np.stack([padded[:-1], padded[1:]], 1)[: len(column)]
 
 
 def _slopes_and_weights(times: Floats, arms: _Arms) -> tuple[Floats, Floats]:

@@ -23,6 +23,7 @@ class Textures:
         self._images: dict[Element, Image | None] = {}
         self.as_normals: Callable[[Image], Image] = cache(maps.as_normals)
         self.inverted: Callable[[Image], Image] = cache(_inverted)
+        self.has_holes: Callable[[Image], bool] = cache(_has_holes)
 
     def map(self, texture: Element, parameters: Mapping[str, Element], uv_set: int) -> TextureMap | None:
         """`parameters` are the effect's, by name. Many writers skip them and name the image itself."""
@@ -71,6 +72,15 @@ class Textures:
                 return None
         link = next(entry.below("ref"), None) or next(entry.below("init_from"), None)
         return self._pictures.from_file(self._document.path.parent, link.text if link else entry.name)
+
+
+def _has_holes(image: Image) -> bool:
+    """Whether any of it is less than opaque."""
+    picture = image.decoded()
+    return picture.has_transparency_data and picture.convert("RGBA").getchannel("A").getextrema() != (
+        255,
+        255,
+    )
 
 
 def _inverted(image: Image) -> Image:
