@@ -63,7 +63,8 @@ def skin(joints, pulls, binds=None, of="mesh", kind="Name", bind_shape=None):
 <joints>{inputs(JOINT="joints", INV_BIND_MATRIX="binds")}</joints>
 <vertex_weights count="{len(pulls)}">{inputs(JOINT="joints", WEIGHT="pulls")}
 <vcount>{listed([len(point) for point in pulls])}</vcount>
-<v>{listed([(joint, index) for index, (joint, _) in enumerate(pairs)])}</v></vertex_weights></skin></controller>"""
+<v>{listed([(joint, index) for index, (joint, _) in enumerate(pairs)])}</v>
+</vertex_weights></skin></controller>"""
 
 
 def morph(targets, weights, method="NORMALIZED"):
@@ -103,7 +104,8 @@ def posed(result, time=0.0):
 def puppet():
     """A little of everything."""
     normals = f'{source("normals", [[0.0, 0.0, 1.0]])}<polylist material="skin" count="1">'
-    polygon = f"{normals}{inputs(VERTEX='vertices', NORMAL='normals')}<vcount>3</vcount><p>0 0 1 0 2 0</p></polylist>"
+    polygon = normals + inputs(VERTEX="vertices", NORMAL="normals")
+    polygon += "<vcount>3</vcount><p>0 0 1 0 2 0</p></polylist>"
     holed = f"<polygons count='1'>{CORNER}<ph><p>0 1 2</p><h>0 1 2</h></ph></polygons>"
     tangents = [[-0.5, 0.0], [0.5, 80.0]], [[0.25, 5.0], [1.5, 90.0]]
     return collada(
