@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from tweenery.curves import Track
-from tweenery.curves.fitting import MAY_KEY
+from tweenery.curves.fitting import HOLDS, MAY_KEY
 from tweenery.curves.keys import SAME_TIME, Interpolation, distinct_times
 from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
@@ -48,7 +48,9 @@ def baked_values(
         tolerance = LIKENESS * float(np.abs(values).max())
     if np.linalg.norm(values - values[0], axis=1).max() <= tolerance:
         return Track.from_keys(times[:1], values[:1], "linear", spherical=spherical)
-    return Track.fitted(times, values, tolerance, np.full(len(times), MAY_KEY), spherical)
+    # A cubic that was fitted through both sides of a jump would swing far out between the samples.
+    is_jump = (np.diff(times) < 3 * SAME_TIME) & (np.linalg.norm(np.diff(values, axis=0), axis=1) > tolerance)
+    return Track.fitted(times, values, tolerance, MAY_KEY | np.r_[is_jump, False] * HOLDS, spherical)
 
 
 def baked_transform(times: Floats, matrices: Floats, order: RotationOrder) -> dict[str, Track]:

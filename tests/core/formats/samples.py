@@ -15,6 +15,34 @@ TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
 L_SHAPE = [[2, 1, 0], [1, 1, 0], [1, 2, 0], [0, 2, 0], [0, 0, 0], [2, 0, 0]]
 """Anticlockwise, of area 3, and begun where a fan would cover the notch."""
 
+BVH = """HIERARCHY
+ROOT rig:Hips
+{
+  OFFSET 0.0 0.0 0.0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT Left Café
+  {
+    OFFSET 1.0 -2.0 0.0
+    CHANNELS 3 Xrotation Yrotation Zrotation
+    End Site
+    {
+      OFFSET 0.0 -2.5 0.0
+    }
+  }
+}
+ROOT Prop
+{
+  OFFSET 3.0 0.0 0.0
+  CHANNELS 1 Yposition
+}
+MOTION
+Frames: 3
+Frame Time: 0.04
+0.0 4.5 0.0 0.0 0.0 0.0 0.0 0.0 0.0 1.0
+0.5 4.0 -1.0 10.0 -20.0 170.0 45.0 0.0 0.0 2.0
+1.0 4.5 -2.0 20.0 -30.0 -170.0 90.0 0.0 0.0 4
+"""
+
 _COMPONENT_TYPES = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 

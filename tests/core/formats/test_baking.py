@@ -34,8 +34,8 @@ def test_what_does_not_change_gets_one_key():
 
 def test_a_jump_stays_a_jump():
     times = sample_times([np.array([0.0, 1.0, 2.0])], 24, jumps=np.array([1.0]))
-    track = baked_values(times, (times >= 1)[:, None] * 5.0)
-    assert track.sample([0.5, 0.999, 1.0, 1.5])[:, 0] == pytest.approx([0, 0, 5, 5])
+    track, between = baked_values(times, ((times >= 1) * 5 + np.sin(times))[:, None]), np.arange(2000) / 1000
+    assert track.sample(between)[:, 0] == pytest.approx((between >= 1) * 5 + np.sin(between), abs=1e-3)
 
 
 def test_keys_far_apart_are_sampled_thinly():

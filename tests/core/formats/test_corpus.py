@@ -6,7 +6,7 @@ import pytest
 
 @pytest.mark.parametrize("options", [[], ["--through", "tweenery"]], ids=["directly", "saved and reopened"])
 def test_real_files_pose_as_their_reference_answers_say(corpus, options):
-    folders = [corpus / name for name in ("gltf", "obj", "stl", "ply")]
+    folders = [corpus / name for name in ("gltf", "fbx", "bvh", "obj", "stl", "ply")]
     command = [sys.executable, corpus / "check.py", *folders, *options]
     check = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (check.returncode, check.stderr) == (0, ""), check.stdout

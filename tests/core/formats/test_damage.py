@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tests.core.formats.samples import L_SHAPE, TRIANGLE, binary_stl, character, opened, ply, text_stl
+from tests.core.formats.samples import BVH, L_SHAPE, TRIANGLE, binary_stl, character, opened, ply, text_stl
 from tweenery import Evaluator
 from tweenery.errors import ReadError
 
@@ -12,6 +12,7 @@ FILES = {
     "m.glb": character().glb(),
     "m.gltf": character().text().encode(),
     "m.obj": b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 1\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1 -1/1/1\nl 1 2\n",
+    "m.bvh": BVH.encode(),
     "text.stl": text_stl("", [TRIANGLE] * 2).encode(),
     "binary.stl": binary_stl([TRIANGLE] * 2, b"solid"),
     "text.ply": ply(L_SHAPE, FACES),
@@ -45,7 +46,7 @@ def members(holder):
             yield from members(value)
 
 
-@pytest.mark.parametrize("name", sorted(FILES.keys() - {"m.obj"}))
+@pytest.mark.parametrize("name", sorted(FILES.keys() - {"m.obj", "m.bvh"}))
 def test_a_file_that_is_cut_off_is_refused(tmp_path, name):
     content = FILES[name]
     lengths = range(1, len(content.rstrip()), 1 + len(content) // 300)

@@ -2,12 +2,15 @@ import re
 
 import pytest
 
-from tests.core.formats.samples import TRIANGLE, character, material_of, opened, picture, ply, text_stl
+from tests.core.formats.fbx_samples import figure
+from tests.core.formats.samples import BVH, TRIANGLE, character, material_of, opened, picture, ply, text_stl
 from tweenery.errors import ReadError
 from tweenery.formats import companions
 
 TEXTS = {
     "gltf": character().text(),
+    "bvh": BVH,
+    "fbx": figure().text(),
     "obj": "o Café\nv 0.0 0.0 0.0\nv 1.0 0.0 0.0\nv 0.0 1.0 0.0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n",
     "stl": text_stl("Café", [TRIANGLE]),
     "ply": ply(TRIANGLE, [[0, 1, 2]]).decode(),
@@ -33,7 +36,7 @@ def test_however_text_is_saved_it_reads_the_same(tmp_path, extension, saving):
 
 
 @pytest.mark.parametrize("spelling", [r"\1,\2", r"+\1\2E-001"])
-@pytest.mark.parametrize("extension", ["obj", "stl", "ply"])
+@pytest.mark.parametrize("extension", ["bvh", "obj", "stl", "ply"])
 def test_decimal_commas_and_exponents(tmp_path, extension, spelling):
     path = tmp_path / f"m.{extension}"
     assert opened(path, re.sub(r"(\d)\.(\d)", spelling, TEXTS[extension])) == opened(path, TEXTS[extension])

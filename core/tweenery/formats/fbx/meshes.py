@@ -43,8 +43,6 @@ def _geometry(record: records.Mesh, name: str, placing: Floats, warnings: Warnin
     if not (finite := np.isfinite(positions.astype(np.float32)).all(1)).all():
         raise ReadError(f"point {finite.argmin()} is NaN, infinite or too large")
     used = np.asarray(record.corners).astype(np.int64)
-    if (stray := used >= len(positions)).any():
-        raise ReadError(f"polygon corner {stray.argmax()} is at none of its {len(positions)} points")
     linear = placing[:3, :3]
     for_normals = transforms.inverse(placing)[:3, :3]
     moves, turns = morphs.offsets(record, len(positions))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tweenery.curves.keys import distinct_times
+from tweenery.curves.keys import SAME_TIME, distinct_times
 from tweenery.errors import ReadError
 from tweenery.formats.fbx import motions
 from tweenery.formats.fbx.takes import Take
@@ -84,8 +84,11 @@ def _shares(weights: Floats, channel: records.BlendChannel) -> Floats:
 
 def _with_crossings(times: Floats, weights: Floats, knots: list[float]) -> Floats:
     """The shares have a kink wherever the weight passes a shape."""
-    found = [times]
+    found = [np.empty(0)]
     for knot in knots:
         at = np.flatnonzero((weights[:-1] - knot) * (weights[1:] - knot) < 0)
         found.append(times[at] + np.diff(times)[at] * (knot - weights[at]) / np.diff(weights)[at])
-    return distinct_times(found)
+    crossings = np.sort(np.concatenate(found))
+    # One within a jump must not displace the samples on either side of it.
+    nearby = times.searchsorted(crossings + 2 * SAME_TIME) > times.searchsorted(crossings - 2 * SAME_TIME)
+    return distinct_times([times, crossings[~nearby]])

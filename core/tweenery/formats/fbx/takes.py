@@ -157,8 +157,15 @@ class Take:
         if not baking.changing(track).any():
             return motions.constant(self.start, track.values[0, 0])
         self._warnings.add("Keys after the end of their take are left out", quoted(self.name))
-        if track.before is not Extrapolation.HOLD and track.times[0] > self.start:
-            return self.baker(quoted(self.name))(np.asarray, (track,))[0]
-        if track.times[0] >= self.end:
+        if track.times[0] >= self.end and track.before is Extrapolation.HOLD:
             return motions.constant(self.start, track.values[0, 0])
-        return replace(cut(track, -math.inf, self.end), before=Extrapolation.HOLD, after=Extrapolation.HOLD)
+        shorter = replace(
+            cut(track, -math.inf, self.end), before=Extrapolation.HOLD, after=Extrapolation.HOLD
+        )
+        if track.weights is None and track.before is Extrapolation.HOLD:
+            return shorter
+        # Half of a weighted stretch may need longer handles than there are, and a cycle needs all its keys.
+        values = track.sample(times := self.sample_times((track,)))
+        if np.abs(shorter.sample(times) - values).max() <= baking.LIKENESS * np.abs(values).max():
+            return shorter
+        return self.baked(times, values, quoted(self.name))[0]

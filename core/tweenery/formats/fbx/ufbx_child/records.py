@@ -10,8 +10,6 @@ from typing import Any
 
 Numbers = list[float]
 
-NO_INDEX = 0xFFFFFFFF
-"""Stands for an index that was out of range."""
 REST_VALUES = {
     "Lcl Translation": 0.0,
     "Lcl Rotation": 0.0,
@@ -52,7 +50,7 @@ class Attribute:
     name: str
     values: memoryview
     indices: memoryview
-    """One for each polygon corner."""
+    """One for each polygon corner; 2**32 - 1 where it has no value."""
 
 
 @dataclass
