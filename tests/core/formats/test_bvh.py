@@ -123,6 +123,8 @@ LAYOUTS = {
     "rows run together": HEAD + ROWS.replace("\n", " "),
     "no space before a minus": HEAD + ROWS.replace(" -", "-"),
     "commas between numbers": HEAD + ROWS.replace(" ", ","),
+    "decimal commas": BVH.replace(".", ","),
+    "exponents": re.sub(r"(\d)\.(\d+)", lambda m: f"{m[1]}{m[2]}E-00{len(m[2])}", BVH),
     "comments": "# Made by hand\n" + HEAD.replace("MOTION", "// Now\nMOTION") + "# Frames\n" + ROWS,
     "loose colons": BVH.replace("Frames:", "Frames :").replace("Frame Time: ", "FrameTime:"),
     "no count": BVH.replace("Frames: 3\n", ""),

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 
 from tests.core.formats.collada_samples import (
     CORNER,
-    animation,
     geometry,
     inputs,
     listed,
@@ -13,6 +12,7 @@ from tests.core.formats.collada_samples import (
     read,
     skin,
     source,
+    animation,
 )
 from tests.core.formats.samples import L_SHAPE, TRIANGLE, areas, nodes_of, surface_of
 from tweenery.spatial.transforms import compose

@@ -26,7 +26,7 @@ def line_of(words, text=TEXT):
             "Vertices: *15",
             f"line {line_of('Vertices')}: the array promises 15 numbers, but has 12",
         ),
-        ("a: 0,1,2,-4", "a: 0,9,2,-4", f"line {line_of('Geometry:')}, 'Geometry: .*Bad index: 9"),
+        ("a: 0,1,2,-4", "a: 0,9,2,-4", f"line {line_of('Geometry:')}, 'Geometry: .*: it is damaged"),
         ("a: 0.0,0.0,0.0,1.0", "a: 0.0,0.0,0.0,1e99", "mesh 'Body': point 1 is NaN, infinite or too large"),
         ("a: 1,2\n", "a: 1,7\n", "mesh 'Body': its skin pulls point 7, but there are only 4"),
         ("a: 2\n", "a: 5\n", "mesh 'Body': blend shape 'Smile': it moves point 5"),

@@ -22,7 +22,7 @@ SAVINGS = {
     "Latin-1": lambda text: text.encode("latin-1"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
-    "tabs": lambda text: text.replace(" ", "\t"),
+    "tabs": lambda text: re.sub(r'(".*?")| ', lambda match: match[1] or "\t", text),
     "blank lines": lambda text: "\n" + text.replace("\n", " \n\n"),
     "no last line end": str.rstrip,
 }
@@ -36,7 +36,7 @@ def test_however_text_is_saved_it_reads_the_same(tmp_path, extension, saving):
 
 
 @pytest.mark.parametrize("spelling", [r"\1,\2", r"+\1\2E-001"])
-@pytest.mark.parametrize("extension", ["bvh", "obj", "stl", "ply"])
+@pytest.mark.parametrize("extension", ["obj", "stl", "ply"])
 def test_decimal_commas_and_exponents(tmp_path, extension, spelling):
     path = tmp_path / f"m.{extension}"
     assert opened(path, re.sub(r"(\d)\.(\d)", spelling, TEXTS[extension])) == opened(path, TEXTS[extension])

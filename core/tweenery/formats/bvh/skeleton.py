@@ -56,7 +56,7 @@ class Words:
 
     def name(self) -> str:
         """What stands before the opening brace or the end of the line."""
-        return self.skipped(_NAME).strip()
+        return " ".join(self.skipped(_NAME).split())
 
     def number(self) -> float:
         found = numerals.row((word := self.word()).removesuffix(","), self.line)

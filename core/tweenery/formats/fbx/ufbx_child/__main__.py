@@ -8,8 +8,7 @@ import ctypes
 import gc
 import os
 import sys
-from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import ufbx
 
@@ -23,7 +22,17 @@ def main(seconds: int, memory: int, deepest: int) -> NoReturn:
     _limit(seconds, memory)
     gc.disable()
     try:
-        scene = _loaded(sys.stdin.buffer.read(), deepest)
+        scene = ufbx.load_memory(
+            sys.stdin.buffer.read(),
+            file_format=ufbx.FileFormat.FBX,
+            index_error_handling=ufbx.IndexErrorHandling.NO_INDEX,
+            node_depth_limit=deepest,
+            generate_missing_normals=True,
+            allow_missing_vertex_position=True,
+            use_blender_pbr_material=True,
+            skip_skin_vertices=True,
+            skip_mesh_parts=True,
+        )
         # The binding hands out an element's wrapper again without counting the reference, so that it is
         # freed while in use. Counts that cannot run down make every later fetch safe.
         for element in (elements := list(scene.elements)):
@@ -35,25 +44,6 @@ def main(seconds: int, memory: int, deepest: int) -> NoReturn:
         _leave(records.Refusal(f"it asks for more than {memory / 2**30:.0f} GiB of memory"))
     except ufbx.UfbxError as error:
         _leave(records.Refusal(f"it is damaged (ufbx says: {error})"))
-
-
-def _loaded(content: bytes, deepest: int) -> Any:
-    load = partial(
-        ufbx.load_memory,
-        content,
-        file_format=ufbx.FileFormat.FBX,
-        node_depth_limit=deepest,
-        generate_missing_normals=True,
-        allow_missing_vertex_position=True,
-        use_blender_pbr_material=True,
-        skip_skin_vertices=True,
-        skip_mesh_parts=True,
-    )
-    try:
-        return load(index_error_handling=ufbx.IndexErrorHandling.NO_INDEX)
-    except ufbx.UnknownError:
-        # A polygon with a stray point is refused in either mode, but only this one says why.
-        return load(index_error_handling=ufbx.IndexErrorHandling.ABORT_LOADING)
 
 
 def _limit(seconds: int, memory: int) -> None:
