@@ -3,8 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tweenery.errors import WriteError
@@ -30,6 +30,16 @@ def replacing(path: Path, backup: bool = False) -> Iterator[Path]:
                     _back_up(target)
             scratch.replace(target)
         _sync_folder(target.parent)
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """No file takes its place until all are on the disk. The first, which may name the others, goes last."""
+    with ExitStack() as waiting:
+        for path, content in files.items():
+            with waiting.enter_context(replacing(path)).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
 
 
 @contextmanager

@@ -20,9 +20,12 @@ def load(source: str | PathLike[str], clip: int | None = None) -> Project:
     return open_source(source, clip).project
 
 
-def save(project: Project, path: str | PathLike[str]) -> None:
-    """Write the format that the extension names. If that fails, what was at `path` is untouched."""
-    registry.write(project, Path(path))
+def save(project: Project, path: str | PathLike[str]) -> tuple[str, ...]:
+    """Write the format that the extension names. If that fails, what was at `path` is untouched.
+
+    Returns the report: what the format could not hold, a sentence each.
+    """
+    return registry.write(project, Path(path))
 
 
 def open_source(source: str | PathLike[str], clip: int | None = None) -> Opened:

@@ -17,12 +17,13 @@ def posed_shape(frame: Frame) -> Shape | None:
     if not len(geometry):
         return None
     morphs = len(shapes) == 1 and shapes[0].skin is None
-    surfaces = tuple(_posed(frame, item, morphs) for item in range(len(geometry)))
+    surfaces = tuple(posed_surface(frame, item, morphs) for item in range(len(geometry)))
     mesh = Mesh(shapes[0].mesh.name, surfaces, shapes[0].mesh.morph_names if morphs else ())
     return Shape(mesh, tuple(geometry.materials.tolist()), (0.0,) * len(mesh.morph_names))
 
 
-def _posed(frame: Frame, item: int, keep_morphs: bool) -> Surface:
+def posed_surface(frame: Frame, item: int, keep_morphs: bool = False) -> Surface:
+    """One item of the cast's geometry, in world space."""
     geometry = frame.cast.geometry
     surface, matrices = geometry.surfaces[item], frame.matrices[geometry.first_matrices[item] :, :, :3]
     linear = matrices[:1]
@@ -34,7 +35,11 @@ def _posed(frame: Frame, item: int, keep_morphs: bool) -> Surface:
         return None if vectors is None else (by @ vectors[..., None])[..., 0].astype(np.float32)
 
     for_normals = np.linalg.pinv(linear).mT * np.abs(np.linalg.det(linear))[:, None, None] ** (1 / 3)
-    normals = turned(surface.normals, for_normals)
+    normals = surface.normals
+    if normals is not None and surface.morph_normals is not None:
+        weights = frame.value(int(geometry.nodes[item]), "weights")
+        normals = normals + np.tensordot(weights, surface.morph_normals, 1)
+    normals = turned(normals, for_normals)
     return replace(
         surface,
         positions=frame.vertices(item).astype(np.float32),

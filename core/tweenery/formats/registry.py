@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tweenery.errors import ReadError, SceneError, WriteError
 from tweenery.formats.reading import Opened, collector_paused
+from tweenery.formats.writing import USUAL_CHOICES, Choices, Encoded, Export
 from tweenery.scene.checks import check_project
 from tweenery.scene.project import Project
 
@@ -15,23 +16,26 @@ class Format:
     name: str
     extensions: tuple[str, ...]
     module: str
-    """Has `read(path) -> Opened`, and if `writable`, `write(project, path)`.
+    """Has `read(path) -> Opened`.
 
     A reader's `ReadError` gives the place and the cause. The file's name is added here.
     """
-    writable: bool = False
+    writer: str | None = None
+    """For a model format that can be written: a module that has `encode(export) -> bytes`."""
 
 
-PROJECT = Format("Tweenery project", (".tweenery",), "tweenery.formats.project_file", writable=True)
+PROJECT = Format("Tweenery project", (".tweenery",), "tweenery.formats.project_file")
 FORMATS = (
     PROJECT,
-    Format("glTF", (".glb", ".gltf"), "tweenery.formats.gltf.reader"),
+    Format(
+        "glTF", (".glb", ".gltf"), "tweenery.formats.gltf.reader", "tweenery.formats.gltf.writer.document"
+    ),
     Format("COLLADA", (".dae",), "tweenery.formats.collada.reader"),
     Format("FBX", (".fbx",), "tweenery.formats.fbx.reader"),
-    Format("BVH", (".bvh",), "tweenery.formats.bvh.reader"),
-    Format("Wavefront OBJ", (".obj",), "tweenery.formats.obj"),
-    Format("STL", (".stl",), "tweenery.formats.stl"),
-    Format("PLY", (".ply",), "tweenery.formats.ply"),
+    Format("BVH", (".bvh",), "tweenery.formats.bvh.reader", "tweenery.formats.bvh.writer"),
+    Format("Wavefront OBJ", (".obj",), "tweenery.formats.obj", "tweenery.formats.obj_writer"),
+    Format("STL", (".stl",), "tweenery.formats.stl", "tweenery.formats.stl_writer"),
+    Format("PLY", (".ply",), "tweenery.formats.ply", "tweenery.formats.ply_writer"),
 )
 
 
@@ -60,11 +64,25 @@ def read(path: Path) -> Opened:
     return opened
 
 
-def write(project: Project, path: Path) -> None:
-    if (entry := format_of(path)) is None or not entry.writable:
-        writable = _extensions(tuple(entry for entry in FORMATS if entry.writable))
+def write(project: Project, path: Path, choices: Choices = USUAL_CHOICES) -> tuple[str, ...]:
+    """Returns the report of what the format could not hold."""
+    if format_of(path) is PROJECT:
+        importlib.import_module(PROJECT.module).write(project.as_saved(), path)
+        return ()
+    return encode(project, path, choices).write()
+
+
+def encode(project: Project, path: Path, choices: Choices) -> Encoded:
+    """The slow part of writing a model, which touches no file."""
+    if (entry := format_of(path)) is None or entry.writer is None:
+        writable = _extensions((PROJECT, *(entry for entry in FORMATS if entry.writer)))
         raise WriteError(f"{path}: this kind of file cannot be written; these can: {writable}")
-    importlib.import_module(entry.module).write(project.as_saved(), path)
+    try:
+        with collector_paused():
+            export = Export(project, path, choices)
+            return export.finished(importlib.import_module(entry.writer).encode(export))
+    except (WriteError, SceneError) as error:
+        raise WriteError(f"{path}: cannot be written: {error}") from error
 
 
 def _extensions(formats: tuple[Format, ...]) -> str:

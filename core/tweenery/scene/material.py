@@ -36,6 +36,15 @@ class Image:
             raise SceneError(f"the picture is damaged: {error}") from error
         return picture
 
+    def rgba(self, as_opacity: bool = False) -> PIL.Image.Image:
+        """Eight bits a channel. `as_opacity`, a picture that has no alpha gets its grey level for one."""
+        picture = self.decoded()
+        if picture.mode.startswith("I"):  # Sixteen-bit grey, which converting would clip.
+            picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+        if as_opacity and not picture.has_transparency_data:
+            picture = PIL.Image.merge("LA", [picture.convert("L")] * 2)
+        return picture.convert("RGBA")
+
 
 class Wrap(StrEnum):
     REPEAT = "repeat"

@@ -35,6 +35,20 @@ def to_matrix(angles: ArrayLike, order: RotationOrder) -> Floats:
     return third @ second @ first
 
 
+def to_quaternion(angles: Floats, order: RotationOrder) -> Floats:
+    """(..., 4). Its sign changes with each whole turn, so it is as unbroken as the angles are."""
+    i, j, k = order.axes
+    sign = 1.0 if (j - i) % 3 == 1 else -1.0
+    halves = np.radians(angles[..., order.axes].T) / 2
+    (si, sj, sk), (ci, cj, ck) = np.sin(halves), np.cos(halves)
+    parts = np.empty((4, *si.shape))
+    parts[i] = si * cj * ck - sign * ci * sj * sk
+    parts[j] = ci * sj * ck + sign * si * cj * sk
+    parts[k] = ci * cj * sk - sign * si * sj * ck
+    parts[3] = ci * cj * ck + sign * si * sj * sk
+    return parts.T
+
+
 def from_matrix(rotations: Floats, order: RotationOrder, near: ArrayLike = (0.0, 0.0, 0.0)) -> Floats:
     """Of all the angles that give these (..., 3, 3) rotations, whole turns included, those nearest `near`."""
     i, j, k = order.axes

@@ -17,8 +17,11 @@ _BRIGHTEST_PLAIN = 100
 """Lux. About 3 shows a surface in its full colour, so beyond this a picture would be all white."""
 
 
-def exposed(project: Project, warnings: Warnings) -> Project:
-    """With the studio dimmed if there are lights, and the lights scaled down if they are photometric."""
+def exposed(project: Project, warnings: Warnings, as_shown: bool) -> Project:
+    """With the studio dimmed if there are lights, and the lights scaled down if they are photometric.
+
+    Lights that are known to be `as_shown` here are never scaled.
+    """
     shot = project.shots[0]
     lights = {
         node: model for node in shot.nodes.carrying(Light) if type(model := shot.nodes.model(node)) is Light
@@ -26,7 +29,7 @@ def exposed(project: Project, warnings: Warnings) -> Project:
     if not lights:
         return project
     shot = replace(shot, environment=replace(shot.environment, studio=STUDIO_BESIDE_LIGHTS))
-    if _illuminance(project, lights) > _BRIGHTEST_PLAIN:
+    if not as_shown and _illuminance(project, lights) > _BRIGHTEST_PLAIN:
         warnings.add(f"The lights are in photometric units, so they are divided by {_LUMENS_PER_WATT}")
         models = tuple(
             replace(model, intensity=model.intensity / _LUMENS_PER_WATT) if type(model) is Light else model

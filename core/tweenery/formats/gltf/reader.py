@@ -14,6 +14,7 @@ from tweenery.formats.gltf.exposure import exposed
 from tweenery.formats.gltf.materials import Materials
 from tweenery.formats.gltf.meshes import Meshes
 from tweenery.formats.gltf.nodes import Nodes
+from tweenery.formats.gltf.own_files import delay_of, is_own, rate_of
 from tweenery.formats.gltf.pointers import Pointers
 from tweenery.formats.gltf.selection import Selection
 from tweenery.formats.gltf.textures import Textures
@@ -35,11 +36,14 @@ def read(path: Path) -> Opened:
     animations = Animations(accessors, Pointers(nodes, materials, builder.materials, warnings), warnings)
     turning: set[int] = set()
     for entry in root.children("animations"):
-        builder.add_clip(entry.name, tracks := animations.tracks(entry))
+        tracks, delay = animations.tracks(entry), delay_of(entry)
+        if delay:
+            tracks = {address: track.stretched(1.0, -delay) for address, track in tracks.items()}
+        builder.add_clip(entry.name, tracks, 0.0 - delay)
         turning.update(target for target, name, _ in tracks if name == "quaternion")
     builder.nodes += nodes.finished(turning)
 
     project = builder.build()
-    rate = baked_rate(timeline.times for timeline in animations.timelines.values())
+    rate = rate_of(root) or baked_rate(timeline.times for timeline in animations.timelines.values())
     project = replace(project, fps=rate or project.fps)
-    return Opened(exposed(project, warnings), warnings.sentences())
+    return Opened(exposed(project, warnings, is_own(root)), warnings.sentences())

@@ -65,14 +65,9 @@ class Pictures:
 
     def _uploaded(self, image: Image, reading: str) -> moderngl.Texture:
         try:
-            picture = image.decoded()
+            picture = image.rgba(as_opacity=reading == "opacity")
         except SceneError:
-            picture = PIL.Image.new("RGB", (1, 1), "white")
-        if picture.mode.startswith("I"):  # Sixteen-bit grey, which converting would clip.
-            picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-        if reading == "opacity" and not picture.has_transparency_data:
-            picture = PIL.Image.merge("LA", [picture.convert("L")] * 2)
-        picture = picture.convert("RGBA")
+            picture = PIL.Image.new("RGBA", (1, 1), "white")
         limit = int(self._context.info["GL_MAX_TEXTURE_SIZE"])
         picture.thumbnail((limit, limit))
         internal = SRGB8_ALPHA8 if reading == "srgb" else None

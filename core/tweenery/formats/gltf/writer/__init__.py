@@ -1,0 +1,1 @@
+"""Writes a shot as glTF or GLB. `document` puts the parts together."""

@@ -1,0 +1,72 @@
+"""One frame as the formats without animation hold it: surfaces in world space, and nothing else."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tweenery.errors import WriteError
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.posed_shape import posed_surface
+from tweenery.formats.writing import Export
+from tweenery.scene.material import Material, TextureMap
+from tweenery.scene.mesh import Surface
+from tweenery.scene.models import Shape
+from tweenery.values import Floats
+
+
+class Piece(NamedTuple):
+    node: int
+    surface: Surface
+    material: int
+
+
+class Posed(NamedTuple):
+    pieces: list[Piece]
+    materials: dict[int, Material]
+    """By id, as they are in this frame, with portable pictures."""
+
+
+def posed_for(export: Export) -> Posed:
+    time = export.shot.start if export.choices.time is None else export.choices.time
+    frame, pieces = Evaluator(export.project).at(time), []
+    geometry = frame.cast.geometry
+    for item, node in enumerate(geometry.nodes.tolist()):
+        if node in export.members and frame.visible[geometry.rows[item]]:
+            pieces.append(Piece(node, posed_surface(frame, item), int(geometry.materials[item])))
+        elif node in export.members:
+            export.note("Shapes that are hidden are left out", node)
+    if not pieces:
+        raise WriteError(f"the {export.scope} shows no shape")
+    materials = {}
+    for identity in dict.fromkeys(piece.material for piece in pieces):
+        material = frame.animated(identity, export.project.materials[identity])
+        materials[identity] = replace(material, maps=export.portable_maps(material))
+    _report(export, frame)
+    return Posed(pieces, materials)
+
+
+def _report(export: Export, frame: Frame) -> None:
+    if export.project.listed_clips():
+        number = round(frame.time * export.project.fps, 2) + 0.0
+        export.report.add(f"This format holds no animation, so the file has the pose of frame {number:g}")
+    for node, model in zip(export.shot.nodes.hierarchy.rows, export.shot.nodes.models, strict=True):
+        if node not in export.members or model is None:
+            continue
+        if not isinstance(model, Shape):
+            export.note("Cameras, lights and paths are left out", node)
+        elif model.skin or model.weights:
+            export.note("Skins and morph targets are frozen in the pose", node)
+
+
+def laid_uvs(surface: Surface, laid: TextureMap | None) -> Floats | None:
+    """(vertices, 2) with a map's placing applied, and V counting upward."""
+    if surface.uvs is None or not len(surface.uvs):
+        return None
+    uvs = surface.uvs[0 if laid is None else min(laid.uv_set, len(surface.uvs) - 1)].astype(float)
+    if laid is not None:
+        cosine, sine = np.cos(np.radians(laid.rotation)), np.sin(np.radians(laid.rotation))
+        uvs = uvs * laid.scale @ np.array([[cosine, -sine], [sine, cosine]]) + laid.offset
+    flipped: Floats = uvs * (1, -1) + (0, 1)
+    return flipped
