@@ -25,6 +25,7 @@ from tweenery_app.controllers.files import Files, Prepared, prepared
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
+from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
 from tweenery_app.controllers.path_drags import PathDrags
@@ -137,6 +138,7 @@ class Workbench:
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
         self.export = Export(editor, window, self.files)
+        self.model_export = ModelExport(editor, window, self.files)
 
         self._show_hint()
         window.commands.keys_changed.connect(self._show_hint)

@@ -117,6 +117,7 @@ ACTIONS = (
         "Frame rate, picture size, shot length, background",
     ),
     Action("file.export", "Export Video…", "movie-open-outline", "Ctrl+E"),
+    Action("file.export_model", "Export Model…", "cube-send", "Ctrl+Shift+E"),
     Action("file.quit", "Quit", "", "Ctrl+Q"),
     Action("edit.undo", "Undo", "undo", "Ctrl+Z"),
     Action("edit.redo", "Redo", "redo", "Ctrl+Shift+Z Ctrl+Y"),
@@ -421,7 +422,7 @@ ACTIONS = (
 
 MENUS = {
     "&File": """file.new file.open @recent file.example file.import file.transit | file.save file.save_as
-        | file.settings file.export | file.quit""",
+        | file.settings file.export file.export_model | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
         | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing

@@ -7,14 +7,17 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
 from tweenery.errors import RenderError, SceneError, TweeneryError
-from tweenery.files import open_source, save
+from tweenery.files import open_source
+from tweenery.formats import registry
 from tweenery.formats.reading import Opened
+from tweenery.formats.writing import Choices
 from tweenery.render import renderer
 from tweenery.scene.rates import parse_rate
 from tweenery.summary import summarise
@@ -82,7 +85,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     convert = commands.add_parser("convert", help="read one format and write another, by extension")
     convert.add_argument("file", metavar="IN", help=_FILE)
-    convert.add_argument("output", metavar="OUT", type=Path)
+    convert.add_argument("output", metavar="OUT", type=Path, help="a project, or glTF, BVH, OBJ, STL or PLY")
+    convert.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
+    convert.add_argument("--tolerance", metavar="MM", type=_tolerance, help="for motion that glTF must fit")
+    convert.add_argument("--linear", action="store_true", help="no cubic keys in glTF: fit them too")
+    convert.add_argument("--frame", metavar="N", type=_frame, help="the pose for OBJ, STL and PLY")
     convert.set_defaults(run=_convert)
     return parser, list(commands.choices)
 
@@ -116,9 +123,13 @@ def _info(options: argparse.Namespace) -> None:
 
 
 def _convert(options: argparse.Namespace) -> None:
-    opened = open_source(options.file)
-    save(opened.project, options.output)
+    opened = open_source(options.file, options.clip)
+    time = None if options.frame is None else float(options.frame / opened.project.fps)
+    choices = Choices(tolerance=options.tolerance, linear=options.linear, time=time)
+    report = registry.write(opened.project, options.output, choices)
     _warn(options.file, opened)
+    for note in report:
+        print(f"tweenery: {options.output}: {note}", file=sys.stderr)
 
 
 def _render(options: argparse.Namespace) -> None:
@@ -169,6 +180,20 @@ def _frames(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"(-?\d+)(?::(-?\d+))?", text.strip())):
         raise argparse.ArgumentTypeError(f"{text!r} is not a range such as 0:239")
     return int(found[1]), int(found[2] or found[1])
+
+
+def _frame(text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,9}", text.strip()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a frame number")
+    return int(text)
+
+
+def _tolerance(text: str) -> float:
+    """Metres, from millimetres."""
+    with suppress(ValueError):
+        if 0 < (millimetres := float(text.replace(",", "."))) < 1e12:
+            return millimetres / 1000
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of millimetres above 0")
 
 
 def _rate(text: str) -> Fraction:

@@ -60,6 +60,20 @@ def test_convert_writes_the_same_project():
     assert tweenery.load("arm.tweenery") == tweenery.load("example:arm")
 
 
+def test_convert_writes_a_model_and_reports_on_stderr(capsys):
+    assert status_of("convert puppet.tweenery a.stl --clip 1 --frame 24") == 0
+    assert tweenery.Evaluator(tweenery.load("a.stl")).at(0).bounds()[0, 1] == -1
+    out, report = capsys.readouterr()
+    assert (out, "tweenery: a.stl: This format holds no animation" in report, "frame 24" in report) == (
+        "",
+        True,
+        True,
+    )
+    assert status_of("convert example:arm a.glb --tolerance 2,5 --linear") == 0
+    assert "within 2.5 mm" in capsys.readouterr().err
+    assert b"CUBICSPLINE" not in Path("a.glb").read_bytes()
+
+
 def test_render_takes_its_length_from_the_clip(folder):
     assert status_of("render puppet.tweenery -o a.#.png --clip 1 --fps 2 --size 9x5 --camera Camera") == 0
     assert sorted(path.name for path in folder.glob("*.png")) == [f"a.{number}.png" for number in range(4)]
@@ -91,6 +105,10 @@ def test_with_no_display_the_editor_shows_the_render_command():
         ("info example:leg", "leg"),
         ("convert puppet.tweenery a.doc", "a.doc: this kind of file cannot be written"),
         ("convert puppet.tweenery missing/a.tweenery", "its folder does not exist"),
+        ("convert puppet.tweenery a.fbx", "these can: .tweenery, .glb, .gltf, .bvh, .obj, .stl, .ply"),
+        ("convert puppet.tweenery missing/a.gltf", "its folder does not exist"),
+        ("convert puppet.tweenery a.glb --tolerance nan", "'nan' is not a number of millimetres"),
+        ("convert puppet.tweenery a.obj --frame last", "'last' is not a frame number"),
         ("render cut.tweenery -o a.mp4", "cut.tweenery"),
         ("render puppet.tweenery", "--output"),
         ("render puppet.tweenery -o a.mp4 --size big", "'big' is not a size"),
