@@ -104,7 +104,13 @@ def splines(scenes):
         )
 
 
-PARTS = {part.__name__: part for part in (posing, video, editing, keys, splines)}
+def exporting(scenes):
+    for name in "mobile", "troupe", "take":
+        for way, (seconds, size) in measured("library.exporting", scenes[name]).items():
+            yield f"Export {name}, {way}", f"{seconds:.3g} s, {size / 1e6:.3g} MB", "", "", "", ""
+
+
+PARTS = {part.__name__: part for part in (posing, video, editing, keys, splines, exporting)}
 
 if __name__ == "__main__":
     main()

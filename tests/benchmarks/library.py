@@ -9,6 +9,7 @@ import numpy as np
 
 import tweenery
 from tweenery.curves.keys import Interpolation
+from tweenery.edit.layers import change_layer
 from tweenery.video.export import ExportSettings, export
 
 
@@ -37,6 +38,19 @@ def video(scene):
     )
     export(project, replace(settings, frames=(0, 0)))
     return {"video_fps": 120 / timed(lambda: export(project, settings))[0]}
+
+
+def exporting(scene):
+    """Processor seconds for a GLB: as loaded, and with the layer at 80%, so that all of it must be fitted."""
+    project, path = tweenery.load(scene), Path(scene).with_name("exported.glb")
+    tweenery.save(tweenery.load("example:arm"), path)
+    mixed = change_layer(project, 0, project.shots[0].layers[0].id, weight=0.8)
+    figures = {}
+    for name, version in ("exact", project), ("fitted", mixed):
+        start = time.process_time()
+        tweenery.save(version, path)
+        figures[name] = time.process_time() - start, path.stat().st_size
+    return figures
 
 
 def splines(scene):
