@@ -97,7 +97,10 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
 
 
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
-    """`shot` with another tree. If that leaves it without its camera, the first there is takes over."""
+    """`shot` with another tree. If that leaves it without its camera, the first there is takes over.
+
+    Named selections forget the nodes that have gone.
+    """
     try:
         levels(nodes.hierarchy, nodes.constraints, nodes.names)
     except SceneError as error:
@@ -105,7 +108,8 @@ def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     camera = shot.camera
     if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
         camera = next(iter(nodes.carrying(Camera)), None)
-    return replace(shot, nodes=nodes, camera=camera)
+    left = (replace(old, nodes=tuple(filter(nodes.__contains__, old.nodes))) for old in shot.selections)
+    return replace(shot, nodes=nodes, camera=camera, selections=tuple(kept for kept in left if kept.nodes))
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -13,6 +13,7 @@ from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Shape
 from tweenery.scene.nodes import NODE_WIDTH, Constants, NodeTree
 from tweenery.scene.paths import Path
+from tweenery.scene.poses import Pose
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import AnyHolder, held_properties, read
 from tweenery.spatial.euler import RotationOrder
@@ -35,6 +36,9 @@ def check_project(project: Project) -> None:
     for clip in project.clips.values():
         with _within(f"clip {clip.name!r}"):
             _check_clip(clip)
+    for pose in project.poses:
+        with _within(f"pose {pose.name!r}"):
+            _check_pose(pose)
     ids = [*project.clips, *project.materials]
     for shot in project.shots:
         with _within(f"shot {shot.name!r}"):
@@ -70,10 +74,21 @@ def _check_clip(clip: Clip) -> None:
             raise SceneError(f"{name} of slot {slot}: {error}") from None
 
 
+def _check_pose(pose: Pose) -> None:
+    for held in pose.joints:
+        numbers = (*held.translation, *held.rotation, *held.scale)
+        is_whole = len(held.rotation) == (4 if held.order is RotationOrder.QUATERNION else 3)
+        _require(is_whole and math.isfinite(sum(numbers)), f"joint {held.joint!r} has no transform")
+    _require(all(math.isfinite(weight) for _, weight in pose.morphs), "a morph weight is not a number")
+
+
 def _check_shot(shot: Shot, project: Project) -> None:
     _require(math.isfinite(shot.duration) and shot.duration > 0, "it does not end after it starts")
     _check_values(shot.environment)
     _require(all(math.isfinite(marker.time) for marker in shot.markers), "a marker has no time")
+    for selection in shot.selections:
+        is_whole = bool(selection.nodes) and all(node in shot.nodes for node in selection.nodes)
+        _require(is_whole, f"a node of the selection {selection.name!r} is missing")
     has_camera = shot.camera in shot.nodes and isinstance(shot.nodes.model(shot.camera or 0), Camera)
     _require(shot.camera is None or has_camera, "its camera is missing")
     placed = {strip.clip for layer in shot.layers for strip in layer.strips}

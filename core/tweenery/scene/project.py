@@ -10,6 +10,7 @@ from typing import Self
 from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.poses import NamedSelection, Pose
 from tweenery.values import Value, Vector, with_item
 
 OWN_CLIP_NAME = "Shot keys"
@@ -55,6 +56,7 @@ class Shot(Value):
     """For each family of clips that is on no layer, a strip that remembers what it plays on."""
     opened: Strip | None = None
     """A clip that plays alone, over the shot's own keys, to be edited. This is never saved or exported."""
+    selections: tuple[NamedSelection, ...] = ()
 
     @property
     def duration(self) -> float:
@@ -99,6 +101,8 @@ class Project(Value):
     fps: Fraction = Fraction(24)
     size: tuple[int, int] = (1280, 720)
     """The picture's width and height in pixels."""
+    poses: tuple[Pose, ...] = ()
+    """The pose library."""
 
     @classmethod
     def empty(cls) -> Self:

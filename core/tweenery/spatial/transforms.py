@@ -89,6 +89,18 @@ def turn_about(axis: ArrayLike, degrees: ArrayLike) -> Floats:
     return turns
 
 
+def turn_between(start: Floats, end: Floats) -> Floats:
+    """(..., 3, 3) shortest turns from some directions to others. To or from a zero vector is no turn."""
+    first, second = np.broadcast_arrays(unit(start), unit(end))
+    # Two reflections make a turn. Between opposites, any direction at right angles is halfway.
+    aside = np.cross(first, np.eye(3)[np.abs(first).argmin(-1)])
+    halfway = unit(
+        np.where(np.linalg.norm(first + second, axis=-1, keepdims=True) < 1e-9, aside, first + second)
+    )
+    one, other = (np.eye(3) - 2 * normal[..., :, None] * normal[..., None, :] for normal in (first, halfway))
+    return np.where((first**2).sum(-1)[..., None, None] > 0, other @ one, np.eye(3))
+
+
 def look_at(eye: ArrayLike, target: ArrayLike) -> Floats:
     """The transform of something level at `eye` whose -Z axis points at `target`."""
     back = unit(np.subtract(eye, target))

@@ -48,10 +48,10 @@ POSES = {
 """By time and node, where its point (1, 2, 3) is in the world."""
 
 FIELDS = {
-    "Project": ("shots clips next_id materials fps size"),
+    "Project": ("shots clips next_id materials fps size poses"),
     "Shot": (
         "id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed "
-        "shelved opened"
+        "shelved opened selections"
     ),
     "Layer": ("id name strips blend weight muted mask"),
     "Strip": ("clip targets start speed loop span hold fades travel"),
@@ -69,6 +69,9 @@ FIELDS = {
     "Options": ("joint selectable style"),
     "Constraint": ("id kind target weight progress forward offset"),
     "Environment": ("background studio"),
+    "Pose": ("name joints morphs"),
+    "JointPose": ("joint translation rotation order scale"),
+    "NamedSelection": ("name nodes"),
     "Marker": ("time name"),
     "Clip": ("name family slots tracks start least_length grows offsets"),
     "Track": ("times values interpolations handles slopes spherical weights tcb corners degree before after"),
