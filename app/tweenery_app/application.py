@@ -27,8 +27,11 @@ from tweenery_app.controllers.node_panel import NodePanel
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
+from tweenery_app.controllers.pose_panel import PosePanel
+from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
+from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
@@ -110,12 +113,15 @@ class Workbench:
         self.transit = Transit(
             editor, keys, window, self.transit_view, self.files, Shelf(places.shelf_file())
         )
+        self.posing = Posing(editor, window)
+        bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
             NodePanel(editor, window, self.files),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),
             SettingsPanel(editor, window),
+            PosePanel(editor, window, self.posing),
         )
         self.dials = Dials(editor, window, self.panels)
         self.key_editor = KeyEditor(editor, keys, window)

@@ -239,6 +239,22 @@ ACTIONS = (
     Action("constrain.look_at", "Look At Last Selected", "eye-arrow-right-outline"),
     Action("constrain.attach", "Attach to Last Selected from This Frame", "link-variant"),
     Action("constrain.let_go", "Let Go from This Frame", "link-variant-off"),
+    Action(
+        "pose.key", "Key Character", "rhombus", "Shift+K", "Key every joint and morph target on this frame"
+    ),
+    Action("pose.reset", "Reset to Bind Pose", "human"),
+    Action("pose.select", "Select All Joints"),
+    Action("pose.copy", "Copy Pose", "", "Ctrl+Alt+C"),
+    Action("pose.paste", "Paste Pose", "", "Ctrl+Alt+V", "On another frame, or on a copy of the character"),
+    Action("pose.paste_mirrored", "Paste Pose Mirrored", "", "Ctrl+Alt+Shift+V"),
+    Action("pose.flip", "Flip Pose", "flip-horizontal", "", "Left and right change places"),
+    Action("pose.left_to_right", "Mirror Left to Right", tip="The character's right side copies its left"),
+    Action("pose.right_to_left", "Mirror Right to Left", tip="The character's left side copies its right"),
+    Action("pose.only_selected", "Selected Joints Only", tip="Pose commands leave the other joints alone"),
+    Action("pose.save", "Save Pose…", tip="Keep this pose in the project's library"),
+    Action("pose.save_selection", "Save Selection…", tip="Keep the selection under a name"),
+    Action("pose.panel", "Pose Library"),
+    Action("clip.retarget", "Retarget a Clip…", "walk", "", "Put another character's motion on this one"),
     Action("view.paths", "Motion Paths", "chart-timeline-variant", "Shift+G"),
     Action(
         "view.ghosts", "Ghosts", "ghost-outline", "G", "Show the selection before (red) and after (green)"
@@ -368,6 +384,9 @@ MENUS = {
         | tracks.smooth tracks.bake tracks.reduce tracks.euler_filter tracks.even_speed tracks.turntable
         | @keys_panel""",
     "C&onstrain": "constrain.follow constrain.look_at constrain.attach constrain.let_go",
+    "&Character": """pose.key pose.reset pose.select | pose.copy pose.paste pose.paste_mirrored
+        | pose.flip pose.left_to_right pose.right_to_left | pose.only_selected
+        | pose.save pose.save_selection pose.panel | clip.retarget""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
         | @working @animation""",

@@ -36,6 +36,8 @@ class Tools:
     snap_keys: bool = True
     ripple: bool = False
     control_polygon: bool = False
+    pose_selected: bool = False
+    """Whether pose commands reach only the selected joints."""
 
 
 class Editor(QObject):

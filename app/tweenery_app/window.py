@@ -31,11 +31,11 @@ from tweenery_widgets.viewport.pane import Pane, Panes
 _Area = Qt.DockWidgetArea
 _LAYOUT = {
     _Area.LeftDockWidgetArea: [["Outliner"], ["Transit"]],
-    _Area.RightDockWidgetArea: [["Node", "Spline", "Record", "Bindings", "Settings"], ["Dials"]],
+    _Area.RightDockWidgetArea: [["Node", "Pose", "Spline", "Record", "Bindings", "Settings"], ["Dials"]],
     _Area.BottomDockWidgetArea: [["Keys"], ["Time"]],
 }
 """From top to bottom, the panels that share a place."""
-_LAYOUT_VERSION = 1
+_LAYOUT_VERSION = 2
 _SIZE = QSize(1600, 960)
 _FRAME = QSize(8, 40)
 """Roughly what a window manager adds."""
@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
         self.outliner = Outliner(self.menus["Add"], self.menus["Node"])
         self.node_panel = Form("Select a node, in a view or in the outliner, to see and key its values.")
         self.spline_panel = Form("Select a node to list and shape the keys of one of its values.")
-        self.settings_panel = Form()
+        self.settings_panel, self.pose_panel = Form(), Form()
         self.bindings_panel, self.record_panel = Form(), Form()
         self.dial_box = DialBox(actions["dials.fine"], actions["dials.more"])
         self.transit_panel = TransitPanel(actions.__getitem__, actions.submenus["transit"])
@@ -76,6 +76,7 @@ class MainWindow(QMainWindow):
             "Outliner": self.outliner,
             "Transit": self.transit_panel,
             "Node": self.node_panel,
+            "Pose": self.pose_panel,
             "Spline": self.spline_panel,
             "Record": self.record_panel,
             "Bindings": self.bindings_panel,

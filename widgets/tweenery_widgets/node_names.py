@@ -1,5 +1,6 @@
 """What nodes, clips, constraints and tracks are called on the screen."""
 
+from tweenery.characters.character import Character
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.models import Camera, Light, LightKind, Shape
@@ -32,6 +33,15 @@ def node_kind(nodes: NodeTree, row: int) -> tuple[str, str]:
 
 def node_title(nodes: NodeTree, row: int) -> str:
     return " ".join(nodes.names[row].splitlines()) or f"({node_kind(nodes, row)[0]})"
+
+
+def character_title(character: Character) -> str:
+    """The first name that there is, from the top of its tree down; or that of its mesh."""
+    nodes, first = character.nodes, (*character.joints, *character.shapes)[0]
+    line = [*reversed(list(nodes.hierarchy.ancestors(first))), *character.joints[:1], *character.shapes]
+    names = [nodes.names[nodes.row(node)] for node in line]
+    names += [model.mesh.name for model in map(nodes.model, character.shapes) if isinstance(model, Shape)]
+    return " ".join(next(filter(None, names), "(Character)").splitlines())
 
 
 def clip_title(project: Project, clip: int) -> str:

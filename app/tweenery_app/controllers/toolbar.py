@@ -18,6 +18,7 @@ _SWITCHES = {
     "view.paths": "paths",
     "view.ghosts": "ghosts",
     "view.ghosts_at_keys": "ghosts_at_keys",
+    "pose.only_selected": "pose_selected",
     "keys.snap": "snap_keys",
     "keys.ripple": "ripple",
     "curves.control_polygon": "control_polygon",

@@ -64,8 +64,8 @@ class Body:
             return False
         left, up, _ = self.axes.T
         legs = [self.points[leg.upper] - self.tip(leg) for leg in self.legs.values()]
-        trunk = [self.points[arm.upper] - self.points[self.hips] for arm in self.arms.values()]
-        is_level = len(trunk) < 2 or transforms.unit(trunk[0] - trunk[1]) @ left > 0.7
+        trunk = [self.points[self.arms[side].upper] - self.points[self.hips] for side in Side if self.arms]
+        is_level = not trunk or transforms.unit(trunk[0] - trunk[1]) @ left > 0.7
         is_upright = not trunk or transforms.unit(sum(trunk)) @ up > -0.5
         return bool(is_level and is_upright and (transforms.unit(legs) @ up > 0.7).all())
 

@@ -13,7 +13,8 @@ from tweenery.characters.body import Body, Limb
 from tweenery.characters.motion import Motion
 from tweenery.characters.names import Side
 from tweenery.characters.performance import Performance
-from tweenery.spatial import transforms
+from tweenery.evaluate.reaching import solve
+from tweenery.spatial import quaternions, transforms
 from tweenery.values import Floats
 
 _STRIDE_SECONDS = 0.5
@@ -133,22 +134,9 @@ def _shortfall(motion: Motion, body: Body, leg: Limb, goal: Floats) -> Floats:
     return shortfall
 
 
-def _reach(motion: Motion, body: Body, leg: Limb, goal: Floats) -> None:
-    """Bend a leg to put its ankle on `goal`. The knee points as it did, and the foot keeps its turn."""
-    hip, knee, ankle = (
-        motion.place(leg.upper),
-        motion.place(leg.lower),
-        motion.carried(leg.lower, body.tip(leg)),
-    )
-    thigh, shin = (float(np.linalg.norm(body.bone(joint))) for joint in leg[:2])
-    along, wanted = transforms.unit(ankle - hip), transforms.unit(goal - hip)
-    # A straight leg has no bend to go by, and bends forward.
-    bend: Floats = knee - hip + 0.02 * thigh * motion.turn(leg.upper) @ body.axes[:, 2]
-    bend = transforms.unit(bend - along * (bend * along).sum(1, keepdims=True))
-    swing = transforms.turn_between(along, wanted)
-    distance = np.linalg.norm(goal - hip, axis=1, keepdims=True).clip(abs(thigh - shin) + 1e-9, thigh + shin)
-    down = (distance**2 + thigh**2 - shin**2) / (2 * distance)
-    bent = down * wanted + np.sqrt(np.maximum(thigh**2 - down**2, 0)) * (swing @ bend[..., None])[..., 0]
-    upper, lower = motion.turn(leg.upper), motion.turn(leg.lower)
-    motion.turns[leg.upper] = transforms.turn_between(knee - hip, bent) @ upper
-    motion.turns[leg.lower] = transforms.turn_between(ankle - knee, distance * wanted - bent) @ lower
+def _reach(motion: Motion, body: Body, leg: Limb, goals: Floats) -> None:
+    """Bend a leg to put its ankle on `goals`. The knee points as it did."""
+    points = [motion.place(leg.upper), motion.place(leg.lower), motion.carried(leg.lower, body.tip(leg))]
+    moments = zip(np.stack(points, 1), goals, motion.turn(leg.upper) @ body.axes[:, 0], strict=True)
+    bends = quaternions.to_matrix([solve(*moment) for moment in moments])
+    motion.turns |= {joint: bends[:, bone] @ motion.turn(joint) for bone, joint in enumerate(leg[:2])}

@@ -46,6 +46,14 @@ class Retargeter:
     def likely_match(self) -> Match:
         return matched(self.character, self.body, self.source.character, self.source.body)
 
+    def keeps_footing(self, match: Match) -> bool:
+        """Whether there is enough of a match to plant the feet."""
+        body, theirs = self.body, self.source.body
+        if body is None or theirs is None or not (body.stands and theirs.stands and body.hips in match):
+            return False
+        followed = {(match.get(leg.upper), match.get(leg.lower)) for leg in body.legs.values()}
+        return followed == {leg[:2] for leg in theirs.legs.values()}
+
     def result(self, match: Match) -> Retargeted:
         if not match:
             raise EditError("No joint is matched, so there is no motion to carry over.")
@@ -71,10 +79,9 @@ class Retargeter:
         laid = _laid_along(body, theirs, match, carry.reference)
         for joint, other in match.items():
             motion.turns[joint] = carry.turn @ source.turns[:, other] @ carry.reference.T @ laid[joint]
-        followed = [[match.get(joint) for joint in body.legs[side][:2]] for side in Side]
-        their_legs = [list(theirs.legs[side][:2]) for side in Side]
-        if body.hips in match and followed in (their_legs, their_legs[::-1]):
-            plant(motion, body, source, theirs, carry, swap=followed != their_legs)
+        if self.keeps_footing(match):
+            swap = match[body.legs[Side.LEFT].upper] != theirs.legs[Side.LEFT].upper
+            plant(motion, body, source, theirs, carry, swap)
         elif body.hips in match:
             self._follow(motion, match, body.hips, carry.turn, leg_length(body) / leg_length(theirs))
         for limb in (*body.legs.values(), *body.arms.values()):

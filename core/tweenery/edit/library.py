@@ -51,6 +51,5 @@ def _with_entry(entries: tuple[Entry, ...], entry: Entry, index: int | None) -> 
     if not (name := entry.name.strip()):
         raise EditError("The name cannot be empty.")
     place = len(entries) if index is None else index
-    before, after = entries[:place], entries[place + 1 :]
-    name = unused_name(name, [other.name for other in (*before, *after)])
-    return (*before, replace(entry, name=name), *after)
+    others = [other.name for number, other in enumerate(entries) if number != place]
+    return (*entries[:place], replace(entry, name=unused_name(name, others)), *entries[place + 1 :])

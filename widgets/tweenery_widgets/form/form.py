@@ -39,6 +39,7 @@ from tweenery_widgets.form.table import TableField
 
 _LABEL_CHARACTERS = 14
 _SLIDER_STEPS = 200
+_WIDEST_TITLE = 220
 
 
 def pop_up(parent: QWidget, at: QPoint, commands: Sequence[Command]) -> None:
@@ -168,7 +169,7 @@ class Line(QWidget):
                 case Switch(), QCheckBox():
                     field.setChecked(row.value)
                 case Slider(), DragSlider() if not field.isSliderDown():
-                    field.setValue(round(row.share * _SLIDER_STEPS))
+                    field.setValue(round(min(max(row.share, 0), 1) * _SLIDER_STEPS))
                 case Meter(), MeterField():
                     field.show_value(row.value)
                 case Options(), Choice():
@@ -176,7 +177,7 @@ class Line(QWidget):
                 case Text(), TextField():
                     field.show_text(row.value)
                 case Buttons(), _:
-                    field.setProperty("text", row.commands[index].title)
+                    field.setProperty("text", plain_title(self._shortened(row.commands[index].title)))
                     field.setToolTip(row.commands[index].tip)
                     field.setEnabled(row.commands[index].enabled)
                 case Table(), TableField():
@@ -194,7 +195,7 @@ class Line(QWidget):
 
     @property
     def _keying(self) -> Sequence[Keying]:
-        return self.row.keying if isinstance(self.row, Numbers | Colour | Switch) else ()
+        return self.row.keying if isinstance(self.row, Numbers | Colour | Switch | Slider) else ()
 
     def _fields(self, row: Row) -> list[QWidget]:
         match row:
@@ -221,6 +222,7 @@ class Line(QWidget):
                 (slider := DragSlider(0, _SLIDER_STEPS)).dragged.connect(
                     lambda step, phase: self._tell("edited", step / _SLIDER_STEPS, phase)
                 )
+                slider.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 return [slider]
             case Meter():
                 return [MeterField()]
@@ -241,6 +243,11 @@ class Line(QWidget):
                 return [TableField(row)]
         return [ShortLabel() if row.label else label(style="muted", wrap=True)]
 
+    def _shortened(self, title: str) -> str:
+        """A button is as wide as its title, and must not widen the form."""
+        metrics = self.fontMetrics()
+        return metrics.elidedText(title, Qt.TextElideMode.ElideRight, _WIDEST_TITLE)
+
     def _tell(self, listener: str, *what: object) -> None:
         getattr(self.row, listener)(*what)
 
@@ -252,7 +259,11 @@ class Line(QWidget):
             self.row.commands[index].run()
 
     def _press(self, index: int, _checked: bool = False) -> None:
-        self.row.buttons[index].run()
+        command, button = self.row.buttons[index], self.buttons[index]
+        if command.choices:
+            pop_up(self.window(), button.mapToGlobal(button.rect().bottomLeft()), command.choices)
+        else:
+            command.run()
 
     def _menu(self, index: int, part: QWidget, at: QPoint) -> None:
         keying = self._keying[index].menu() if self._keying else ()

@@ -42,9 +42,10 @@ class DragSlider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(True)
-        self.grabKeyboard()
-        self.mouseMoveEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.grabKeyboard()
+            self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():

@@ -26,7 +26,7 @@ class Command:
     checked: bool | None = None
     tip: str = ""
     choices: Sequence["Command"] = ()
-    """In a menu, these are its submenu."""
+    """In a menu, these are its submenu; a small button pops them up."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,7 @@ class Slider(Row):
     share: float
     """From 0 to 1."""
     edited: Callable[[float, Phase], object]
+    keying: Sequence[Keying] = ()
 
 
 @dataclass(frozen=True)
