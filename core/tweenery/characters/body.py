@@ -57,6 +57,17 @@ class Body:
         forward = transforms.unit(np.cross(left - right, up))
         return np.stack([np.cross(up, forward), up, forward], -1)
 
+    @cached_property
+    def pelvis(self) -> Floats:
+        """Midway between the tops of the thighs."""
+        middle: Floats = self.points[[leg.upper for leg in self.legs.values()]].mean(0)
+        return middle
+
+    @cached_property
+    def leg_length(self) -> float:
+        bones = [self.bone(joint) for leg in self.legs.values() for joint in leg[:2]]
+        return float(np.linalg.norm(bones, axis=1).sum() / 2)
+
     @property
     def stands(self) -> bool:
         """Whether the pose is one that a body can stand in, as the zero pose of some captures is not."""

@@ -7,9 +7,9 @@ ankles, so a planted foot stays planted whatever the proportions.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from tweenery.characters.body import Body, Limb
+from tweenery.characters.flesh import Flesh
 from tweenery.characters.motion import Motion
 from tweenery.characters.names import Side
 from tweenery.characters.performance import Performance
@@ -24,114 +24,111 @@ _GROUNDED_PERCENT = 15
 
 
 class Carry(NamedTuple):
-    """From the source's world to the character's."""
+    """3x3 turns from the source's world to the character's."""
 
-    turn: Floats
-    """3x3."""
+    motion: Floats
     reference: Floats
-    """3x3, for directions in the reference pose."""
+    """For directions in the source's reference pose, which need not stand as its motion does."""
 
 
-def leg_length(body: Body) -> float:
-    bones = [body.bone(joint) for leg in body.legs.values() for joint in leg[:2]]
-    return float(np.linalg.norm(bones, axis=1).sum() / 2)
+class Steps(NamedTuple):
+    """A source's legs, turned and scaled to suit a character. Pairs are for the left leg and the right."""
+
+    pelvis: Floats
+    """(times, 3) midway between the thighs. It starts above the origin."""
+    ankles: Floats
+    """(2, times, 3). That of a flat foot on the ground is at height 0."""
+    soles: Floats
+    """(2, 3) from the ankle to the ball, in the reference pose."""
+    hip_width: float
 
 
-def plant(motion: Motion, body: Body, source: Performance, theirs: Body, carry: Carry, swap: bool) -> None:
-    """`motion` has its turns already. With `swap`, each leg follows the source's other one."""
-    scale, up = leg_length(body) / leg_length(theirs), body.axes[:, 1]
-    legs = [body.legs[side] for side in Side]
-    followed = [theirs.legs[side.other if swap else side] for side in Side]
-    points = scale * source.points @ carry.turn.T
-    pelvis = points[:, [leg.upper for leg in followed]].mean(1)
-    ankles = np.array(
-        [
-            points[:, leg.lower] + scale * source.turns[:, leg.lower] @ theirs.bone(leg.lower) @ carry.turn.T
-            for leg in followed
-        ]
-    )
-    ours = np.array([_sole(body, leg) for leg in legs])
-    their_soles = scale * np.array([_sole(theirs, leg) for leg in followed]) @ carry.reference.T
-    feet = np.array([motion.turn(leg.end or leg.lower) for leg in legs])
-
-    # A foot that tips forward turns about its ball, which lifts the ankle by more the longer the foot is.
-    lifts = [
-        np.maximum(((np.eye(3) - feet) @ sole[:, None, :, None])[..., 0] @ up, 0)
-        for sole in (ours, their_soles)
+def steps_of(source: Performance, theirs: Body, body: Body, carry: Carry, sides: list[Side]) -> Steps:
+    """`sides` are those of the source that the left leg and the right follow."""
+    scale, up = body.leg_length / theirs.leg_length, body.axes[:, 1]
+    legs, into_ours = [theirs.legs[side] for side in sides], scale * carry.motion.T
+    pelvis = source.points[:, [leg.upper for leg in legs]].mean(1) @ into_ours
+    shins = [
+        source.points[:, leg.lower] + source.turns[:, leg.lower] @ theirs.bone(leg.lower) for leg in legs
     ]
-    heights = ankles @ up - lifts[1]
+    ankles, soles = np.array(shins) @ into_ours, np.array([_sole(theirs, side) for side in sides])
+    feet = np.array([source.turns[:, leg.end or leg.lower] for leg in legs])
+    tipping = (soles @ theirs.axes[:, 1] * scale)[:, None] - _turned(feet, soles) @ into_ours @ up
+    heights = ankles @ up - np.maximum(tipping, 0)
     floor = float(np.percentile(heights.min(0), _GROUNDED_PERCENT))
-    if source.character.skins:  # Its bind pose shows where the ground is, even if it never lands.
-        bound = scale * np.mean([theirs.tip(leg) for leg in followed], 0) @ carry.turn.T @ up
-        floor = min(floor, float(bound))
-    origin = _standing_place(body) - floor * up
-    start = pelvis[0] - (pelvis[0] @ up) * up
-    home = scale * carry.turn @ theirs.points[[leg.upper for leg in followed]].mean(0)
-    home -= (home @ up) * up
-    origin -= home if np.linalg.norm(start - home) < leg_length(body) / 2 else start
-    goals = ankles + origin + np.maximum(floor - heights, 0)[..., None] * up
-    goals += _rolled(feet, ours - their_soles, body.axes) * (lifts[0] > 0)[..., None]
-
-    # Wider hips put the feet further apart. The heading is steadied, or their sway would drag the feet.
-    rate = 1 / float(motion.times[1])
-    across = motion.turn(body.hips) @ body.axes[:, 0]
-    across = gaussian_filter1d(across - np.outer(across @ up, up), _STRIDE_SECONDS * rate, 0, mode="reflect")
-    spare = (_hip_width(body) - scale * _hip_width(theirs)) / 2
-    goals += spare * np.array([1, -1])[:, None, None] * transforms.unit(across)
-
-    middle = body.points[[leg.upper for leg in legs]].mean(0)
-    hips = pelvis + origin + motion.turn(body.hips) @ (body.points[body.hips] - middle)
-    motion.places[body.hips] = hips
-    shortfall = np.max(
-        [_shortfall(motion, body, leg, goal) for leg, goal in zip(legs, goals, strict=True)], 0
+    if source.character.shapes:  # Its bind pose shows where the ground is, even if it never lands.
+        floor = min(floor, float(np.mean([theirs.tip(leg) for leg in legs], 0) @ into_ours @ up))
+    # A motion that starts about where its own character stands keeps that offset, as a lean needs.
+    home, start = (point - (point @ up) * up for point in (theirs.pelvis @ into_ours, pelvis[0]))
+    origin = (home if np.linalg.norm(start - home) < body.leg_length / 2 else start) + floor * up
+    ankles += np.maximum(floor - heights, 0)[..., None] * up
+    return Steps(
+        pelvis - origin, ankles - origin, scale * soles @ carry.reference.T, scale * _hip_width(theirs)
     )
-    shortfall = maximum_filter1d(shortfall, 2 * round(2 * _GIVE_SECONDS * rate) + 1)
-    motion.places[body.hips] = hips - np.outer(gaussian_filter1d(shortfall, _GIVE_SECONDS * rate), up)
+
+
+def plant(motion: Motion, body: Body, flesh: Flesh, steps: Steps) -> None:
+    """`motion` has its turns already."""
+    from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+    up, legs, origin = body.axes[:, 1], [body.legs[side] for side in Side], _standing_place(body)
+    goals = origin + steps.ankles + _spread(motion, body, steps) + _rolled(motion, body, steps)
+    for leg, goal in zip(legs, goals, strict=True):
+        goal += np.outer(_sunk(motion, body, flesh, leg, (goal - origin) @ up), up)
+    hips = origin + steps.pelvis + motion.turn(body.hips) @ (body.points[body.hips] - body.pelvis)
+    motion.places[body.hips] = hips
+    shortfalls = [_shortfall(motion, body, leg, goal) for leg, goal in zip(legs, goals, strict=True)]
+    give = _GIVE_SECONDS / float(motion.times[1])
+    sinking = gaussian_filter1d(maximum_filter1d(np.max(shortfalls, 0), 2 * round(2 * give) + 1), give)
+    motion.places[body.hips] = hips - np.outer(sinking, up)
     for leg, goal in zip(legs, goals, strict=True):
         _reach(motion, body, leg, goal)
 
 
-def _sole(body: Body, leg: Limb) -> Floats:
-    """From the ankle to the ball of the foot."""
-    side = next(side for side in Side if body.legs[side] == leg)
-    toes = body.chains[f"{side} toes"]
-    return body.points[toes[0]] - body.tip(leg) if toes else np.zeros(3)
+def _spread(motion: Motion, body: Body, steps: Steps) -> Floats:
+    """Wider hips put the feet further apart. The heading is steadied, or their sway would drag the feet."""
+    from scipy.ndimage import gaussian_filter1d
+
+    left, up, _ = body.axes.T
+    across = motion.turn(body.hips) @ left
+    across = gaussian_filter1d(
+        across - np.outer(across @ up, up), _STRIDE_SECONDS / float(motion.times[1]), 0
+    )
+    spare = max(_hip_width(body) - steps.hip_width, 0) / 2
+    return np.array([spare, -spare])[:, None, None] * transforms.unit(across)
 
 
-def _rolled(feet: Floats, longer: Floats, axes: Floats) -> Floats:
-    """How far ankles move when feet that are longer than the source's tip about their balls."""
-    up = axes[:, 1]
-    forward = transforms.unit(np.cross(feet @ axes[:, 0], up))
-    level = np.stack([np.cross(up, forward), np.broadcast_to(up, forward.shape), forward], -1) @ axes.T
-    moves: Floats = ((level - feet) @ longer[:, None, :, None])[..., 0]
+def _rolled(motion: Motion, body: Body, steps: Steps) -> Floats:
+    """A foot that tips forward turns about its ball, so one that is longer takes its ankle further."""
+    left, up, forward = body.axes.T
+    feet = np.array([motion.turn(body.legs[side].end or body.legs[side].lower) for side in Side])
+    soles = np.array([_sole(body, side) for side in Side])
+    longer = (soles - steps.soles) * soles.any(1, keepdims=True) * steps.soles.any(1, keepdims=True)
+    ahead = transforms.unit(np.cross(feet @ left, up))
+    level = np.stack([np.cross(up, ahead), np.broadcast_to(up, ahead.shape), ahead], -1) @ body.axes.T
+    tipped = np.clip(-10 * (feet @ forward @ up), 0, 1)
+    moves: Floats = _turned(level - feet, longer) * tipped[..., None]
     return moves
 
 
-def _standing_place(body: Body) -> Floats:
-    """Under the hips, at the height of the ankles. A bare skeleton that hangs from the origin is lifted."""
-    up, legs = body.axes[:, 1], body.legs.values()
-    middle = body.points[[leg.upper for leg in legs]].mean(0)
-    height, lowest = np.mean([body.tip(leg) for leg in legs], 0) @ up, (body.points @ up).min()
-    if not body.character.shapes and lowest < -leg_length(body) / 2:
-        height -= lowest
-    place: Floats = middle + (height - middle @ up) * up
-    return place
-
-
-def _hip_width(body: Body) -> float:
-    return float(np.linalg.norm(np.subtract(*body.points[[leg.upper for leg in body.legs.values()]])))
+def _sunk(motion: Motion, body: Body, flesh: Flesh, leg: Limb, heights: Floats) -> Floats:
+    """How far a foot's shape would be in the ground, with its ankle so much higher than in the bind pose."""
+    up, ankle, foot = body.axes[:, 1], body.tip(leg), leg.end or leg.lower
+    moved, bound = [], []
+    for joint in body.character.branch(foot):
+        if len(points := flesh.outline(joint)):
+            joint_height = (motion.place(joint) - motion.carried(foot, ankle)) @ up
+            moved.append(joint_height + (up @ motion.turn(joint) @ (points - body.points[joint]).T).min(1))
+            bound.append(((points - ankle) @ up).min())
+    return np.maximum(min(bound) - np.min(moved, 0) - heights, 0) if moved else np.zeros_like(heights)
 
 
 def _shortfall(motion: Motion, body: Body, leg: Limb, goal: Floats) -> Floats:
     """How far the hips must sink for a leg to reach. A leg that is raised gains nothing by that."""
     length = np.linalg.norm([body.bone(leg.upper), body.bone(leg.lower)], axis=1).sum()
     span = motion.place(leg.upper) - goal
-    distance = np.linalg.norm(span, axis=1)
-    steepness = transforms.unit(span) @ body.axes[:, 1]
-    shortfall: Floats = np.where(
-        steepness > 0.5, np.maximum(distance - length, 0) / np.maximum(steepness, 0.5), 0
-    )
-    return shortfall
+    lacking, steepness = np.linalg.norm(span, axis=1) - length, transforms.unit(span) @ body.axes[:, 1]
+    return np.where(steepness > 0.5, np.maximum(lacking, 0) / np.maximum(steepness, 0.5), 0)
 
 
 def _reach(motion: Motion, body: Body, leg: Limb, goals: Floats) -> None:
@@ -140,3 +137,28 @@ def _reach(motion: Motion, body: Body, leg: Limb, goals: Floats) -> None:
     moments = zip(np.stack(points, 1), goals, motion.turn(leg.upper) @ body.axes[:, 0], strict=True)
     bends = quaternions.to_matrix([solve(*moment) for moment in moments])
     motion.turns |= {joint: bends[:, bone] @ motion.turn(joint) for bone, joint in enumerate(leg[:2])}
+
+
+def _standing_place(body: Body) -> Floats:
+    """Under the hips, at the height of the ankles. A bare skeleton that hangs from the origin is lifted."""
+    up = body.axes[:, 1]
+    height, lowest = np.mean([body.tip(leg) for leg in body.legs.values()], 0) @ up, (body.points @ up).min()
+    if not body.character.shapes and lowest < -body.leg_length / 2:
+        height -= lowest
+    place: Floats = body.pelvis + (height - body.pelvis @ up) * up
+    return place
+
+
+def _sole(body: Body, side: Side) -> Floats:
+    """From the ankle to the ball of the foot. Zero without toes."""
+    toes = body.chains[f"{side} toes"]
+    return body.points[toes[0], :] - body.tip(body.legs[side]) if toes else np.zeros(3)
+
+
+def _hip_width(body: Body) -> float:
+    return 2 * float(np.linalg.norm(body.points[body.legs[Side.LEFT].upper] - body.pelvis))
+
+
+def _turned(feet: Floats, soles: Floats) -> Floats:
+    """(2, times, 3), from (2, times, 3, 3) and (2, 3)."""
+    return (feet @ soles[:, None, :, None])[..., 0]

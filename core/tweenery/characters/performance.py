@@ -17,6 +17,9 @@ from tweenery.spatial import transforms
 from tweenery.values import Floats
 
 SAMPLES_A_FRAME = 4
+_CAPTURE_RATE = 61
+"""A clip with more keys than this to a second is a raw capture."""
+_TREMOR_HERTZ = 7.0
 _CALIBRATION_JUMP = 0.04
 """Of the character's size: a mean move of the joints in one frame that nobody makes from a standstill."""
 
@@ -77,8 +80,26 @@ def performance_of(
         if (found := body_of(character, points[moment])) is not None and found.stands:
             body, reference, reference_axes = found, points[moment], axes[moment]
     start = SAMPLES_A_FRAME * _begins_with_calibration(points, bind.size)
-    turns = axes[start:] @ reference_axes.mT
-    return Performance(character, body, reference, times[: len(turns)], points[start:], turns)
+    points, turns = points[start:], axes[start:] @ reference_axes.mT
+    if max(map(len, clip.tracks.values())) > _CAPTURE_RATE * (clip.end - clip.start) + 2:
+        rate = float(fps * SAMPLES_A_FRAME)
+        points, turns = (
+            _steadied(points, rate),
+            transforms.decompose(_steadied(transforms.compose(rotation=turns), rate)).rotation,
+        )
+    return Performance(character, body, reference, times[: len(turns)], points, turns)
+
+
+def _steadied(samples: Floats, rate: float) -> Floats:
+    """Without the tremor of the markers, which would need a key on every frame."""
+    from scipy.signal import butter, sosfiltfilt
+
+    if rate <= 2 * _TREMOR_HERTZ:
+        return samples
+    steady: Floats = sosfiltfilt(
+        butter(4, _TREMOR_HERTZ, fs=rate, output="sos"), samples, 0, padlen=min(len(samples) - 1, round(rate))
+    )
+    return steady
 
 
 def _straightest(body: Body, points: Floats) -> int:

@@ -10,7 +10,8 @@ import numpy as np
 
 from tweenery.characters.body import Body, body_of
 from tweenery.characters.character import Character
-from tweenery.characters.footing import Carry, leg_length, plant
+from tweenery.characters.flesh import Flesh
+from tweenery.characters.footing import Carry, plant, steps_of
 from tweenery.characters.matching import Match, matched
 from tweenery.characters.motion import Motion
 from tweenery.characters.names import Side
@@ -19,11 +20,13 @@ from tweenery.characters.stance import bind_stance
 from tweenery.characters.symmetry import squared
 from tweenery.errors import EditError
 from tweenery.scene.builder import Tracks
-from tweenery.spatial import transforms
+from tweenery.spatial import quaternions, transforms
 from tweenery.values import Floats
 
-_DEGREES, _LEG_DEGREES = 1.0, 0.35
-"""How closely keys follow the motion. An error in the hips or a leg would show as a sliding foot."""
+_DEGREES = 1.0
+"""How closely keys follow the motion."""
+_LEG_DEGREES = 0.3, 0.5, 1.2, 3.0
+"""The same for hips and thigh, shin, foot and toes: each moves the sole by about as much."""
 _DISTANCE = 0.001
 """The same for positions, as a share of the character's size."""
 _SPLAY_DEGREES = 15.0
@@ -40,8 +43,8 @@ class Retargeter:
     def __init__(self, character: Character, source: Performance) -> None:
         self.character, self.source = character, source
         self._bind = bind_stance(character)
-        body = body_of(character, self._bind.points)
-        self.body = body if body is not None and leg_length(body) > 0 else None
+        self._flesh = Flesh(self._bind)
+        self.body = body_of(character, self._bind.points)
 
     def likely_match(self) -> Match:
         return matched(self.character, self.body, self.source.character, self.source.body)
@@ -68,9 +71,10 @@ class Retargeter:
         else:
             self._move_body(motion, match, body, theirs)
             for leg in body.legs.values():
-                degrees |= dict.fromkeys(
-                    [*self.character.line(leg.lower), leg.end or leg.lower], _LEG_DEGREES
-                )
+                foot = self.character.branch(leg.end or leg.lower)
+                parts = self.character.line(leg.upper), [leg.lower], foot[: leg.end is not None], foot[1:]
+                for joints, allowed in zip(parts, _LEG_DEGREES, strict=True):
+                    degrees |= dict.fromkeys(joints, allowed)
         return Retargeted(motion.tracks(degrees, _DISTANCE * self._bind.size), float(source.times[-1]))
 
     def _move_body(self, motion: Motion, match: Match, body: Body, theirs: Body) -> None:
@@ -78,12 +82,16 @@ class Retargeter:
         carry = Carry(body.axes @ _stage_axes(source, theirs).T, body.axes @ theirs.axes.T)
         laid = _laid_along(body, theirs, match, carry.reference)
         for joint, other in match.items():
-            motion.turns[joint] = carry.turn @ source.turns[:, other] @ carry.reference.T @ laid[joint]
+            motion.turns[joint] = carry.motion @ source.turns[:, other] @ carry.reference.T @ laid[joint]
+        bulk = self._flesh.clearance(body) - Flesh(bind_stance(source.character)).clearance(theirs)
+        _hold_arms_out(motion, body, max(bulk, 0.0))
         if self.keeps_footing(match):
-            swap = match[body.legs[Side.LEFT].upper] != theirs.legs[Side.LEFT].upper
-            plant(motion, body, source, theirs, carry, swap)
+            sides = sorted(
+                Side, key=lambda side: theirs.legs[side].upper != match[body.legs[Side.LEFT].upper]
+            )
+            plant(motion, body, self._flesh, steps_of(source, theirs, body, carry, sides))
         elif body.hips in match:
-            self._follow(motion, match, body.hips, carry.turn, leg_length(body) / leg_length(theirs))
+            self._follow(motion, match, body.hips, carry.motion, body.leg_length / theirs.leg_length)
         for limb in (*body.legs.values(), *body.arms.values()):
             if limb.end is not None and limb.end not in self.character.branch(limb.lower):
                 motion.places[limb.end] = motion.carried(limb.lower, body.points[limb.end])
@@ -144,6 +152,18 @@ def _laid_along(body: Body, theirs: Body, match: Match, into_ours: Floats) -> li
             turn = transforms.turn_about(body.axes[:, 2], _splay(theirs, side) - _splay(body, feet[joint]))
         laid.append(turn)
     return laid
+
+
+def _hold_arms_out(motion: Motion, body: Body, degrees: float) -> None:
+    """So that they clear a trunk that is bulkier than the source's. Arms that are raised need not."""
+    for side, arm in body.arms.items():
+        trunk = motion.turn([body.hips, *body.chains["spine"]][-1]) @ body.axes
+        along = motion.turn(arm.upper) @ transforms.unit(body.bone(arm.upper))
+        hanging = np.maximum(-(along * trunk[..., 1]).sum(1, keepdims=True), 0) ** 2
+        angles = np.radians(degrees if side is Side.LEFT else -degrees) * hanging
+        out = quaternions.to_matrix(quaternions.from_turn(trunk[..., 2] * angles))
+        for joint in motion.turns.keys() & body.character.branch(arm.upper):
+            motion.turns[joint] = out @ motion.turns[joint]
 
 
 def _splay(body: Body, side: Side) -> float:

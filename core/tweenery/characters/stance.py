@@ -122,10 +122,10 @@ def bind_stance(character: Character) -> Stance:
 
 def _likely_spaces(nodes: NodeTree, top: Node, shape: int) -> Iterator[Floats]:
     """No file says where a skin's space is. Programs use the shape's, the world's or the skeleton's."""
-    yield _rest_world(nodes, shape)
+    yield rest_world(nodes, shape)
     yield transforms.IDENTITY
     for node in nodes.hierarchy.ancestors(top.id):
-        yield (world := _rest_world(nodes, node))
+        yield (world := rest_world(nodes, node))
         # The world's, if the node stood square on the origin before the animator placed the character.
         parts = transforms.decompose(world)
         yield world @ transforms.inverse(
@@ -181,10 +181,10 @@ def _above(nodes: NodeTree, node: Node) -> tuple[Floats, Floats]:
     """The world transform and the own scale of a node's parent, at rest."""
     if node.parent is None:
         return transforms.IDENTITY, np.ones(3)
-    return _rest_world(nodes, node.parent), np.array(nodes[node.parent].scale)
+    return rest_world(nodes, node.parent), np.array(nodes[node.parent].scale)
 
 
-def _rest_world(nodes: NodeTree, identity: int) -> Floats:
+def rest_world(nodes: NodeTree, identity: int) -> Floats:
     world, scale = transforms.IDENTITY, np.ones(3)
     for node in map(nodes.__getitem__, reversed([identity, *nodes.hierarchy.ancestors(identity)])):
         world, scale = world @ _stages(node, rest_values(node), scale)[2], np.array(node.scale)
