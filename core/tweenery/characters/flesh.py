@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from tweenery.characters.body import Body
+from tweenery.characters.names import Side
 from tweenery.characters.stance import Stance, rest_world
 from tweenery.scene.models import Shape
 from tweenery.spatial import transforms
@@ -32,6 +33,11 @@ class Flesh:
         """The few of a joint's vertices that stick out farthest."""
         points = self.of([joint])
         return points[np.unique((points @ _DIRECTIONS.T).argmax(0)), :] if len(points) else points
+
+    def foot_width(self, body: Body) -> float:
+        leg = body.legs[Side.LEFT]
+        foot = self.of([] if leg.end is None else body.character.branch(leg.end))
+        return float(np.ptp(foot @ body.axes[:, 0])) if len(foot) else 0.0
 
     def clearance(self, body: Body) -> float:
         """Degrees that hanging arms must be held out, for the forearms to pass the hips."""

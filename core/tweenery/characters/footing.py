@@ -41,6 +41,7 @@ class Steps(NamedTuple):
     soles: Floats
     """(2, 3) from the ankle to the ball, in the reference pose."""
     hip_width: float
+    foot_width: float
 
 
 def steps_of(source: Performance, theirs: Body, body: Body, carry: Carry, sides: list[Side]) -> Steps:
@@ -62,9 +63,8 @@ def steps_of(source: Performance, theirs: Body, body: Body, carry: Carry, sides:
     home, start = (point - (point @ up) * up for point in (theirs.pelvis @ into_ours, pelvis[0]))
     origin = (home if np.linalg.norm(start - home) < body.leg_length / 2 else start) + floor * up
     ankles += np.maximum(floor - heights, 0)[..., None] * up
-    return Steps(
-        pelvis - origin, ankles - origin, scale * soles @ carry.reference.T, scale * _hip_width(theirs)
-    )
+    widths = scale * _hip_width(theirs), scale * source.flesh.foot_width(theirs)
+    return Steps(pelvis - origin, ankles - origin, scale * soles @ carry.reference.T, *widths)
 
 
 def plant(motion: Motion, body: Body, flesh: Flesh, steps: Steps) -> None:
@@ -72,7 +72,7 @@ def plant(motion: Motion, body: Body, flesh: Flesh, steps: Steps) -> None:
     from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
     up, legs, origin = body.axes[:, 1], [body.legs[side] for side in Side], _standing_place(body)
-    goals = origin + steps.ankles + _spread(motion, body, steps) + _rolled(motion, body, steps)
+    goals = origin + steps.ankles + _spread(motion, body, flesh, steps) + _rolled(motion, body, steps)
     for leg, goal in zip(legs, goals, strict=True):
         goal += np.outer(_sunk(motion, body, flesh, leg, (goal - origin) @ up), up)
     hips = origin + steps.pelvis + motion.turn(body.hips) @ (body.points[body.hips] - body.pelvis)
@@ -85,8 +85,8 @@ def plant(motion: Motion, body: Body, flesh: Flesh, steps: Steps) -> None:
         _reach(motion, body, leg, goal)
 
 
-def _spread(motion: Motion, body: Body, steps: Steps) -> Floats:
-    """Wider hips put the feet further apart. The heading is steadied, or their sway would drag the feet."""
+def _spread(motion: Motion, body: Body, flesh: Flesh, steps: Steps) -> Floats:
+    """Wider hips or shoes put the feet further apart. The heading is steadied, or sway would drag them."""
     from scipy.ndimage import gaussian_filter1d
 
     left, up, _ = body.axes.T
@@ -94,8 +94,12 @@ def _spread(motion: Motion, body: Body, steps: Steps) -> Floats:
     across = gaussian_filter1d(
         across - np.outer(across @ up, up), _STRIDE_SECONDS / float(motion.times[1]), 0
     )
-    spare = max(_hip_width(body) - steps.hip_width, 0) / 2
-    return np.array([spare, -spare])[:, None, None] * transforms.unit(across)
+    across = transforms.unit(across)
+    gap = float(np.median(((steps.ankles[0] - steps.ankles[1]) * across).sum(1)))
+    spare = (
+        max(_hip_width(body) - steps.hip_width, flesh.foot_width(body) - max(gap, steps.foot_width), 0) / 2
+    )
+    return np.array([spare, -spare])[:, None, None] * across
 
 
 def _rolled(motion: Motion, body: Body, steps: Steps) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tweenery.characters.body import Body, body_of
 from tweenery.characters.character import Character
+from tweenery.characters.flesh import Flesh
 from tweenery.characters.stance import axes_of, bind_stance, pivots
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.animation import Layer, Strip
@@ -27,6 +28,7 @@ _CALIBRATION_JUMP = 0.04
 @dataclass(frozen=True, eq=False)
 class Performance:
     character: Character
+    flesh: Flesh
     body: Body | None
     """In the reference pose, which is the bind pose if that is one to stand in."""
     reference: Floats
@@ -87,7 +89,7 @@ def performance_of(
             _steadied(points, rate),
             transforms.decompose(_steadied(transforms.compose(rotation=turns), rate)).rotation,
         )
-    return Performance(character, body, reference, times[: len(turns)], points, turns)
+    return Performance(character, Flesh(bind), body, reference, times[: len(turns)], points, turns)
 
 
 def _steadied(samples: Floats, rate: float) -> Floats:

@@ -83,7 +83,7 @@ class Retargeter:
         laid = _laid_along(body, theirs, match, carry.reference)
         for joint, other in match.items():
             motion.turns[joint] = carry.motion @ source.turns[:, other] @ carry.reference.T @ laid[joint]
-        bulk = self._flesh.clearance(body) - Flesh(bind_stance(source.character)).clearance(theirs)
+        bulk = self._flesh.clearance(body) - source.flesh.clearance(theirs)
         _hold_arms_out(motion, body, max(bulk, 0.0))
         if self.keeps_footing(match):
             sides = sorted(

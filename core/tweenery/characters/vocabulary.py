@@ -35,7 +35,9 @@ FINGERS = {
 
 _FILLERS = re.compile(r"\d+|[bcfj]|base|bend|bind|bip|biped|bn|bone|cc|def|jnt|joint|mch|org|skeleton|skin")
 _TIPS = frozenset(["end", "nub", "tip", "site", "top", "null"])
-_AIDS = frozenset(["twist", "roll", "metacarpal", "carpal", "palm", "ik", "pole", "target", "tweak"])
+_AIDS = frozenset(
+    ["twist", "roll", "orient", "metacarpal", "carpal", "palm", "ik", "pole", "target", "tweak"]
+)
 _BIPED_FINGER = re.compile(r"finger([0-4])\d?")
 
 
