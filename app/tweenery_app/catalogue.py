@@ -258,6 +258,7 @@ ACTIONS = (
     Action("pose.left_to_right", "Mirror Left to Right", tip="The character's right side copies its left"),
     Action("pose.right_to_left", "Mirror Right to Left", tip="The character's left side copies its right"),
     Action("pose.only_selected", "Selected Joints Only", tip="Pose commands leave the other joints alone"),
+    Action("pose.in_place", "Stay in Place", tip="Pose commands do not move the character over the ground"),
     Action("pose.save", "Save Pose…", tip="Keep this pose in the project's library"),
     Action("pose.save_selection", "Save Selection…", tip="Keep the selection under a name"),
     Action("pose.panel", "Pose Library"),
@@ -456,7 +457,7 @@ MENUS = {
     "C&onstrain": """tool.reach ik.add ik.switch ik.plant ik.remove
         | constrain.follow constrain.look_at constrain.attach constrain.let_go""",
     "&Character": """pose.key pose.reset pose.select | pose.copy pose.paste pose.paste_mirrored
-        | pose.flip pose.left_to_right pose.right_to_left | pose.only_selected
+        | pose.flip pose.left_to_right pose.right_to_left | pose.only_selected pose.in_place
         | pose.save pose.save_selection pose.panel | clip.retarget""",
     "C&lip": """clip.panel | clip.make clip.place clip.preview clip.open clip.close
         | clip.rename clip.duplicate clip.delete | @strip @layer""",

@@ -38,6 +38,7 @@ class Tools:
     control_polygon: bool = False
     pose_selected: bool = False
     """Whether pose commands reach only the selected joints."""
+    pose_in_place: bool = False
     chain_bones: int = 0
     """How many follow the Reach tool; 0 is automatic."""
     keep_end_turn: bool = True

@@ -49,7 +49,7 @@ class RetargetDialog(QDialog):
         self.clip = Choice("The motion to carry over")
         self.name = with_tip(QLineEdit(), "What to call the new clip")
         self.table = _table()
-        self.account = label(style="muted", wrap=True)
+        self.account = label(wrap=True)
         self.account.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.account.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.preview = Pane("Preview")
@@ -77,7 +77,7 @@ class RetargetDialog(QDialog):
         grid.setRowStretch(1, 1)
         grid.setColumnStretch(0, 3)
         grid.setColumnStretch(1, 2)
-        self.resize(960, 640)
+        self.resize(960, 620)
 
     def show_match(self, rows: Sequence[MatchRow], sources: Sequence[str]) -> None:
         """The table keeps its place while it is about the same joints."""

@@ -51,13 +51,12 @@ class PosePanel(FormPanel):
         return [section for section in sections if section.rows]
 
     def _commands(self, character: Character) -> Iterator[Row]:
-        editor, only = self.editor, self._window.commands["pose.only_selected"]
+        tools = self.editor.tools
         yield Note("character", "Character", character_title(character))
         for key, titles in _COMMANDS.items():
             yield Buttons(key, "", [self._button(*entry) for entry in titles.items()])
-        yield Switch(
-            "only", "Selected only", editor.tools.pose_selected, lambda _: only.trigger(), tip=only.toolTip()
-        )
+        yield self._switch("pose.only_selected", "Selected only", tools.pose_selected)
+        yield self._switch("pose.in_place", "Stay in place", tools.pose_in_place)
 
     def _library(self) -> Iterator[Row]:
         editor, attempt, posing = self.editor, self._posing.attempt, self._posing
@@ -102,7 +101,11 @@ class PosePanel(FormPanel):
             yield Buttons(
                 ("selection", index),
                 "",
-                [Command(name, partial(editor.select, nodes), tip=f"Select these nodes ({len(nodes):,})")],
+                [
+                    Command(
+                        f"{name}  ({len(nodes):,})", partial(editor.select, nodes), tip="Select these nodes"
+                    )
+                ],
                 buttons=[
                     Command("Add to the selection", partial(self._add_to_selection, nodes), "plus"),
                     Command("Replace, rename or delete", lambda: None, "dots-vertical", choices=more),
@@ -122,6 +125,10 @@ class PosePanel(FormPanel):
     def _button(self, identity: str, title: str) -> Command:
         action = self._window.commands[identity]
         return Command(title, action.trigger, enabled=action.isEnabled(), tip=action.toolTip())
+
+    def _switch(self, identity: str, title: str, on: bool) -> Row:
+        action = self._window.commands[identity]
+        return Switch(identity, title, on, lambda _: action.trigger(), tip=action.toolTip())
 
     def _blend_in(self, pose: Pose, share: float, phase: Phase) -> None:
         """The slider is sprung: every drag starts from how the character stands then."""

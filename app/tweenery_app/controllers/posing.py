@@ -7,7 +7,7 @@ from functools import partial
 from tweenery.characters.character import Character, character_of, characters_of
 from tweenery.characters.mirroring import Mirror
 from tweenery.characters.names import Side
-from tweenery.characters.posing import Blend, bind_pose, pose_channels, pose_of
+from tweenery.characters.posing import Blend, bind_pose, in_place, pose_channels, pose_of
 from tweenery.edit.library import save_pose, save_selection
 from tweenery.edit.tree import unused_name
 from tweenery.errors import EditError
@@ -72,6 +72,8 @@ class Posing:
     def blend(self, pose: Pose, also: Callable[[set[int]], set[int]] = set) -> Blend:
         """`also` gives the nodes that a command reaches besides the selected ones."""
         only, character = self._only(), self.chosen()
+        if self._editor.tools.pose_in_place:
+            pose = in_place(self._editor.frame, character, pose)
         blend = Blend(self._editor.frame, character, pose, only and only | also(only))
         if not blend.fits:
             raise EditError(

@@ -19,6 +19,7 @@ _SWITCHES = {
     "view.ghosts": "ghosts",
     "view.ghosts_at_keys": "ghosts_at_keys",
     "pose.only_selected": "pose_selected",
+    "pose.in_place": "pose_in_place",
     "keys.snap": "snap_keys",
     "keys.ripple": "ripple",
     "curves.control_polygon": "control_polygon",

@@ -1,6 +1,7 @@
 """From a frame to a pose, and from a pose to the values that put a character in it."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from tweenery.characters.stance import bind_stance, rotation_matrix
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import channels_of, is_animated, transform_channels
+from tweenery.scene.nodes import Constants
 from tweenery.scene.poses import JointPose, Pose
 from tweenery.scene.properties import Property, transform_properties
 from tweenery.spatial import euler, quaternions
@@ -59,6 +61,24 @@ def pose_channels(frame: Frame, character: Character, only: Collection[int] | No
     channels = [channel for node in character.joints for channel in transform_channels(frame.shot, node)]
     channels += [channel for group in character.morphs.values() for channel in group]
     return [channel for channel in channels if only is None or channel.target in only]
+
+
+def in_place(frame: Frame, character: Character, pose: Pose) -> Pose:
+    """A pose, moved over the ground to where the character is in a frame. Its height stays."""
+    joints, spaces = posed_joints(character, pose), dict[int, Floats]()
+    for joint, held in joints.items():
+        node = character.nodes[character.joints[joint]]
+        is_carried = not spaces.keys().isdisjoint(character.line(joint))
+        if not is_carried and not np.allclose(held.translation, frame.value(node.id, "translation")):
+            spaces[joint] = (frame.parent_space(node.id) @ (node.constants or Constants()).pre)[:3, :3]
+    if not spaces:
+        return pose
+    root = max(spaces, key=lambda joint: len(character.branch(joint)))
+    shift = spaces[root] @ (frame.value(character.joints[root], "translation") - joints[root].translation)
+    for joint, space in spaces.items():
+        moved = joints[joint].translation + np.linalg.pinv(space) @ (shift * (1, 0, 1))
+        joints[joint] = replace(joints[joint], translation=_vector(moved))
+    return replace(pose, joints=tuple(joints[joint] for joint in sorted(joints)))
 
 
 class Blend:
