@@ -16,15 +16,15 @@ from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
 
 STAND, SKIN = 10, 11
-TRUNK = "hips spine chest neck head".split()
-LIMBS = "thigh shin foot toes collar arm forearm hand".split()
+TRUNK = ["hips", "spine", "chest", "neck", "head"]
+LIMBS = ["thigh", "shin", "foot", "toes", "collar", "arm", "forearm", "hand"]
 PARTS = [*TRUNK, *(f"{part}.{side}" for side in "LR" for part in LIMBS)]
 IDS = {part: number for number, part in enumerate(PARTS, 20)}
 MORPHS = "Smile", "Blink_L", "Blink_R"
 _PARENTS = {"spine": "hips", "chest": "spine", "neck": "chest", "head": "neck"} | {
     f"{part}.{side}": parent if parent in TRUNK else f"{parent}.{side}"
     for side in "LR"
-    for part, parent in zip(LIMBS, "hips thigh shin foot chest collar arm forearm".split(), strict=True)
+    for part, parent in zip(LIMBS, ["hips", "thigh", "shin", "foot", "chest", "collar", "arm", "forearm"], strict=True)
 }
 SCHEMES = {
     "Mixamo": "mixamorig:Hips mixamorig:Spine mixamorig:Spine1 mixamorig:Neck mixamorig:Head "

@@ -1,5 +1,6 @@
 """From a frame to a pose, and from a pose to the values that put a character in it."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -51,8 +52,9 @@ def posed_joints(character: Character, pose: Pose) -> dict[int, JointPose]:
     held = {entry.joint: entry for entry in pose.joints}
     found = {joint: held[label] for joint, label in enumerate(character.labels) if label in held}
     # The top node of a copy has a number after its name.
-    if pose.joints and character.joints and _stem(character.labels[0]) == _stem(pose.joints[0].joint):
-        found.setdefault(0, pose.joints[0])
+    for top, label in zip(pose.joints[:1], character.labels, strict=False):
+        if top.joint not in character.labels and _stem(top.joint) == _stem(label):
+            found.setdefault(0, top)
     return found
 
 
@@ -145,7 +147,7 @@ def _order(character: Character, node: int) -> RotationOrder:
 
 
 def _stem(label: str) -> str:
-    return label.rstrip("0123456789").rstrip()
+    return re.sub(r" \d+$", "", label)
 
 
 def _vector(numbers: Floats) -> Vector:

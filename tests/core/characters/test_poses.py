@@ -25,7 +25,7 @@ from tweenery.edit import library
 from tweenery.edit.copying import duplicate
 from tweenery.edit.keys import set_values
 from tweenery.edit.rest import set_rest
-from tweenery.edit.tree import add_node, delete_nodes
+from tweenery.edit.tree import add_node, delete_nodes, rename
 from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import Channel
 from tweenery.scene.checks import check_project
@@ -142,6 +142,12 @@ def test_a_pose_goes_onto_a_copy(scheme):
         assert frame.matrix(ours) == pytest.approx(expected.matrix(theirs))
 
 
+def test_a_pose_goes_onto_a_copy_whose_top_joint_is_renamed():
+    project = figure("Unreal", skinned=False, path=np.array([[0, 1, 0]]))
+    copy = rename(figure("Unreal", skinned=False), 0, IDS["hips"], "pelvis 2")
+    assert points_of(posed(copy, present(project))) == pytest.approx(points_of(project))
+
+
 def test_blending_turns_evenly_and_only_what_is_chosen():
     pose = present(figure(turns={"arm.L": [(0, 0, 80)], "arm.R": [(0, 0, 80)]}))
     frame = at(posed(figure(), pose, share=0.25, only={IDS["arm.L"]}))
@@ -152,7 +158,7 @@ def test_blending_turns_evenly_and_only_what_is_chosen():
 
 
 def test_auto_key_keys_what_changes_and_locks_hold():
-    pose = present(figure(turns={"arm.L": [(0, 30, 80)]}))
+    pose = present(set_rest(figure(), 0, {Channel(IDS["arm.L"], "rotation", axis): 80 for axis in (1, 2)}))
     project = with_shot(figure(), locks=frozenset([Channel(IDS["arm.L"], "rotation", 1)]))
     project = posed(project, pose, 1.0, auto_key=True)
     assert project.shots[0].own_layer.strips[0].targets == (IDS["arm.L"],)

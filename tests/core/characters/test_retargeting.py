@@ -8,7 +8,7 @@ from tests.core.figures import IDS, PARTS, SCHEMES, character, figure, places, p
 from tests.core.scenes import at, line, project_of
 from tweenery.characters.body import body_of
 from tweenery.characters.names import Side
-from tweenery.characters.performance import clips_of, performance_of
+from tweenery.characters.performance import SAMPLES_A_FRAME, clips_of, performance_of
 from tweenery.characters.retargeting import Retargeter
 from tweenery.characters.stance import bind_stance
 from tweenery.edit.retargeting import add_retargeted
@@ -37,9 +37,9 @@ def retargeted(source, target):
     return project
 
 
-def motion(project, stand=transforms.IDENTITY):
+def motion(project, stand=transforms.IDENTITY, times=TIMES):
     """(times, parts, 3) in the figure's own space."""
-    return transforms.apply(np.linalg.inv(stand), [points_of(project, time) for time in TIMES])
+    return transforms.apply(np.linalg.inv(stand), [points_of(project, time) for time in times])
 
 
 def direction(points, start, end):
@@ -47,8 +47,8 @@ def direction(points, start, end):
 
 
 def squat(**options):
-    """The knees bend by 100 degrees in a second, and the feet stay where they are."""
-    angles = np.array([0, 25, 50])
+    """The knees bend by 100 degrees in five seconds, and the feet stay where they are."""
+    angles = np.linspace(0, 50, 11)
     about_x, drop = np.outer(angles, [1, 0, 0]), 0.9 * (np.cos(np.radians(angles)) - 1)
     legs = {"thigh": -about_x, "shin": 2 * about_x, "foot": -about_x}
     turns = {f"{part}.{side}": turn for part, turn in legs.items() for side in "LR"}
@@ -62,7 +62,7 @@ def test_every_scheme_is_matched(scheme):
     assert retargeter.likely_match() == {joint: joint for joint in range(len(PARTS))}
 
 
-@pytest.mark.parametrize("scheme", SCHEMES.keys() - {"Cesium", "Unnamed"})
+@pytest.mark.parametrize("scheme", sorted(SCHEMES.keys() - {"Cesium", "Unnamed"}))
 def test_limbs_are_known_by_their_names_alone(scheme):
     who = character(figure(scheme))
     body = body_of(who, np.random.default_rng(0).random((len(PARTS), 3)))
@@ -94,7 +94,10 @@ def test_facing_up_axis_and_units_are_made_up_for(turn):
 
 def test_planted_feet_stay_planted_on_other_proportions():
     build = {"thigh": 0.2, "shin": 0.4, "hip": 0.25}
-    points, bound = motion(retargeted(squat(), figure("Rigify", 9, **build))), places(**build)
+    points, bound = (
+        motion(retargeted(squat(), figure("Rigify", 9, **build)), times=5 * TIMES),
+        places(**build),
+    )
     for part in "foot.L", "toes.L", "foot.R":
         assert np.abs(points[:, ROW[part]] - bound[part]).max() < 0.008
     assert points[-1, ROW["thigh.L"], 1] == pytest.approx(0.1 + 0.6 * np.cos(np.radians(50)), abs=0.003)
@@ -109,7 +112,8 @@ def test_a_zero_pose_that_nobody_could_stand_in_is_not_the_reference():
         crumpled = change_nodes(
             crumpled, 0, [node], lambda old: replace(old, rotation=(0, 0, 0, 1)[: len(old.rotation)])
         )
-    assert not body_of(who := character(crumpled), bind_stance(who).points).stands
+    who = character(crumpled)
+    assert not body_of(who, bind_stance(who).points).stands
     assert motion(retargeted(crumpled, figure("Unreal"))) == pytest.approx(motion(source), abs=0.02)
 
 
@@ -172,7 +176,10 @@ def test_the_captured_walk_is_a_walk_on_real_characters(corpus, name):
     assert np.abs(np.diff(up[:, hands], axis=0)).max() < 0.1, "it does not begin with the frame of T pose"
     stride, swing = np.subtract(*ahead[:, feet].T), np.subtract(*ahead[:, hands].T)
     assert 6 <= np.count_nonzero(np.diff(stride > 0)) <= 9
-    assert np.corrcoef(stride, swing)[0, 1] < -0.7
+    captured = retargeter_for(source, target).source
+    their_hands = captured.points[:-1:SAMPLES_A_FRAME, [captured.body.arms[side].end for side in Side], 2]
+    assert np.corrcoef(swing, np.subtract(*their_hands.T))[0, 1] > 0.95
+    assert np.corrcoef(swing, stride)[0, 1] < 0, "each arm swings against its leg"
     assert np.median(np.subtract(*left[:, feet].T)) > 0.05
     slower_foot = np.abs(np.diff(ahead[:, feet], axis=0)).min(1)
     assert np.median(slower_foot) < 0.1 * np.diff(ahead[:, body.hips]).mean()
