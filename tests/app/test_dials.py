@@ -125,5 +125,5 @@ def test_reset_layout_puts_them_back_below_the_tabs(cube):
     window.docks["Dials"].setFloating(True)
     cube.open_tab("Bindings")
     cube.menu("Window", "Reset Layout")
-    assert len(window.tabifiedDockWidgets(window.docks["Node"])) == 4
+    assert len(window.tabifiedDockWidgets(window.docks["Node"])) == 5
     assert window.docks["Dials"].y() > window.docks["Node"].geometry().bottom()

@@ -24,7 +24,7 @@ MORPHS = "Smile", "Blink_L", "Blink_R"
 _PARENTS = {"spine": "hips", "chest": "spine", "neck": "chest", "head": "neck"} | {
     f"{part}.{side}": parent if parent in TRUNK else f"{parent}.{side}"
     for side in "LR"
-    for part, parent in zip(LIMBS, ["hips", "thigh", "shin", "foot", "chest", "collar", "arm", "forearm"], strict=True)
+    for part, parent in zip(LIMBS, ["hips", *LIMBS[:3], "chest", *LIMBS[4:7]], strict=True)
 }
 SCHEMES = {
     "Mixamo": "mixamorig:Hips mixamorig:Spine mixamorig:Spine1 mixamorig:Neck mixamorig:Head "

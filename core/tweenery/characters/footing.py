@@ -99,7 +99,8 @@ def _spread(motion: Motion, body: Body, flesh: Flesh, steps: Steps) -> Floats:
     spare = (
         max(_hip_width(body) - steps.hip_width, flesh.foot_width(body) - max(gap, steps.foot_width), 0) / 2
     )
-    return np.array([spare, -spare])[:, None, None] * across
+    moves: Floats = np.array([spare, -spare])[:, None, None] * across
+    return moves
 
 
 def _rolled(motion: Motion, body: Body, steps: Steps) -> Floats:

@@ -82,7 +82,8 @@ def performance_of(
         if (found := body_of(character, points[moment])) is not None and found.stands:
             body, reference, reference_axes = found, points[moment], axes[moment]
     start = SAMPLES_A_FRAME * _begins_with_calibration(points, bind.size)
-    points, turns = points[start:], axes[start:] @ reference_axes.mT
+    points = points[start:]
+    turns: Floats = axes[start:] @ reference_axes.mT
     if max(map(len, clip.tracks.values())) > _CAPTURE_RATE * (clip.end - clip.start) + 2:
         rate = float(fps * SAMPLES_A_FRAME)
         points, turns = (

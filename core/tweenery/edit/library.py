@@ -48,8 +48,9 @@ def delete_selection(project: Project, shot_index: int, index: int) -> Project:
 
 def _with_entry(entries: tuple[Entry, ...], entry: Entry, index: int | None) -> tuple[Entry, ...]:
     """Under a name that no other has."""
-    if not (name := entry.name.strip()):
+    if not entry.name.strip():
         raise EditError("The name cannot be empty.")
-    place = len(entries) if index is None else index
-    others = [other.name for number, other in enumerate(entries) if number != place]
-    return (*entries[:place], replace(entry, name=unused_name(name, others)), *entries[place + 1 :])
+    listed, place = list(entries), len(entries) if index is None else index
+    others = [other.name for number, other in enumerate(listed) if number != place]
+    listed[place : place + 1] = [replace(entry, name=unused_name(entry.name.strip(), others))]
+    return tuple(listed)

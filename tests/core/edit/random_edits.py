@@ -6,6 +6,8 @@ import numpy as np
 
 from tests.core.scenes import image, puppet, sheet
 from tweenery import Evaluator
+from tweenery.characters import posing
+from tweenery.characters.character import character_of, characters_of
 from tweenery.curves import shaping
 from tweenery.curves.keys import Extrapolation, Handles, Interpolation
 from tweenery.edit import (
@@ -16,6 +18,7 @@ from tweenery.edit import (
     copying,
     keys,
     layers,
+    library,
     limbs,
     materials,
     parcels,
@@ -122,6 +125,14 @@ class Dice:
     def chain(self):
         chains = (chain_of(self.frame, node, self.one([0, 3])) for node in self.shot.nodes.hierarchy.rows)
         return self.one(chain for chain in chains if chain[1:])
+
+    def character(self):
+        nodes = self.shot.nodes
+        return self.one(filter(None, [character_of(nodes, self.node(), characters_of(nodes))]))
+
+    def blend_to(self, pose_for):
+        character = self.character()
+        return posing.Blend(self.frame, character, pose_for(character), None).values(self.one([0.4, 1]))
 
     def grip(self):
         return Grip(self.frame, self.nodes())
@@ -324,6 +335,11 @@ EDITS = {
     ),
     "limit layer": lambda p, d: layers.limit_layer(p, 0, d.layer(), d.one([[], d.nodes()])),
     "move layer": lambda p, d: layers.move_layer(p, 0, d.one(d.shot.layers).id, d.one([-1, 1])),
+    "save selection": lambda p, d: library.save_selection(p, 0, "Hands", d.nodes()),
+    "save pose": lambda p, d: library.save_pose(p, posing.pose_of(d.frame, d.character(), "Crouch")),
+    "apply pose": lambda p, d: keys.set_values(
+        p, d.frame, d.blend_to(d.one([posing.bind_pose, lambda _: d.one(p.poses)])), d.flag()
+    ),
     "remove layer": lambda p, d: layers.remove_layer(p, 0, d.layer()),
     "zero key": lambda p, d: layers.set_zero_keys(p, d.frame, d.nodes()),
 }
