@@ -92,9 +92,7 @@ class Retargeter:
             plant(motion, body, self._flesh, steps_of(source, theirs, body, carry, sides))
         elif body.hips in match:
             self._follow(motion, match, body.hips, carry.motion, body.leg_length / theirs.leg_length)
-        for limb in (*body.legs.values(), *body.arms.values()):
-            if limb.end is not None and limb.end not in self.character.branch(limb.lower):
-                motion.places[limb.end] = motion.carried(limb.lower, body.points[limb.end])
+        _bring_loose_ends(motion, body)
 
     def _follow(
         self, motion: Motion, match: Match, root: int, turn: Floats, scale: float | None = None
@@ -152,6 +150,17 @@ def _laid_along(body: Body, theirs: Body, match: Match, into_ours: Floats) -> li
             turn = transforms.turn_about(body.axes[:, 2], _splay(theirs, side) - _splay(body, feet[joint]))
         laid.append(turn)
     return laid
+
+
+def _bring_loose_ends(motion: Motion, body: Body) -> None:
+    """A rig made for IK hangs its feet from a root beside the hips. That travels too, for a loop to carry."""
+    character, up = body.character, body.axes[:, 1]
+    for limb in (*body.legs.values(), *body.arms.values()):
+        if limb.end is not None and limb.end not in character.branch(limb.lower):
+            motion.places[limb.end] = motion.carried(limb.lower, body.points[limb.end])
+            if (root := character.fork(limb.end, body.hips)) is not None and root != body.hips:
+                travel = motion.place(body.hips) - body.points[body.hips]
+                motion.places[root] = body.points[root] + travel - np.outer(travel @ up, up)
 
 
 def _hold_arms_out(motion: Motion, body: Body, degrees: float) -> None:

@@ -11,6 +11,7 @@ from tweenery.characters.names import Side
 from tweenery.characters.performance import SAMPLES_A_FRAME, clips_of, performance_of
 from tweenery.characters.retargeting import Retargeter
 from tweenery.characters.stance import bind_stance
+from tweenery.edit.clips import loop_clip
 from tweenery.edit.retargeting import add_retargeted
 from tweenery.edit.tree import change_nodes
 from tweenery.errors import EditError
@@ -186,3 +187,14 @@ def test_the_captured_walk_is_a_walk_on_real_characters(corpus, name):
     lowest = np.array([evaluator.at(time).bounds(body.character.shapes)[0, 1] for time in times[::4]])
     assert np.abs(lowest - np.median(lowest)).max() < 0.04 * body.leg_length
     assert sum(map(len, clip.tracks.values())) < len(times) * len(clip.tracks) / 4
+
+
+def test_feet_that_hang_beside_the_hips_stay_on_their_legs_round_a_loop(corpus):
+    target = tweenery.load(corpus / "gltf" / "RobotExpressive.glb")
+    project = retargeted(
+        figure(path=np.outer(range(3), [0, 0, 1]), turns={"shin.L": [(0, 0, 0), (60, 0, 0)]}), target
+    )
+    frame = at(loop_clip(project, 0, target.next_id, True), 2.4)
+    foot, ankle = (frame.world[frame.names.index(name), :, 3] for name in ("Foot.L", "LowerLeg.L_end"))
+    assert foot[2] > 4
+    assert foot == pytest.approx(ankle, abs=0.05)

@@ -220,6 +220,14 @@ def on_path(change):
     return lambda p, d: change(p, d, *d.path_editor())
 
 
+def follow(p, d):
+    """It adds a path if there is none."""
+    if not d.shot.nodes.carrying(Path):
+        p = tree.add_node(p, 0, Node(0, "Path", model=constraints.starting_path(1)))
+    path, frame = d.one(p.shots[0].nodes.carrying(Path)), Evaluator(p).at(d.frame.time)
+    return constraints.constrain(p, frame, d.nodes(), ConstraintKind.FOLLOW, path)
+
+
 EDITS = {
     "add": lambda p, d: tree.add_node(p, 0, Node(0, "Node", model=d.one(MODELS), translation=d.vector())),
     "add shape": lambda p, d: tree.add_node(p, 0, Node(0, "Shape", d.node()), d.one(MESHES)),
@@ -295,9 +303,7 @@ EDITS = {
         d.one([ConstraintKind.FOLLOW, ConstraintKind.LOOK_AT, ConstraintKind.ATTACH]),
         d.node(),
     ),
-    "follow": lambda p, d: constraints.constrain(
-        p, d.frame, d.nodes(), ConstraintKind.FOLLOW, d.one(d.shot.nodes.carrying(Path))
-    ),
+    "follow": follow,
     "let go": lambda p, d: constraints.constrain(p, d.frame, d.nodes(), ConstraintKind.ATTACH, None),
     "change constraint": lambda p, d: constraints.change_constraint(
         p, 0, d.constraint(), forward=d.one(AXES)
