@@ -107,6 +107,23 @@ ACTIONS = (
         "",
         "Look at a file and play it, then paste all of it or a part",
     ),
+    Action(
+        "file.reload",
+        "Reload Model",
+        "reload",
+        "Ctrl+Shift+R",
+        "Read a model's file again, and keep the keys",
+    ),
+    Action(
+        "file.units", "Scale and Up Axis…", "ruler", "", "Reload a model at another scale, or another way up"
+    ),
+    Action(
+        "file.report",
+        "Import Report",
+        "text-box-outline",
+        "",
+        "Where each model came from, and what was left out or repaired",
+    ),
     Action("file.save", "Save", "content-save-outline", "Ctrl+S"),
     Action("file.save_as", "Save As…", "", "Ctrl+Shift+S"),
     Action(
@@ -274,7 +291,24 @@ ACTIONS = (
     Action("view.key_camera", "Key Camera", "rhombus", "K", "Key the shot's camera on this frame"),
     Action("view.grid", "Grid"),
     Action("view.icons", "Icons"),
-    Action("view.joints", "Joints", "", "J"),
+    Action("view.joints", "Bones", "", "J"),
+    Action("view.bones_through", "Bones through Shapes", "", "Shift+J"),
+    Action("view.joint_axes", "Joint Axes", "", "", "Show each joint's own X, Y and Z"),
+    Action(
+        "tool.joints", "Draw Joints", "bone", "N", "Click to add joints to a chain; drag one to move it alone"
+    ),
+    Action("rig.mirror", "Mirror Joints", "flip-horizontal", "", "Copy the selected limb to the other side"),
+    Action(
+        "rig.bind",
+        "Bind to Skeleton",
+        "link-variant",
+        "Ctrl+B",
+        "Have the selected shapes follow a skeleton, as both stand now",
+    ),
+    Action(
+        "rig.reweigh", "Recompute Weights", "", "", "In the pose of the binding, with any joints added since"
+    ),
+    Action("rig.unbind", "Unbind", "link-variant-off"),
     *(
         Action(f"{view}.{style}", title)
         for view in ("working", "animation")
@@ -349,7 +383,8 @@ ACTIONS = (
 )
 
 MENUS = {
-    "&File": """file.new file.open @recent file.example file.import file.transit | file.save file.save_as
+    "&File": """file.new file.open @recent file.example file.import file.transit
+        | file.reload file.units file.report | file.save file.save_as
         | file.settings file.export | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
@@ -367,9 +402,10 @@ MENUS = {
         | tracks.smooth tracks.bake tracks.reduce tracks.euler_filter tracks.even_speed tracks.turntable
         | @keys_panel""",
     "C&onstrain": "constrain.follow constrain.look_at constrain.attach constrain.let_go",
+    "C&haracter": "tool.joints rig.mirror | rig.bind rig.reweigh rig.unbind",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
-        | @working @animation""",
+        | view.joints view.bones_through view.joint_axes | @working @animation""",
     "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
@@ -404,7 +440,7 @@ SUBMENUS = {
     "working": (
         "Working View",
         " ".join(f"working.{style}" for style in Style)
-        + " | working.shadows view.grid view.icons view.joints",
+        + " | working.shadows view.grid view.icons view.joints view.bones_through view.joint_axes",
     ),
     "animation": (
         "Animation View",

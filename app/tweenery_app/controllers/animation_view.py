@@ -1,10 +1,15 @@
 """The view through the shot's camera, as it will export. Navigating in it moves that camera."""
 
+from dataclasses import replace
+
 from tweenery.edit.cameras import add_camera, camera_values
 from tweenery.edit.grip import Grip
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.bones import bare_bones, figures
 from tweenery.render.framing import automatic_orbit, camera_viewpoint, subject_box
+from tweenery.render.picking import Picker
+from tweenery.render.view import View
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import is_animated
 from tweenery.scene.project import Project
@@ -37,6 +42,14 @@ class AnimationView(SceneView):
             if camera is None
             else camera_viewpoint(self.editor.frame, camera, size)
         )
+
+    def view(self) -> View:
+        view = super().view()
+        return replace(view, overlays=figures(self.editor.frame, view.viewpoint))
+
+    def picker(self) -> Picker:
+        picker = super().picker()
+        return picker._replace(bones=bare_bones(picker.frame, picker.viewpoint))
 
     @property
     def camera(self) -> int | None:

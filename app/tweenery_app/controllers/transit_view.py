@@ -8,6 +8,7 @@ from tweenery.edit.clips import play_clip
 from tweenery.edit.parcels import content
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.orbit import Orbit
+from tweenery.render.bones import bare_bones
 from tweenery.render.framing import best_side, with_volume
 from tweenery.render.icons import Icons, icons_of
 from tweenery.render.picking import Picker
@@ -75,18 +76,20 @@ class TransitView(OrbitView):
         return _EMPTY if self.is_empty else ""
 
     def view(self) -> View:
-        editor, icons = self.editor, self._icons()
+        editor, icons, selection = self.editor, self._icons(), frozenset(self.editor.selection)
+        bones = bare_bones(editor.frame, self.viewpoint()).overlays(selection, ACCENT)
         return replace(
             super().view(),
             background=_BACKGROUND,
             outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
             outline_colour=ACCENT,
-            overlays=() if icons is None else (icons.overlay(frozenset(editor.selection), ACCENT),),
+            overlays=bones if icons is None else (*bones, icons.overlay(selection, ACCENT)),
             scene="transit",
         )
 
     def picker(self) -> Picker:
-        return Picker(self.editor.frame, self.viewpoint(), self._only, self._icons())
+        frame, viewpoint = self.editor.frame, self.viewpoint()
+        return Picker(frame, viewpoint, self._only, self._icons(), bare_bones(frame, viewpoint))
 
     def decorations(self) -> list[Decoration]:
         return []
@@ -94,7 +97,7 @@ class TransitView(OrbitView):
     def _icons(self) -> Icons | None:
         """Only where there is no shape to look at: the view is small."""
         frame = self.editor.frame
-        return None if len(frame.cast.geometry) else icons_of(frame, self.viewpoint(), self._only, True)
+        return None if len(frame.cast.geometry) else icons_of(frame, self.viewpoint(), self._only)
 
     def _moves(self) -> bool:
         return bool(self.editor.project.listed_clips())

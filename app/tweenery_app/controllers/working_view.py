@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from tweenery.edit.grip import movers, pivots
 from tweenery.evaluate.orbit import Orbit
-from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.evaluate.viewpoint import Overlay, View
+from tweenery.render.bones import Bones, bones_of
 from tweenery.render.framing import action_box, best_side, visible_box, with_volume
 from tweenery.render.grid import grid
 from tweenery.render.icons import Icons, icons_of
@@ -51,7 +52,8 @@ class WorkingView(OrbitView):
         self.bind_styles("working")
         self.motion = MotionDisplay(editor, keys)
         self._drawings = Latest(self._made_drawings)
-        self.grid = self.icons = self.joints = True
+        self.grid = self.icons = self.joints = self.bones_through = True
+        self.joint_axes = False
         self.hot: Handle | None = None
         self._free_rotation = self.orbit.rotation
         self._gizmo = Latest(self._made_gizmo)
@@ -60,7 +62,7 @@ class WorkingView(OrbitView):
         editor.selection_changed.connect(self.refresh)
         editor.tools_changed.connect(self.refresh)
         keys.changed.connect(self.canvas.update)
-        for name in "grid", "icons", "joints":
+        for name in "grid", "icons", "joints", "bones_through", "joint_axes":
             self.bind_switch(f"view.{name}", name)
         for name, side in _SIDES.items():
             actions.bind(f"view.{name}", partial(self.look_from, side))
@@ -74,9 +76,12 @@ class WorkingView(OrbitView):
         )
 
     def view(self) -> View:
-        editor, overlays = self.editor, []
+        editor, overlays = self.editor, list[Overlay]()
         if self.grid:
             overlays.append(self._grid(self.orbit, _AXIS_COLOURS))
+        if (bones := self._bones()) is not None:
+            overlays += bones.overlays(frozenset(editor.selection), ACCENT)
+            overlays += [bones.axes()] if self.joint_axes else []
         if (icons := self._icons()) is not None:
             overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
         overlays += [trail.overlay() for trail in self.motion.trails()]
@@ -91,7 +96,7 @@ class WorkingView(OrbitView):
         )
 
     def picker(self) -> Picker:
-        return Picker(self.editor.frame, self.viewpoint(), self.editor.isolated, self._icons())
+        return Picker(self.editor.frame, self.viewpoint(), self.editor.isolated, self._icons(), self._bones())
 
     def decorations(self) -> list[Decoration]:
         found: list[Decoration] = [AxisWidget(self.viewpoint()), *self.trail_drawings()]
@@ -155,7 +160,7 @@ class WorkingView(OrbitView):
         editor, frame = self.editor, self.editor.frame
         tool = editor.tools.tool
         nodes = movers(frame, editor.selection[-1:] if tool is Tool.PIVOT else editor.selection)
-        if not nodes or tool in (Tool.SELECT, Tool.TIMING):
+        if not nodes or tool in (Tool.SELECT, Tool.TIMING, Tool.JOINTS):
             return None
         # One node can only be stretched along its own axes.
         local = editor.tools.local or (tool is Tool.SCALE and len(nodes) == 1)
@@ -163,11 +168,14 @@ class WorkingView(OrbitView):
         return Gizmo(tool, self.viewpoint(), pivots(frame, nodes).mean(0), axes)
 
     def _icons(self) -> Icons | None:
-        return (
-            icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated, self.joints)
-            if self.icons
-            else None
-        )
+        return icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated) if self.icons else None
+
+    def _bones(self) -> Bones | None:
+        """They always show while they are being drawn."""
+        editor, drawing = self.editor, self.editor.tools.tool is Tool.JOINTS
+        through = drawing or self.bones_through or self.style in (Style.WIREFRAME, Style.BOX)
+        shown = drawing or (self.icons and self.joints)
+        return bones_of(editor.frame, self.viewpoint(), editor.isolated, through) if shown else None
 
     def _look_freely(self) -> None:
         self.set_orbit(replace(self.orbit, rotation=self._free_rotation, projection=Projection.PERSPECTIVE))

@@ -38,6 +38,18 @@ def cylinder(radius: float = 0.5, height: float = 1.0, bevel: float = 0.0, secto
     return _revolved("Cylinder", np.r_[top, top[::-1] * flip], np.r_[normals, normals[::-1] * flip], sectors)
 
 
+def bone() -> Mesh:
+    """From the origin to 1 on the Y axis, and of radius 1 where it is widest. It has eight flat faces."""
+    waist = np.array([[1, 0.15, 0], [0, 0.15, -1], [-1, 0.15, 0], [0, 0.15, 1]])
+    following, head, tail = np.roll(waist, -1, 0), np.zeros((4, 3)), np.tile([0, 1, 0], (4, 1))
+    corners = np.r_[np.stack([head, following, waist], 1), np.stack([waist, following, tail], 1)]
+    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])).repeat(3, 0)
+    indices = np.arange(24, dtype=np.uint32).reshape(8, 3)
+    return Mesh(
+        "Bone", (Surface(corners.reshape(-1, 3).astype(np.float32), indices, normals.astype(np.float32)),)
+    )
+
+
 def _square(right: Floats, up: Floats) -> Floats:
     return np.array([[up - right, up + right], [-up - right, -up + right]])
 

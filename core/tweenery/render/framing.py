@@ -6,6 +6,7 @@ from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.scene.bones import skeletons_of
 from tweenery.scene.models import Camera
 from tweenery.scene.project import frame_count
 from tweenery.spatial import boxes, transforms
@@ -23,11 +24,21 @@ def camera_viewpoint(frame: Frame, node: int, size: tuple[float, float]) -> View
 
 
 def visible_box(frame: Frame) -> Floats | None:
-    """Round the shapes that show, loosely if there are many; without any, round the nodes."""
+    """Round the shapes and bare skeletons that show; without any, round the nodes."""
+    found = [box for box in (_shapes_box(frame), _skeletons_box(frame)) if box is not None]
+    return boxes.around(np.array(found) if found else frame.world[:, :, 3])
+
+
+def _skeletons_box(frame: Frame) -> Floats | None:
+    """With room for the thickness of the bones."""
+    box = boxes.around(frame.world[skeletons_of(frame.shot.nodes).is_bare & frame.visible, :, 3])
+    return None if box is None else box + np.array([[-0.04], [0.04]]) * boxes.radius(box)
+
+
+def _shapes_box(frame: Frame) -> Floats | None:
+    """It is loose if there are many."""
     geometry = frame.cast.geometry
     shown = frame.visible[geometry.rows]
-    if not shown.any():
-        return boxes.around(frame.world[:, :, 3])
     if (
         len(geometry) <= _FEW_ITEMS
         and sum(len(surface.positions) for surface in geometry.surfaces) <= _FEW_VERTICES
@@ -80,8 +91,10 @@ def automatic_orbit(evaluator: Evaluator, shot_index: int, aspect: float) -> Orb
 
 
 def subject_box(frame: Frame, viewpoint: Viewpoint) -> Floats:
-    """Round what a camera is probably looking at: the shapes in front of it."""
+    """Round what a camera is probably looking at: the shapes and bare skeletons in front of it."""
     shown = frame.boxes[frame.visible[frame.cast.geometry.rows]]
+    if (skeletons := _skeletons_box(frame)) is not None:
+        shown = np.r_[shown, [skeletons]]
     ahead = boxes.around(shown[viewpoint.depth(shown.mean(1)) > 0])
     return (
         with_volume(ahead) if ahead is not None else with_volume(None) + viewpoint.eye + 5 * viewpoint.forward

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,20 +10,16 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.view import Lines
-from tweenery.scene.hierarchy import Hierarchy
+from tweenery.scene.bones import skeletons_of
 from tweenery.scene.models import Camera, Light, LightKind, Model, Projection
-from tweenery.scene.nodes import Options
 from tweenery.scene.paths import Path
 from tweenery.spatial import transforms
 from tweenery.values import Bools, Floats, Ints, Latest, Vector
 
 _CAMERA_COLOUR = (0.75, 0.78, 0.85)
 _EMPTY_COLOUR = (0.4, 0.42, 0.47)
-_JOINT_COLOUR = (0.35, 0.75, 0.45)
 _PATH_COLOUR = (0.7, 0.45, 0.9)
 _CROSS = np.stack([-np.eye(3), np.eye(3)], 1)
-_SHORTEST_BONE = 3.0
-"""Pixels. A joint whose bone is shorter on the screen is left out, and with it most of a distant crowd."""
 
 
 class Icons(NamedTuple):
@@ -41,15 +36,13 @@ class Icons(NamedTuple):
         return Lines(self.ends, colours[:, None], width=1.3, through=True)
 
 
-def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, joints: bool = True) -> Icons:
+def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None) -> Icons:
     nodes, (width, height) = frame.shot.nodes, frame.project.size
     listed = frame.visible if only is None else frame.visible & np.isin(nodes.hierarchy.ids, list(only))
     shown = listed & (viewpoint.depth(frame.world[:, :, 3]) > viewpoint.depth_range[0])
-    is_bare, is_joint = _kinds(nodes.hierarchy, nodes.models, nodes.options)
+    is_empty = _empties(nodes.models) & ~skeletons_of(nodes).is_joint
     scales = viewpoint.metres_per_pixel(frame.world[:, :, 3])
-    parts = [_crosses(frame, np.flatnonzero(shown & is_bare & ~is_joint), scales * 9, _EMPTY_COLOUR)]
-    if joints and is_joint.any():
-        parts += _bones(frame, np.flatnonzero(shown & is_joint), is_joint, scales)
+    parts = [_crosses(frame, np.flatnonzero(shown & is_empty), scales * 9, _EMPTY_COLOUR)]
     for node in frame.cast.paths:
         if isinstance(path := nodes.model(node), Path) and listed[nodes.row(node)]:
             points = transforms.apply(frame.matrix(node), path.course[0][::8])
@@ -71,15 +64,8 @@ def icons_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, jo
 
 
 @Latest
-def _kinds(
-    hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tuple[Options, ...]
-) -> tuple[Bools, Bools]:
-    """Which nodes have no model, and which count as joints: also the bare tips of skeletons."""
-    is_bare, is_joint = (
-        np.array([model is None for model in models], bool),
-        np.array([entry.joint for entry in options], bool),
-    )
-    return is_bare, is_joint | (is_bare & (hierarchy.parents >= 0) & is_joint[hierarchy.parents])
+def _empties(models: tuple[Model | None, ...]) -> Bools:
+    return np.array([model is None for model in models], bool)
 
 
 def _crosses(frame: Frame, rows: Ints, sizes: Floats, colour: Vector) -> Icons:
@@ -90,18 +76,6 @@ def _crosses(frame: Frame, rows: Ints, sizes: Floats, colour: Vector) -> Icons:
         frame.shot.nodes.hierarchy.ids[rows].repeat(3),
         np.tile(colour, (3 * len(rows), 1)),
     )
-
-
-def _bones(frame: Frame, rows: Ints, is_joint: Bools, scales: Floats) -> Iterator[Icons]:
-    """A cross at each joint, and a line to it that belongs to its parent, which is what swings it."""
-    hierarchy = frame.shot.nodes.hierarchy
-    parents = hierarchy.parents[rows]
-    linked = (parents >= 0) & is_joint[parents]
-    ends = np.stack([frame.world[parents, :, 3], frame.world[rows, :, 3]], 1)
-    lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) / scales[rows]
-    drawn = linked & (lengths >= _SHORTEST_BONE)
-    yield Icons(ends[drawn], hierarchy.ids[parents[drawn]], np.tile(_JOINT_COLOUR, (drawn.sum(), 1)))
-    yield _crosses(frame, rows[~linked | (lengths >= 3 * _SHORTEST_BONE)], scales * 4, _JOINT_COLOUR)
 
 
 def _camera(camera: Camera, aspect: float, metres_per_pixel: float) -> Floats:

@@ -1,5 +1,6 @@
 """What lies under the pointer or within a box, found on the CPU by clipping to that part of the view."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.kernel import kernel
+from tweenery.render.bones import Bones, Hit
 from tweenery.render.icons import Icons
 from tweenery.render.items import shown_items
-from tweenery.spatial import boxes
+from tweenery.spatial import boxes, rays
 from tweenery.values import Floats, Ints
 
 Point = tuple[float, float]
@@ -25,27 +27,56 @@ class Picker(NamedTuple):
     viewpoint: Viewpoint
     only: frozenset[int] | None = None
     icons: Icons | None = None
+    bones: Bones | None = None
 
     def at(self, point: Point) -> int | None:
-        """The id of the node that a click selects. Icons are drawn over shapes, and so come first."""
-        x, y = point
-        for find, reach in (
-            (self._icons, 2),
-            (self._icons, _REACH),
-            (self._shapes, 0.5),
-            (self._shapes, _REACH),
-        ):
-            if depths := self._selectable(
-                find(_planes(self.viewpoint, (x - reach, y - reach), (x + reach, y + reach)))
-            ):
-                return min(depths, key=depths.__getitem__)
-        return None
+        """The id of the node that a click selects. Icons and bones lie over shapes, and so come first."""
+        if (node := self._nearest(self._icons, point, 2)) is not None:
+            return node
+        hits = [] if self.bones is None else self.bones.joints_at(point) + self.bones.bones_at(point)
+        if (node := self._first_seen(hits, point)) is not None:
+            return node
+        tries = (self._icons, _REACH), (self._shapes, 0.5), (self._shapes, _REACH)
+        found = (self._nearest(find, point, reach) for find, reach in tries)
+        return next((node for node in found if node is not None), None)
+
+    def joint_at(self, point: Point) -> int | None:
+        """The joint whose ball is there."""
+        return None if self.bones is None else self._first_seen(self.bones.joints_at(point), point)
 
     def within(self, corner: Point, opposite: Point) -> list[int]:
-        """The ids of the nodes that reach into a rectangle, hidden behind others or not."""
+        """The ids of the nodes that reach into a rectangle, hidden behind others or not.
+
+        Joints that do not show through shapes are taken only if the rectangle holds no shape.
+        """
         low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
         planes = _planes(self.viewpoint, (low[0], low[1]), (high[0] + 1, high[1] + 1))
-        return list(self._selectable(self._icons(planes) | self._shapes(planes)))
+        shapes, joints = self._shapes(planes), {}
+        if self.bones is not None and (self.bones.through or not shapes):
+            joints = dict.fromkeys(self.bones.joints_within(low, high + 1), 0.0)
+        return list(self._selectable(joints | self._icons(planes) | shapes))
+
+    def middles(self, point: Point) -> list[Floats]:
+        """Halfway through each thickness of shape behind a pixel, nearest first. A sheet gives its surface."""
+        frame, (origin, direction) = self.frame, self.viewpoint.ray(point)
+        crossings: dict[int, list[Floats]] = {}
+        for item, vertices, hits, _ in self._touched(_round(self.viewpoint, point, 0.5)):
+            if (indices := frame.cast.geometry.surfaces[item].indices).shape[1] == 3:
+                found = rays.crossings(origin, direction, vertices[indices[hits]])
+                crossings.setdefault(int(frame.cast.geometry.nodes[item]), []).append(found)
+        spans = sorted(span for found in crossings.values() for span in rays.spans(np.concatenate(found)))
+        return [origin + direction * (enters + leaves) / 2 for enters, leaves in spans]
+
+    def _nearest(self, find: Callable[[Floats], dict[int, float]], point: Point, reach: float) -> int | None:
+        depths = self._selectable(find(_round(self.viewpoint, point, reach)))
+        return min(depths, key=depths.__getitem__, default=None)
+
+    def _first_seen(self, hits: list[Hit], point: Point) -> int | None:
+        if hits and self.bones is not None and not self.bones.through:
+            planes = _round(self.viewpoint, point, 0.5)
+            cover = min(self._shapes(planes).values(), default=np.inf)
+            hits = [hit for hit in hits if planes[_NEAR] @ (*hit.point, 1) <= cover]
+        return next(iter(self._selectable({hit.node: 0.0 for hit in hits})), None)
 
     def _selectable(self, depths: dict[int, float]) -> dict[int, float]:
         nodes = self.frame.shot.nodes
@@ -63,12 +94,9 @@ class Picker(NamedTuple):
 
     def _shapes(self, planes: Floats) -> dict[int, float]:
         frame, geometry = self.frame, self.frame.cast.geometry
-        in_view = ((boxes.corners(frame.boxes) @ planes[:, :3].T + planes[:, 3]).max(1) >= 0).all(1)
         found: dict[int, float] = {}
-        for item in np.flatnonzero(in_view & shown_items(frame, self.only)).tolist():
-            vertices, indices = frame.vertices(item), geometry.surfaces[item].indices
-            depths = _depths(vertices @ planes[:, :3].T + planes[:, 3], indices)
-            hits = np.flatnonzero(np.isfinite(depths))
+        for item, vertices, hits, depths in self._touched(planes):
+            indices = geometry.surfaces[item].indices
             if (
                 indices.shape[1] == 3
                 and not frame.project.materials[int(geometry.materials[item])].double_sided
@@ -81,6 +109,20 @@ class Picker(NamedTuple):
                 node = int(geometry.nodes[item])
                 found[node] = min(found.get(node, np.inf), depths[hits].min())
         return found
+
+    def _touched(self, planes: Floats) -> Iterator[tuple[int, Floats, Ints, Floats]]:
+        """Items near the planes, with their vertices, the elements inside, and the depths of all elements."""
+        frame = self.frame
+        in_view = ((boxes.corners(frame.boxes) @ planes[:, :3].T + planes[:, 3]).max(1) >= 0).all(1)
+        for item in np.flatnonzero(in_view & shown_items(frame, self.only)).tolist():
+            vertices, indices = frame.vertices(item), frame.cast.geometry.surfaces[item].indices
+            depths = _depths(vertices @ planes[:, :3].T + planes[:, 3], indices)
+            yield item, vertices, np.flatnonzero(np.isfinite(depths)), depths
+
+
+def _round(viewpoint: Viewpoint, point: Point, reach: float) -> Floats:
+    x, y = point
+    return _planes(viewpoint, (x - reach, y - reach), (x + reach, y + reach))
 
 
 def _planes(viewpoint: Viewpoint, low: Point, high: Point) -> Floats:

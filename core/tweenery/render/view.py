@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.scene.mesh import Surface
 from tweenery.scene.nodes import Style
 from tweenery.values import Floats, Value, Vector
 
@@ -20,6 +21,24 @@ class Lines(Value):
     """In the viewpoint's pixels."""
     through: bool = False
     """Whether it shows through shapes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solids(Value):
+    """An overlay of many copies of one small surface. The shot's lights have no effect on it."""
+
+    surface: Surface
+    """Of triangles, with normals."""
+    matrices: Floats
+    """(copies, 4, 4)."""
+    colours: Floats
+    """(copies, 3) linear."""
+    through: bool = False
+    edged: bool = False
+    """Whether its triangles have dark edges."""
+
+
+Overlay = Lines | Solids
 
 
 @dataclass(frozen=True)
@@ -46,7 +65,7 @@ class View(Value):
     """The ids of the nodes whose shapes are drawn. None is all."""
     outlined: frozenset[int] = frozenset()
     outline_colour: Vector = (1.0, 1.0, 1.0)
-    overlays: tuple[Lines, ...] = ()
+    overlays: tuple[Overlay, ...] = ()
     ghosts: tuple[Ghost, ...] = ()
     scene: str = ""
     """A renderer keeps each scene loaded, so views of different projects can take turns."""

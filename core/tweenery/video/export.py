@@ -13,6 +13,7 @@ from tweenery.errors import RenderError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.render import renderer as renderers
+from tweenery.render.bones import figures
 from tweenery.render.framing import automatic_orbit, camera_viewpoint
 from tweenery.render.view import View
 from tweenery.scene.checks import LARGEST_PICTURE
@@ -110,7 +111,12 @@ class _Film:
             if camera is None
             else camera_viewpoint(frame, camera, self.size)
         )
-        return frame, View(viewpoint, samples=self._settings.samples, shadows=self._settings.shadows)
+        return frame, View(
+            viewpoint,
+            samples=self._settings.samples,
+            shadows=self._settings.shadows,
+            overlays=figures(frame, viewpoint),
+        )
 
 
 def _cameras_named(project: Project, shots: list[int], name: str) -> dict[int, int]:

@@ -25,6 +25,7 @@ _CIRCLE = np.linspace(0, 2 * np.pi, 65)
 
 class Tool(StrEnum):
     SELECT = "select"
+    JOINTS = "joints"
     MOVE = "move"
     ROTATE = "rotate"
     SCALE = "scale"

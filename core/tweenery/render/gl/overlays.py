@@ -1,10 +1,10 @@
-"""Drawing what lies over the scene: lines, and the outline of the selection."""
+"""Drawing what lies over the scene: lines, solids, and the outline of the selection."""
 
 import moderngl
 import numpy as np
 
 from tweenery.render.gl.programs import Programs
-from tweenery.render.view import Lines, View
+from tweenery.render.view import Lines, Solids, View
 
 
 class Overlays:
@@ -15,6 +15,35 @@ class Overlays:
         content = [(self._buffer, "4f 4f", "in_clip", "in_colour")]
         self._lines = context.vertex_array(self._line_program.native, content)
         self._screen = context.vertex_array(self._outline_program.native, [])
+        self._solid_program = programs.get("solids", {})
+        self._corners, self._copies = (context.buffer(reserve=1024, dynamic=True) for _ in range(2))
+        self._solids = context.vertex_array(
+            self._solid_program.native,
+            [
+                (self._corners, "3f 3f", "in_position", "in_normal"),
+                (self._copies, "4f 4f 4f 3f/i", "in_row0", "in_row1", "in_row2", "in_colour"),
+            ],
+        )
+
+    def draw_solids(self, solids: Solids, view: View) -> None:
+        if not len(solids.matrices):
+            return
+        surface, viewpoint = solids.surface, view.viewpoint
+        corners = np.c_[surface.positions, surface.normals][surface.indices.ravel()]
+        copies = np.c_[solids.matrices[:, :3].reshape(-1, 12), solids.colours].astype(np.float32)
+        for buffer, content in (self._corners, corners), (self._copies, copies):
+            buffer.orphan(content.nbytes)
+            buffer.write(content)
+        self._solid_program.set(
+            {
+                "u_clip": viewpoint.clip_matrix.T,
+                "u_to_view": viewpoint.matrix[:3, :3],
+                "u_edge": 0.7 * solids.edged * view.pixel_ratio,
+            }
+        )
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._context.front_face, self._context.cull_face = "cw", "back"
+        self._solids.render(moderngl.TRIANGLES, len(corners), instances=len(copies))
 
     def draw_lines(self, lines: Lines, view: View) -> None:
         if not len(lines.ends):

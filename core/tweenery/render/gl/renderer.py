@@ -20,7 +20,7 @@ from tweenery.render.gl.targets import Target
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
 from tweenery.render.lighting import Lamp, Lighting, floors, lighting_of
 from tweenery.render.renderer import Picture
-from tweenery.render.view import Lines, View
+from tweenery.render.view import Lines, Solids, View
 from tweenery.scene.models import LightKind
 from tweenery.scene.nodes import Style
 from tweenery.spatial import boxes
@@ -95,10 +95,11 @@ class GlRenderer:
         if (wired & outlined).any():
             tinted = uniforms | {"u_tint": (*view.outline_colour, 1.0)}
             self._pass(frame, styles, view.viewpoint, defines, tinted).draw(wired & outlined)
+        self._draw_solids(view, through=False)
 
         target.scene.depth_mask = False
         for lines in (*self._boxes(frame, view, boxed, outlined), *view.overlays):
-            if not lines.through:
+            if isinstance(lines, Lines) and not lines.through:
                 self._overlays.draw_lines(lines, view)
         if len(blended := np.flatnonzero(solid & stage.blended)):
             context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
@@ -114,13 +115,17 @@ class GlRenderer:
             haunted = solid & ~stage.blended & shown_items(frame, view.ghosts[0].nodes)
             self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(haunted)
             context.depth_func = "<"
+        if any(isinstance(overlay, Solids) and overlay.through for overlay in view.overlays):
+            target.depth.clear()
+            target.scene.depth_mask = True
+            self._draw_solids(view, through=True)
         target.resolve()
 
         if (solid & outlined).any():
             self._outline(frame, view, styles, solid & outlined, target)
         target.resolved.use()
         for lines in view.overlays:
-            if lines.through:
+            if isinstance(lines, Lines) and lines.through:
                 self._overlays.draw_lines(lines, view)
         return target.read()
 
@@ -147,6 +152,11 @@ class GlRenderer:
             lambda eye: self._pass(frame, styles, eye, COVERAGE, {}).draw(casters, cull=False),
         )
         self._shadowed = wanted
+
+    def _draw_solids(self, view: View, through: bool) -> None:
+        for solids in view.overlays:
+            if isinstance(solids, Solids) and solids.through == through:
+                self._overlays.draw_solids(solids, view)
 
     def _draw_ghosts(self, frame: Frame, view: View, uniforms: Mapping[str, Any]) -> None:
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)

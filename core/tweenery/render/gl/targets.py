@@ -20,9 +20,9 @@ class Target:
         self._context, self._size = context, size
         samples = samples if samples > 1 else 0
         try:
-            self.scene = context.framebuffer(
-                self._colour(samples), context.depth_renderbuffer(size, samples=samples)
-            )
+            depth = context.depth_renderbuffer(size, samples=samples)
+            self.scene = context.framebuffer(self._colour(samples), depth)
+            self.depth = context.framebuffer(depth_attachment=depth)
             self.resolved = context.framebuffer(self._colour(0)) if samples else self.scene
         except moderngl.Error as error:
             raise RenderError(
