@@ -13,6 +13,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Vector = tuple[float, float, float]
+Progress = Callable[[float], None]
+"""Told what share of some slow work is done. It may raise, to stop the work."""
 
 K = TypeVar("K")
 T = TypeVar("T")

@@ -8,14 +8,15 @@ from numpy.typing import ArrayLike
 
 from tweenery.edit.grip import movers, pivots
 from tweenery.evaluate.orbit import Orbit
-from tweenery.evaluate.viewpoint import Overlay, View
+from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import Bones, bones_of
 from tweenery.render.framing import action_box, best_side, visible_box, with_volume
 from tweenery.render.grid import grid
 from tweenery.render.icons import Icons, icons_of
 from tweenery.render.picking import Picker
 from tweenery.render.trails import Trail
-from tweenery.render.view import View
+from tweenery.render.view import Overlay, View
+from tweenery.scene.nodes import Style
 from tweenery.scene.models import Projection
 from tweenery.scene.paths import Path
 from tweenery.spatial import boxes, transforms

@@ -44,7 +44,7 @@ def kept_in_place(project: Project, frame: Frame, nodes: Iterable[int], space: F
     """Some nodes as they must be in order to stay where they are under a parent that is at `space`."""
     shot = project.shots[frame.shot_index]
     tree, into_parent = shot.nodes, transforms.inverse(space)
-    keep_values = _with_transform_tracks(project, shot) | _compensated_for(tree)
+    keep_values = with_transform_tracks(project, shot) | _compensated_for(tree)
     keep_values |= set(compress(tree.hierarchy.rows, tree.constraints))
     for node in map(tree.__getitem__, nodes):
         constants = _without_compensation(node, frame)
@@ -90,7 +90,7 @@ def move_pivot(project: Project, frame: Frame, node_id: int, pivot: ArrayLike) -
     return project.with_shot(frame.shot_index, replace(shot, nodes=tree))
 
 
-def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:
+def with_transform_tracks(project: Project, shot: Shot) -> set[int]:
     """The nodes whose transform a clip animates, or would if it were chosen to play."""
     return {
         strip.targets[address.slot]

@@ -8,6 +8,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape
 from tweenery.spatial.transforms import unit
+from tweenery.values import Floats
 
 
 def posed_shape(frame: Frame) -> Shape | None:
@@ -22,12 +23,12 @@ def posed_shape(frame: Frame) -> Shape | None:
     return Shape(mesh, tuple(geometry.materials.tolist()), (0.0,) * len(mesh.morph_names))
 
 
-def _posed(frame: Frame, item: int, keep_morphs: bool) -> Surface:
-    geometry = frame.cast.geometry
-    surface, matrices = geometry.surfaces[item], frame.matrices[geometry.first_matrices[item] :, :, :3]
-    linear = matrices[:1]
-    if geometry.skinned[item] and surface.joints is not None and surface.weights is not None:
-        linear = np.einsum("vi,vijk->vjk", surface.weights, matrices[surface.joints])
+def deformed(surface: Surface, matrices: Floats) -> Surface:
+    """Placed for good by the (joints, 3 or 4, 4) matrices of its skin, or with no weights by the first."""
+    blended = matrices[:1, :3]
+    if surface.joints is not None and surface.weights is not None:
+        blended = np.einsum("vi,vijk->vjk", surface.weights, matrices[surface.joints, :3])
+    linear = blended[..., :3]
     mirrored = np.linalg.det(linear[0]) < 0
 
     def turned(vectors: np.ndarray | None, by: np.ndarray) -> np.ndarray | None:
@@ -37,11 +38,22 @@ def _posed(frame: Frame, item: int, keep_morphs: bool) -> Surface:
     normals = turned(surface.normals, for_normals)
     return replace(
         surface,
-        positions=frame.vertices(item).astype(np.float32),
+        positions=((linear @ surface.positions[..., None])[..., 0] + blended[..., 3]).astype(np.float32),
         indices=surface.indices[:, ::-1].copy() if mirrored else surface.indices,
         normals=None if normals is None else unit(normals).astype(np.float32),
         joints=None,
         weights=None,
-        morph_positions=turned(surface.morph_positions, linear) if keep_morphs else None,
-        morph_normals=turned(surface.morph_normals, for_normals) if keep_morphs else None,
+        morph_positions=turned(surface.morph_positions, linear),
+        morph_normals=turned(surface.morph_normals, for_normals),
     )
+
+
+def _posed(frame: Frame, item: int, keep_morphs: bool) -> Surface:
+    geometry = frame.cast.geometry
+    surface = geometry.surfaces[item]
+    if not geometry.skinned[item]:
+        surface = replace(surface, joints=None, weights=None)
+    if not keep_morphs:
+        surface = replace(surface, morph_positions=None, morph_normals=None)
+    surface = deformed(surface, frame.matrices[geometry.first_matrices[item] :])
+    return replace(surface, positions=frame.vertices(item).astype(np.float32))

@@ -57,7 +57,7 @@ class Picker(NamedTuple):
         return list(self._selectable(joints | self._icons(planes) | shapes))
 
     def middles(self, point: Point) -> list[Floats]:
-        """Halfway through each thickness of shape behind a pixel, nearest first. A sheet gives its surface."""
+        """Halfway through each thickness of shape behind a pixel, nearest first. A sheet gives itself."""
         frame, (origin, direction) = self.frame, self.viewpoint.ray(point)
         crossings: dict[int, list[Floats]] = {}
         for item, vertices, hits, _ in self._touched(_round(self.viewpoint, point, 0.5)):
