@@ -37,6 +37,9 @@ from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.transit import Transit
 from tweenery_app.controllers.transit_view import TransitView
 from tweenery_app.controllers.working_view import WorkingView
+from tweenery_app.controllers.joint_drawing import JointDrawing
+from tweenery_app.controllers.rigging import Rigging
+from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.mishaps import Mishaps
@@ -94,7 +97,14 @@ class Workbench:
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
         self.pointers = (
-            PointerTools(editor, window, self.working, bindings, PathDrags(editor, keys, self.working)),
+            PointerTools(
+                editor,
+                window,
+                self.working,
+                bindings,
+                PathDrags(editor, keys, self.working),
+                JointDrawing(editor, self.working),
+            ),
             PointerTools(editor, window, self.animation, bindings),
             PointerTools(self.transit_view.editor, window, self.transit_view),
         )
@@ -123,6 +133,7 @@ class Workbench:
         self.key_drags = [KeyDrags(editor, keys, window, self.key_editor, plot) for plot in plots]
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
+        self.rigging, self.reloading = Rigging(editor, window), Reloading(editor, window, self.files)
         self.export = Export(editor, window, self.files)
 
         self._show_hint()

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
 
 from tweenery_widgets import dialogs
 from tweenery_widgets.controls import icon_button, label, restyle, side_by_side
@@ -20,19 +21,32 @@ class Notice(QFrame):
         self._more = QPushButton("Details")
         self._more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._more.clicked.connect(lambda: dialogs.show_text(self, "Details", "\n\n".join(self._details)))
+        self.offer = QPushButton()
+        self.offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.offer.clicked.connect(lambda: self._offered and self._offered.trigger())
+        self._offered: QAction | None = None
         close = icon_button("close", "Dismiss")
         close.clicked.connect(self.hide)
-        self.setLayout(layout := side_by_side(self.text, self._more, close, spacing=8, margins=(10, 4)))
+        self.setLayout(
+            layout := side_by_side(self.text, self._more, self.offer, close, spacing=8, margins=(10, 4))
+        )
         layout.setStretch(0, 1)
         self._timer = QTimer(self, singleShot=True, interval=_SECONDS * 1000)
         self._timer.timeout.connect(self.hide)
         self.hide()
 
-    def tell(self, text: str, details: Sequence[str] = (), trouble: bool = False) -> None:
-        """It stays until dismissed if it has details, and otherwise for a few seconds."""
+    def tell(
+        self, text: str, details: Sequence[str] = (), trouble: bool = False, offer: QAction | None = None
+    ) -> None:
+        """It stays until dismissed if it has details, and otherwise for a few seconds. `offer` gets a button."""
         self.text.setText(text)
         self._details = details
         self._more.setVisible(bool(details))
+        self._offered = offer
+        self.offer.setVisible(offer is not None)
+        if offer is not None:
+            self.offer.setText(offer.text())
+            self.offer.setToolTip(offer.toolTip())
         restyle(self, "trouble", trouble)
         self._timer.stop() if details else self._timer.start()
         self.show()

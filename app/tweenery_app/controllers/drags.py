@@ -41,7 +41,7 @@ class Dragging(QObject):
         widget.pressed.connect(self._pressed)
         widget.moved.connect(self._moved)
         widget.released.connect(self._released)
-        widget.escaped.connect(self.cancel)
+        widget.escaped.connect(self.escape)
         editor.opened.connect(self.cancel)
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
@@ -55,6 +55,9 @@ class Dragging(QObject):
 
     def end(self) -> None:
         self.press = self.drag = None
+
+    def escape(self) -> None:
+        self.cancel()
 
     def cancel(self) -> None:
         drag = self.drag

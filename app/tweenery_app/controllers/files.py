@@ -1,8 +1,9 @@
 """The File menu: opening, importing and saving, without ever losing work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +23,13 @@ from tweenery_app.recent import RecentFiles
 from tweenery_app.waiting import wait_for
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
+from tweenery_widgets.import_dialog import ImportDialog, size_in_words
+from tweenery.edit.sourcing import sourced
+from tweenery.formats.reading import Opened
+from tweenery.render.framing import visible_box
+from tweenery.scene.sources import Source
+from tweenery.scene.units import upright
+from tweenery.values import Vector
 
 T = TypeVar("T")
 
@@ -36,7 +44,10 @@ class Prepared(NamedTuple):
 def prepared(source: str | Path) -> Prepared:
     """The slow part of opening, which can run on another thread."""
     opened = open_source(source)
-    return Prepared(Evaluator(opened.project), opened.warnings)
+    project = (
+        sourced(opened.project, _source_of(Path(source), opened)) if _is_model(source) else opened.project
+    )
+    return Prepared(Evaluator(project), opened.warnings)
 
 
 class Files(QObject):
@@ -84,7 +95,10 @@ class Files(QObject):
             origin = Origin(path.stem.removesuffix(_SUFFIX), path if path.suffix.lower() == _SUFFIX else None)
             self._recent.add(path)
         self._start(origin, result.evaluator)
-        self._warn(source, result)
+        if _is_model(source):
+            self._tell_of_model(path, result)
+        else:
+            self._warn(source, result.warnings)
 
     def save(self) -> bool:
         return self._write(self.origin.path) if self.origin.path else self.save_as()
@@ -97,7 +111,7 @@ class Files(QObject):
 
     def may_discard(self) -> bool:
         """Whether the open project may go, asking if it has unsaved changes."""
-        self._keep_all()
+        self.keep_all()
         unkeyed = "Changes that have no key are never saved." * bool(self._editor.shot.unkeyed)
         if not self.is_modified:
             return (
@@ -126,10 +140,22 @@ class Files(QObject):
                 leftover.release()
 
     def choose_model(self, title: str) -> Project | None:
-        if (path := self._choose_source(title)) is None or (result := self._read(path)) is None:
+        if (path := self.choose_source(title)) is None or (result := self._read(path)) is None:
             return None
-        self._warn(path, result)
+        self._warn(path, result.warnings)
         return result.evaluator.project
+
+    def read_model(self, path: Path) -> Opened | None:
+        """As its file has it."""
+        return self.attempt(f"Opening {path.name}…", partial(open_source, path))
+
+    def ask_units(self, verb: str, model: Project, source: Source) -> Source | None:
+        """`source` with the scale and up axis that the animator chooses."""
+        size = cache(lambda up: _size(Evaluator(upright(model, up))))
+        dialog = ImportDialog(self._window, verb, source.name, size, source.warnings, source.scale, source.up)
+        accepted, scale = dialog.exec(), dialog.scale
+        dialog.deleteLater()
+        return replace(source, scale=scale, up=dialog.up) if accepted and scale else None
 
     def choose_picture(self) -> Image | None:
         endings = [name.lower() for name in PICTURE_FORMATS] + ["jpg", "tif"]
@@ -139,14 +165,14 @@ class Files(QObject):
             self.folder,
             [_filter("Pictures", [f".{name}" for name in endings])],
         )
-        return None if path is None else self._attempt(f"Reading {path.name}…", partial(_picture, path))
+        return None if path is None else self.attempt(f"Reading {path.name}…", partial(_picture, path))
 
     def _new(self) -> None:
         if self.may_discard():
             self._start(Origin(), Evaluator(Project.empty()))
 
     def _with_chosen(self, title: str, use: Callable[[Path], None]) -> None:
-        if path := self._choose_source(title):
+        if path := self.choose_source(title):
             use(path)
 
     def _start(self, origin: Origin, evaluator: Evaluator) -> None:
@@ -154,17 +180,27 @@ class Files(QObject):
         self._window.notice.hide()
         self._editor.open(evaluator)
 
-    def _import(self, path: Path) -> None:
+    def _import(self, path: Path, ask: bool = True) -> None:
         editor, known = self._editor, len(self._editor.shot.nodes)
-        if (result := self._read(path)) and editor.change(
-            f"Import {path.name}", import_scene, result.evaluator.project
-        ):
+        if (opened := self.read_model(path)) is None:
+            return
+        model: Project | None = opened.project
+        if _is_model(path):
+            source = _source_of(path, opened)
+            chosen = self.ask_units("Import", opened.project, source) if ask else source
+            model = chosen and self.attempt(
+                f"Importing {path.name}…", partial(sourced, opened.project, chosen)
+            )
+        if model is not None and editor.change(f"Import {path.name}", import_scene, model):
             hierarchy = editor.shot.nodes.hierarchy
             editor.isolate(None)
             editor.select(hierarchy.topmost(hierarchy.ids[known:].tolist()))
             self._window.commands["view.frame_all"].trigger()
             self._recent.add(path)
-            self._warn(path, result)
+            if ask or not _is_model(path):
+                self._warn(path, opened.warnings)
+            else:
+                self._tell_of_model(path, Prepared(Evaluator(model), opened.warnings))
 
     def _dropped(self, paths: list[Path]) -> None:
         """A project opens. A model joins the scene, unless that is empty or the untouched example."""
@@ -175,23 +211,23 @@ class Files(QObject):
             if number == 0 and (registry.format_of(path) is registry.PROJECT or is_placeholder):
                 self.open(path)
             else:
-                self._import(path)
+                self._import(path, ask=False)
 
-    def _keep_all(self) -> None:
+    def keep_all(self) -> None:
         """Bring into the project what is still being typed or recorded."""
         self._editor.about_to_change.emit()
         if self._editor.is_recording:
             self._window.commands["play.stop"].trigger()
 
     def _write(self, path: Path) -> bool:
-        self._keep_all()
+        self.keep_all()
         project = self._editor.document.committed.as_saved()
 
         def write() -> Path:
             save(project, path)
             return path
 
-        if not self._attempt(f"Saving {path.name}…", write, cancellable=False):
+        if not self.attempt(f"Saving {path.name}…", write, cancellable=False):
             return False
         self.origin, self._saved = Origin(path.stem, path), project
         self._recent.add(path)
@@ -201,7 +237,7 @@ class Files(QObject):
         )
         return True
 
-    def _choose_source(self, title: str) -> Path | None:
+    def choose_source(self, title: str) -> Path | None:
         every = [extension for entry in registry.FORMATS for extension in entry.extensions]
         filters = [
             _filter("Projects and models", every),
@@ -212,19 +248,23 @@ class Files(QObject):
         )
 
     def _read(self, source: str | Path) -> Prepared | None:
-        return self._attempt(f"Opening {Path(source).name}…", partial(prepared, source))
+        return self.attempt(f"Opening {Path(source).name}…", partial(prepared, source))
 
-    def _attempt(self, title: str, work: Callable[[], T], cancellable: bool = True) -> T | None:
+    def attempt(self, title: str, work: Callable[[], T], cancellable: bool = True) -> T | None:
         try:
             return wait_for(self._window, title, work, cancellable)
         except TweeneryError as error:
             dialogs.tell(self._window, f"{error}\n\nThe open project is as it was.")
             return None
 
-    def _warn(self, source: str | Path, result: Prepared) -> None:
-        if warnings := result.warnings:
-            more = f" (and {len(warnings) - 1} more)" if warnings[1:] else ""
-            self._window.notice.tell(f"{Path(source).name}: {warnings[0]}{more}", warnings)
+    def _warn(self, source: str | Path, warnings: Sequence[str]) -> None:
+        if warnings:
+            self._window.notice.tell(f"{Path(source).name}: {_gist(warnings)}", warnings)
+
+    def _tell_of_model(self, path: Path, result: Prepared) -> None:
+        """One that came in without a question."""
+        text = f"{path.name} is {size_in_words(_size(result.evaluator))}. {_gist(result.warnings)}"
+        self._window.notice.tell(text.strip(), result.warnings, offer=self._window.commands["file.units"])
 
     def _ask_about(self, leftover: Leftover) -> str | None:
         when = datetime.fromtimestamp(leftover.project.stat().st_mtime).strftime("%H:%M on %d %B")
@@ -248,6 +288,25 @@ class Files(QObject):
             self._autosave.keep(document.committed.as_saved(), self.origin)
         else:
             self._autosave.clear()
+
+
+def _is_model(source: str | Path) -> bool:
+    return registry.format_of(Path(source)) not in (None, registry.PROJECT)
+
+
+def _source_of(path: Path, opened: Opened) -> Source:
+    return Source(str(path.absolute()), warnings=opened.warnings)
+
+
+def _size(model: Evaluator) -> Vector:
+    """Width, height and depth at its start."""
+    box = visible_box(model.at(model.project.shots[0].start))
+    wide, high, deep = (0.0, 0.0, 0.0) if box is None else (box[1] - box[0]).tolist()
+    return wide, high, deep
+
+
+def _gist(warnings: Sequence[str]) -> str:
+    return "".join(warnings[:1]) + f" (and {len(warnings) - 1} more)" * bool(warnings[1:])
 
 
 def _filter(name: str, extensions: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from tweenery_app.controllers.gizmo_drag import GizmoDrag
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.scene_view import Navigation, SceneView
 from tweenery_app.controllers.working_view import WorkingView
+from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.pointer import Pointer
@@ -45,11 +46,12 @@ class PointerTools(Dragging):
         view: SceneView,
         bindings: Bindings | None = None,
         paths: PathDrags | None = None,
+        joints: JointDrawing | None = None,
     ) -> None:
         canvas = view.canvas
         super().__init__(editor, canvas, view)
         self._view, self._hint, self._paths = view, window.hint, paths
-        self._bindings = bindings
+        self._bindings, self._joints = bindings, joints
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
         self._wheel_timer.timeout.connect(self._end_wheeling)
@@ -64,6 +66,11 @@ class PointerTools(Dragging):
         self._view.dragging = False
         self._view.redecorate()
 
+    def escape(self) -> None:
+        if self._joints is not None and self.press is None:
+            self._joints.finish()
+        super().escape()
+
     def chosen_drag(self, press: Pointer) -> Drag | None:
         view, handle = self._view, self._handle_at(press)
         view.dragging = True
@@ -74,6 +81,8 @@ class PointerTools(Dragging):
                 if navigation is None
                 else _NavigationDrag(navigation, press, view.canvas.picture_size[1])
             )
+        if self._joints is not None and self._joints.is_on:
+            return self._joints.chosen_drag(press)
         if isinstance(view, WorkingView) and handle and (gizmo := view.gizmo()):
             view.hot = handle
             return GizmoDrag(self.editor, view, gizmo, handle, press)
@@ -97,6 +106,9 @@ class PointerTools(Dragging):
         ):
             view.look_from(side)
             return
+        if self._joints is not None and self._joints.is_on:
+            self._joints.click(press)
+            return
         if self._paths is not None and self._paths.click(press):
             return
         handle, node = self._handle_at(press), view.picker().at(press.at)
@@ -109,6 +121,9 @@ class PointerTools(Dragging):
             self.editor.select([] if node is None else [node])
 
     def hover(self, pointer: Pointer) -> None:
+        if self._joints is not None and self._joints.is_on:
+            self._hint.setText(self._joints.hover(pointer))
+            return
         view, handle = self._view, self._handle_at(pointer)
         plain = mouse_steering.HINT if self._steers else view.hint()
         self._hint.setText(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)

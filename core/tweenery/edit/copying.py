@@ -4,7 +4,7 @@ Copies have ids and clips of their own, so keying one leaves the other alone. Th
 pictures and arrays of keys.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -17,6 +17,7 @@ from tweenery.scene.animation import Clip, Layer, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project, Shot
+from tweenery.scene.sources import Source
 from tweenery.scene.skeletons import belonging
 
 
@@ -98,12 +99,22 @@ class Copy:
         }
         shot = replace(shot, locks=shot.locks | locks)
         shot = self._with_animation(shot)
+        shot = replace(shot, sources=(*shot.sources, *self._sources()))
         return replace(
             self._project.with_shot(self._index, shot),
             materials={**self._project.materials, **new_materials},
             clips=self._clips,
             next_id=next(self._ids),
         )
+
+    def _sources(self) -> Iterator[Source]:
+        """A model that is copied whole can be reloaded too."""
+        ids = {material: material for material in self._source.materials if self._source is self._project}
+        for more in self._shared, self._new, *self._families.values():
+            ids |= more
+        for source in self._origin.sources:
+            if (left := source.left_in(self._origin.nodes)) and all(node in self._new for node in left):
+                yield source.renumbered(ids)
 
     def _renumbered(self, old: int) -> int:
         self._new[old] = next(self._ids)

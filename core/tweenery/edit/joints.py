@@ -1,5 +1,6 @@
 """Building skeletons. A joint's Y axis points at its first child, and its angles are zero as it is drawn."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count, product
@@ -16,12 +17,13 @@ from tweenery.scene.bones import skeletons_of
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree, Options
 from tweenery.scene.project import Project
-from tweenery.scene.sides import other_side
+from tweenery.characters.names import Name, parsed
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 
 _JOINT = Options(joint=True)
 _ALIGNED = 1 - 1e-6
+_OPPOSITES = {"left": "right", "right": "left", "l": "r", "r": "l"}
 _FLIP = np.diag([-1.0, 1, 1, 1])
 
 
@@ -42,7 +44,11 @@ def move_joint(project: Project, frame: Frame, joint: int, point: ArrayLike) -> 
     tree = frame.shot.nodes
     if joint not in project.shots[frame.shot_index].nodes:
         return project
-    old, parent, keyed = frame.matrix(joint), tree.hierarchy.parent(joint), with_transform_tracks(project, frame.shot)
+    old, parent, keyed = (
+        frame.matrix(joint),
+        tree.hierarchy.parent(joint),
+        with_transform_tracks(project, frame.shot),
+    )
     worlds = {joint: transforms.compose(point, old[:3, :3])}
     below = [frame.matrix(child)[:3, 3] for child in _below(tree, joint)]
     if joint not in keyed and below and _faces(old, below[0]):
@@ -68,15 +74,19 @@ def mirror_joints(project: Project, frame: Frame, chosen: Iterable[int]) -> Proj
     for start in tree.hierarchy.topmost(starts):
         middle = _middle(frame, start)
         mirror = transforms.compose((2 * middle, 0, 0)) @ _FLIP
-        limb = [node for node in tree.hierarchy.with_descendants([start]) if skeletons.is_joint[tree.row(node)]]
+        limb = [
+            node for node in tree.hierarchy.with_descendants([start]) if skeletons.is_joint[tree.row(node)]
+        ]
         offsets = frame.world[[tree.row(node) for node in limb], 0, 3] - middle
         if all(_is_central(frame, node) for node in limb):
-            raise EditError(f"{tree[start].name!r} lies on the middle of its skeleton, so it has no other side.")
+            raise EditError(
+                f"{tree[start].name!r} lies on the middle of its skeleton, so it has no other side."
+            )
         copies: dict[int | None, tuple[int, Floats]] = {}
         for node in map(tree.__getitem__, limb):
-            if other_side(node.name) is None:
+            if _other_side(node.name) is None:
                 names[tree.row(node.id)] = f"{'Left' if offsets.sum() > 0 else 'Right'} {node.name}".strip()
-            name = other_side(names[tree.row(node.id)]) or node.name
+            name = _other_side(names[tree.row(node.id)]) or node.name
             if name in (names[row] for row in skeletons.members(tree.row(start))):
                 raise EditError(f"The skeleton has a joint {name!r} already.")
             parent, space = copies.get(node.parent) or (node.parent, parent_matrix(frame, node.parent))
@@ -85,6 +95,19 @@ def mirror_joints(project: Project, frame: Frame, chosen: Iterable[int]) -> Proj
     shot = project.shots[frame.shot_index]
     renamed = replace(shot, nodes=replace(shot.nodes, names=tuple(names)))
     return _with_joints(project.with_shot(frame.shot_index, renamed), frame, new)
+
+
+def _other_side(name: str) -> str | None:
+    """Spelt in the same way. None if the name has no side."""
+    side, words = parsed(name)
+    for found in re.finditer("left|right|l|r", name, re.IGNORECASE) if side else ():
+        word = _OPPOSITES[found[0].lower()]
+        word = word.upper() if found[0].isupper() else word.title() if found[0].istitle() else word
+        if side and parsed(other := name[: found.start()] + word + name[found.end() :]) == Name(
+            side.other, words
+        ):
+            return other
+    return None
 
 
 def _limb_start(frame: Frame, joint: int) -> int:
@@ -101,7 +124,9 @@ def _limb_start(frame: Frame, joint: int) -> int:
 def _forks_across(frame: Frame, joint: int) -> bool:
     """Whether it has children on both sides, or one in the middle, as a chest has and a hand has not."""
     below, middle = _below(frame.shot.nodes, joint), _middle(frame, joint)
-    sides = {0 if _is_central(frame, child) else np.sign(frame.matrix(child)[0, 3] - middle) for child in below}
+    sides = {
+        0 if _is_central(frame, child) else np.sign(frame.matrix(child)[0, 3] - middle) for child in below
+    }
     return len(sides) > 1
 
 
@@ -125,7 +150,9 @@ def _below(tree: NodeTree, joint: int) -> list[int]:
 def _name_under(tree: NodeTree, parent: int | None) -> str:
     """A chain counts on from its last joint. Each branch gets a letter."""
     if parent is None or not _below(tree, parent):
-        return unused_name("" if parent is None else tree[parent].name, tree.names) or unused_name("Joint", tree.names)
+        return unused_name("" if parent is None else tree[parent].name, tree.names) or unused_name(
+            "Joint", tree.names
+        )
     letters = ("".join(word) for length in count(1) for word in product(ascii_uppercase, repeat=length))
     taken = " ".join(tree.names) + " "
     return next(name for word in letters if f"{(name := f'Limb {word}')} " not in taken)
@@ -186,7 +213,15 @@ def _restood(project: Project, frame: Frame, worlds: Mapping[int, Floats]) -> Pr
         tree = tree.with_node(node)
     undone = {joint: transforms.inverse(world) @ frame.matrix(joint) for joint, world in worlds.items()}
     for node in map(tree.__getitem__, tree.carrying(Shape)):
-        if isinstance(shape := node.model, Shape) and shape.skin and not undone.keys().isdisjoint(shape.skin.joints):
-            binds = [undone.get(joint, transforms.IDENTITY) for joint in shape.skin.joints] @ shape.skin.inverse_binds
-            tree = tree.with_node(replace(node, model=replace(shape, skin=replace(shape.skin, inverse_binds=binds))))
+        if (
+            isinstance(shape := node.model, Shape)
+            and shape.skin
+            and not undone.keys().isdisjoint(shape.skin.joints)
+        ):
+            binds = [
+                undone.get(joint, transforms.IDENTITY) for joint in shape.skin.joints
+            ] @ shape.skin.inverse_binds
+            tree = tree.with_node(
+                replace(node, model=replace(shape, skin=replace(shape.skin, inverse_binds=binds)))
+            )
     return project.with_shot(frame.shot_index, replace(shot, nodes=tree))

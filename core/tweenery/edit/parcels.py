@@ -86,6 +86,8 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
         anchors.append(Node(world, ""))
     nodes = [replace(node, parent=world) if node.parent is None else node for node in nodes]
     shot = replace(with_nodes(frame.shot, NodeTree.of(anchors + nodes)), unkeyed={}, markers=(), opened=None)
+    whole = (source for source in shot.sources if set(source.left_in(tree)).issubset(members))
+    shot = replace(shot, sources=tuple(whole))
     used = materials_of(node.model for node in nodes)
     families = {project.clips[strip.clip].family for strip in shot.strips()}
     parcel = replace(

@@ -84,7 +84,9 @@ def weighed(nodes: NodeTree, shape: Shape, skin: Skin, progress: Progress = lamb
     if not surfaces:
         return replace(shape, skin=skin)
     starts = np.cumsum([0, *(len(surface.positions) for surface in surfaces)])
-    triangles = [part.indices + start for part, start in zip(surfaces, starts, strict=False) if part.triangles]
+    triangles = [
+        part.indices + start for part, start in zip(surfaces, starts, strict=False) if part.triangles
+    ]
     joints, weights = bone_heat(
         transforms.apply(space, np.concatenate([surface.positions for surface in surfaces])),
         np.concatenate([np.empty((0, 3), np.int64), *triangles]),
@@ -124,11 +126,17 @@ def _joints_of(nodes: NodeTree, some: Iterable[int]) -> list[int]:
 def _bones(nodes: NodeTree, joints: Sequence[int], places: Floats) -> tuple[Floats, Ints]:
     """(bones, 2, 3) ends, and the index of the joint that swings each."""
     indices = {joint: index for index, joint in enumerate(joints)}
-    above = (next((indices[up] for up in nodes.hierarchy.ancestors(joint) if up in indices), -1) for joint in joints)
+    above = (
+        next((indices[up] for up in nodes.hierarchy.ancestors(joint) if up in indices), -1)
+        for joint in joints
+    )
     heads = np.fromiter(above, np.int64)
     linked, ends = np.flatnonzero(heads >= 0), np.setdiff1d(np.arange(len(joints)), heads)
     onward = np.where(heads[ends, None] >= 0, places[ends] - places[heads[ends]], 0) * _TIP
-    bones = np.r_[np.stack([places[heads[linked]], places[linked]], 1), np.stack([places[ends], places[ends] + onward], 1)]
+    bones = np.r_[
+        np.stack([places[heads[linked]], places[linked]], 1),
+        np.stack([places[ends], places[ends] + onward], 1),
+    ]
     owners = np.r_[heads[linked], ends]
     rows = np.array([nodes.row(joint) for joint in joints])
     marked = np.array([nodes.options[row].joint for row in rows])

@@ -103,7 +103,8 @@ def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     camera = shot.camera
     if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
         camera = next(iter(nodes.carrying(Camera)), None)
-    return replace(shot, nodes=nodes, camera=camera)
+    sources = tuple(source for source in shot.sources if any(part.id in nodes for part in source.nodes))
+    return replace(shot, nodes=nodes, camera=camera, sources=sources)
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -56,10 +56,14 @@ def bone_heat(
     system = sparse.csc_array(sparse.diags_array(links.sum(1) + heat) - links)
     solver = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     supply = sparse.csc_array(
-        (sources.data * heat[sources.row], (sources.row, owners[sources.col])), (len(points), owners.max() + 1)
+        (sources.data * heat[sources.row], (sources.row, owners[sources.col])),
+        (len(points), owners.max() + 1),
     )
 
-    joints, weights = np.zeros((len(points), INFLUENCES + 1), np.int64), np.zeros((len(points), INFLUENCES + 1))
+    joints, weights = (
+        np.zeros((len(points), INFLUENCES + 1), np.int64),
+        np.zeros((len(points), INFLUENCES + 1)),
+    )
     warming = np.unique(owners[sources.col])
     for done in range(0, len(warming), _JOINTS_AT_ONCE):
         progress(0.7 + 0.3 * done / len(warming))
@@ -78,7 +82,9 @@ def bone_heat(
 def _welded(positions: Floats) -> tuple[Floats, Ints]:
     """The distinct points, and which of them each position is."""
     _, firsts, cells = np.unique(
-        np.round(positions / _WELD).astype(np.int64) @ [1, 1 << 20, 1 << 40], return_index=True, return_inverse=True
+        np.round(positions / _WELD).astype(np.int64) @ [1, 1 << 20, 1 << 40],
+        return_index=True,
+        return_inverse=True,
     )
     pairs = KDTree(positions[firsts]).query_pairs(_WELD, output_type="ndarray")
     near = sparse.coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), (len(firsts),) * 2)
@@ -115,7 +121,10 @@ def _sources(
 
     In a part that sees no bone at all, such as a hat or a cape, every point takes the nearest.
     """
-    occluders, normals = Occluders(points[triangles], parts[triangles[:, 0]]), _normals(points, triangles, parts)
+    occluders, normals = (
+        Occluders(points[triangles], parts[triangles[:, 0]]),
+        _normals(points, triangles, parts),
+    )
     tried = min(_CANDIDATES, len(bones))
     candidates, distances = np.empty((len(points), tried), np.int64), np.empty((len(points), tried))
     seen, step = np.zeros((len(points), tried), bool), max(_PAIRS_AT_ONCE // len(bones), 1)
@@ -155,6 +164,8 @@ def _normals(points: Floats, triangles: Ints, parts: Ints) -> Floats:
     edges = triangles.astype(np.int64) * len(points) + np.roll(triangles, -1, 1)
     distinct, uses = np.unique(edges, return_counts=True)
     clashes = np.bincount(parts[distinct // len(points)], uses > 1, count)
-    has_inside = (np.abs(volumes) > 1e-3 * areas**1.5) & (clashes <= 0.1 * np.bincount(of_triangles, None, count))
+    has_inside = (np.abs(volumes) > 1e-3 * areas**1.5) & (
+        clashes <= 0.1 * np.bincount(of_triangles, None, count)
+    )
     outward: Floats = unit(normals) * (np.sign(volumes) * has_inside)[parts, None]
     return outward

@@ -27,7 +27,9 @@ class Occluders:
         self._boxes = np.concatenate(levels)
 
     def block(self, starts: Floats, ends: Floats, parts: Ints) -> Bools:
-        return _blocked(self._boxes, self._corners, self._parts, starts, ends - starts, parts.astype(np.int64))
+        return _blocked(
+            self._boxes, self._corners, self._parts, starts, ends - starts, parts.astype(np.int64)
+        )
 
 
 def _z_order(points: Floats) -> Ints:
@@ -47,7 +49,9 @@ def _volume(ax: float, ay: float, az: float, b: Floats, c: Floats) -> float:
 
 
 @kernel
-def _blocked(boxes: Floats, corners: Floats, owners: Ints, starts: Floats, steps: Floats, parts: Ints) -> Bools:
+def _blocked(
+    boxes: Floats, corners: Floats, owners: Ints, starts: Floats, steps: Floats, parts: Ints
+) -> Bools:
     blocked, waiting, first_leaf = np.zeros(len(starts), np.bool_), np.empty(64, np.int64), len(boxes) // 2
     a, b, c = np.empty(3), np.empty(3), np.empty(3)
     for line in range(len(starts)):
@@ -60,7 +64,10 @@ def _blocked(boxes: Floats, corners: Floats, owners: Ints, starts: Floats, steps
                 step = steps[line, axis] if steps[line, axis] != 0 else 1e-30
                 low = (boxes[box, axis] - 1e-9 - starts[line, axis]) / step
                 high = (1e-9 - boxes[box, axis + 3] - starts[line, axis]) / step
-                enters, leaves = max(enters, low if step > 0 else high), min(leaves, high if step > 0 else low)
+                enters, leaves = (
+                    max(enters, low if step > 0 else high),
+                    min(leaves, high if step > 0 else low),
+                )
             if enters > leaves:
                 continue
             if box < first_leaf:

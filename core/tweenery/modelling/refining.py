@@ -7,7 +7,14 @@ import numpy as np
 from tweenery.scene.mesh import Surface
 from tweenery.values import Floats, Ints
 
-_VERTEX_AXES = {"normals": 0, "uvs": 1, "colours": 0, "positions": 0, "morph_positions": 1, "morph_normals": 1}
+_VERTEX_AXES = {
+    "normals": 0,
+    "uvs": 1,
+    "colours": 0,
+    "positions": 0,
+    "morph_positions": 1,
+    "morph_normals": 1,
+}
 
 
 def edge_lengths(positions: Floats, triangles: Ints) -> Floats:

@@ -56,7 +56,7 @@ def _skeletons(
 
     shapes = {row: model for row, model in enumerate(models) if isinstance(model, Shape)}
     meshes = {id(shape.mesh): shape.mesh for shape in shapes.values() if shape.skin}
-    used = {identity: _joints_used(mesh) for identity, mesh in meshes.items()}
+    used = {identity: joints_used(mesh) for identity, mesh in meshes.items()}
     pulls = np.zeros(count, bool)
     for row, shape in shapes.items():
         if shape.skin is not None:
@@ -77,7 +77,7 @@ def _skeletons(
     return Skeletons(joints, heads, tops, is_bare, is_stem)
 
 
-def _joints_used(mesh: Mesh) -> list[int]:
+def joints_used(mesh: Mesh) -> list[int]:
     """Indices into a skin's joints."""
     return [
         index

@@ -15,6 +15,7 @@ from tweenery.scene.nodes import NODE_WIDTH, Constants, NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import AnyHolder, held_properties, read
+from tweenery.scene.sources import Source
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
 
@@ -40,6 +41,9 @@ def check_project(project: Project) -> None:
         with _within(f"shot {shot.name!r}"):
             _check_nodes(shot.nodes, project)
             _check_shot(shot, project)
+            for source in shot.sources:
+                with _within(f"source {source.name!r}"):
+                    _check_source(source, project)
         ids += [shot.id, *(layer.id for layer in shot.layers), *shot.nodes.hierarchy.ids.tolist()]
         ids += [entry.id for entries in shot.nodes.constraints for entry in entries]
     _require(len(set(ids)) == len(ids), "two things have the same id")
@@ -94,6 +98,16 @@ def _check_shot(shot: Shot, project: Project) -> None:
         for clip in project.clips.values():
             fits = clip.family != family or len(clip.slots) == len(strip.targets)
             _require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
+
+
+def _check_source(source: Source, project: Project) -> None:
+    _require(0 < source.scale < math.inf, f"its scale is {source.scale}")
+    known: set[int | None] = {None}
+    for part in source.nodes:
+        _require(part.parent in known and part.id not in known, "its nodes do not form a tree")
+        known.add(part.id)
+    parts = *source.nodes, *source.materials, *source.clips
+    _require(all(part.id < project.next_id for part in parts), "an id is out of range")
 
 
 def _check_nodes(nodes: NodeTree, project: Project) -> None:

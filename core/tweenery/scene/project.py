@@ -10,6 +10,7 @@ from typing import Self
 from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.sources import Source
 from tweenery.values import Value, Vector, with_item
 
 OWN_CLIP_NAME = "Shot keys"
@@ -55,6 +56,8 @@ class Shot(Value):
     """For each family of clips that is on no layer, a strip that remembers what it plays on."""
     opened: Strip | None = None
     """A clip that plays alone, over the shot's own keys, to be edited. This is never saved or exported."""
+    sources: tuple[Source, ...] = ()
+    """The files of its imported models."""
 
     @property
     def duration(self) -> float:

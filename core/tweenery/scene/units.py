@@ -16,17 +16,12 @@ from tweenery.scene.models import Camera, Light, LightKind, Model, Shape
 from tweenery.scene.nodes import ROTATION, TRANSLATION, Constants, NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
+from tweenery.scene.sources import UpAxis as UpAxis
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 
 _LENGTHS = frozenset({"translation", "height", "near", "far", "range"})
 """The keyable properties that are in metres."""
-
-
-class UpAxis(StrEnum):
-    X = "X"
-    Y = "Y"
-    Z = "Z"
 
 
 _TO_Y_UP = {

@@ -51,8 +51,10 @@ FIELDS = {
     "Project": ("shots clips next_id materials fps size"),
     "Shot": (
         "id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed "
-        "shelved opened"
+        "shelved opened sources"
     ),
+    "Source": ("path scale up warnings nodes materials clips"),
+    "Part": ("name id mark model_mark parent"),
     "Layer": ("id name strips blend weight muted mask"),
     "Strip": ("clip targets start speed loop span hold fades travel"),
     "Travel": ("slot up"),

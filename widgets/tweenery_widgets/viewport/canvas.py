@@ -39,6 +39,8 @@ class Canvas(QWidget):
     """Notches away from the user."""
     left = Signal()
     escaped = Signal()
+    confirmed = Signal()
+    """Enter was pressed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -127,6 +129,8 @@ class Canvas(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.confirmed.emit()
         else:
             super().keyPressEvent(event)
 

@@ -77,6 +77,21 @@ class SelectionBox:
 
 
 @dataclass(frozen=True)
+class RubberBand:
+    """A ring where a click would land, and a line to it."""
+
+    start: Point | None
+    end: Point
+
+    def paint(self, painter: QPainter) -> None:
+        for pen in QPen(faded(theme.SUNKEN, 0.7), 3.5), QPen(QColor(theme.ACCENT), 1.6):
+            painter.setPen(pen)
+            painter.drawEllipse(QPointF(*self.end), 6, 6)
+            if self.start is not None:
+                painter.drawLine(QPointF(*self.start), QPointF(*self.end))
+
+
+@dataclass(frozen=True)
 class Caption:
     text: str
     at: Point = (8, 8)

@@ -1,0 +1,102 @@
+"""Where imported models came from, and what their files gave, so that a revised file can be told from edits."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+
+from tweenery.scene.animation import UNBOUND, Clip
+from tweenery.scene.nodes import VISIBLE, NodeTree
+
+
+class UpAxis(StrEnum):
+    X = "X"
+    Y = "Y"
+    Z = "Z"
+
+
+@dataclass(frozen=True)
+class Part:
+    """A node, material or clip that a file gave."""
+
+    name: str
+    """In the file. Renaming it in the editor does not change this."""
+    id: int
+    """What it is in the project, which may have been deleted since."""
+    mark: int
+    """A checksum of it as it came; of a node, of its transform."""
+    model_mark: int = 0
+    parent: int | None = None
+    """The id of its parent in the file."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    """Absolute, as on the machine where it was imported."""
+    scale: float = 1.0
+    up: UpAxis = UpAxis.Y
+    warnings: tuple[str, ...] = ()
+    nodes: tuple[Part, ...] = ()
+    """Each after its parent."""
+    materials: tuple[Part, ...] = ()
+    clips: tuple[Part, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """The file's, whichever system wrote the path."""
+        return self.path.replace("\\", "/").rpartition("/")[2]
+
+    def left_in(self, nodes: NodeTree) -> list[int]:
+        """The ids of its nodes that have not been deleted."""
+        return [part.id for part in self.nodes if part.id in nodes]
+
+    def renumbered(self, ids: Mapping[int, int]) -> Self:
+        """The parts that `ids` lacks count as deleted."""
+
+        def changed(parts: Iterable[Part]) -> tuple[Part, ...]:
+            return tuple(
+                replace(
+                    part,
+                    id=ids.get(part.id, UNBOUND - number),
+                    parent=None if part.parent is None else ids.get(part.parent, lost[part.parent]),
+                )
+                for number, part in enumerate(parts)
+            )
+
+        lost = {part.id: UNBOUND - number for number, part in enumerate(self.nodes)}
+        return replace(
+            self, nodes=changed(self.nodes), materials=changed(self.materials), clips=changed(self.clips)
+        )
+
+
+def placing_mark(nodes: NodeTree, node: int) -> int:
+    row = nodes.row(node)
+    return mark_of((nodes.rest[row, :VISIBLE], nodes.orders[row], nodes.constants[row]))
+
+
+def clip_mark(clip: Clip) -> int:
+    """It does not depend on how the slots are numbered."""
+    return mark_of(
+        sorted(mark_of((clip.slots[at.slot], *at[1:], track)) for at, track in clip.tracks.items())
+    )
+
+
+def mark_of(thing: object, mark: int = 0) -> int:
+    """A checksum of some of a project's data, which saving and opening do not change."""
+    if isinstance(thing, np.ndarray):
+        return zlib.crc32((thing + 0).tobytes(), mark)  # Adding turns -0.0 into 0.0, as saving does.
+    if isinstance(thing, str | bytes | None):
+        return zlib.crc32(thing if isinstance(thing, bytes) else ascii(str(thing)).encode(), mark)
+    if is_dataclass(thing):
+        thing = [getattr(thing, field.name) for field in fields(thing)]
+    if isinstance(thing, Mapping):
+        thing = sorted(thing.items())
+    if not isinstance(thing, tuple | list):
+        return mark_of(np.array(thing, float), mark)
+    for part in thing:
+        mark = mark_of(part, mark)
+    return mark
