@@ -19,6 +19,7 @@ from tweenery_app.controllers.curve_commands import CurveCommands
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
@@ -29,6 +30,8 @@ from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
+from tweenery_app.controllers.reloading import Reloading
+from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
@@ -37,9 +40,6 @@ from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.transit import Transit
 from tweenery_app.controllers.transit_view import TransitView
 from tweenery_app.controllers.working_view import WorkingView
-from tweenery_app.controllers.joint_drawing import JointDrawing
-from tweenery_app.controllers.rigging import Rigging
-from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.mishaps import Mishaps

@@ -1,8 +1,8 @@
 """The File menu: opening, importing and saving, without ever losing work."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
 from dataclasses import replace
+from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -11,12 +11,18 @@ from PySide6.QtCore import QObject, QSettings, Qt
 
 from tweenery import examples
 from tweenery.edit.copying import import_scene
+from tweenery.edit.sourcing import sourced
 from tweenery.errors import ReadError, SceneError, TweeneryError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.files import open_source, save
 from tweenery.formats import registry
+from tweenery.formats.reading import Opened
+from tweenery.render.framing import visible_box
 from tweenery.scene.material import PICTURE_FORMATS, Image
 from tweenery.scene.project import Project
+from tweenery.scene.sources import Source
+from tweenery.scene.units import upright
+from tweenery.values import Vector
 from tweenery_app.controllers.autosave import Autosave, Leftover, Origin
 from tweenery_app.editor import Editor
 from tweenery_app.recent import RecentFiles
@@ -24,12 +30,6 @@ from tweenery_app.waiting import wait_for
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
 from tweenery_widgets.import_dialog import ImportDialog, size_in_words
-from tweenery.edit.sourcing import sourced
-from tweenery.formats.reading import Opened
-from tweenery.render.framing import visible_box
-from tweenery.scene.sources import Source
-from tweenery.scene.units import upright
-from tweenery.values import Vector
 
 T = TypeVar("T")
 

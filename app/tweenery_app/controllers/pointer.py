@@ -9,10 +9,10 @@ from tweenery_app.controllers import mouse_steering
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.drags import Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
+from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.scene_view import Navigation, SceneView
 from tweenery_app.controllers.working_view import WorkingView
-from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.pointer import Pointer

@@ -16,8 +16,8 @@ from tweenery.render.icons import Icons, icons_of
 from tweenery.render.picking import Picker
 from tweenery.render.trails import Trail
 from tweenery.render.view import Overlay, View
-from tweenery.scene.nodes import Style
 from tweenery.scene.models import Projection
+from tweenery.scene.nodes import Style
 from tweenery.scene.paths import Path
 from tweenery.spatial import boxes, transforms
 from tweenery.spatial.colours import from_hex

@@ -17,8 +17,8 @@ from tweenery.scene.animation import Clip, Layer, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.sources import Source
 from tweenery.scene.skeletons import belonging
+from tweenery.scene.sources import Source
 
 
 def duplicate(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:

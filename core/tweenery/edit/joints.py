@@ -9,6 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tweenery.characters.names import Name, parsed
 from tweenery.edit.spaces import parent_matrix, with_transform_tracks
 from tweenery.edit.tree import unused_name
 from tweenery.errors import EditError
@@ -17,7 +18,6 @@ from tweenery.scene.bones import skeletons_of
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree, Options
 from tweenery.scene.project import Project
-from tweenery.characters.names import Name, parsed
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 

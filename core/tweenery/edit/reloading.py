@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import count
 from typing import NamedTuple
 
-from tweenery.edit.clip_list import add_clip, rename_clip
+from tweenery.edit.clip_list import add_clip
 from tweenery.edit.clips import changed_strips, family_of
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.skinning import set_shapes, skin_of, weighed

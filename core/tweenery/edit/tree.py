@@ -95,7 +95,10 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
 
 
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
-    """`shot` with another tree. If that leaves it without its camera, the first there is takes over."""
+    """`shot` with another tree. If that leaves it without its camera, the first there is takes over.
+
+    Named selections forget the nodes that have gone.
+    """
     try:
         levels(nodes.hierarchy, nodes.constraints, nodes.names)
     except SceneError as error:
@@ -104,7 +107,9 @@ def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
         camera = next(iter(nodes.carrying(Camera)), None)
     sources = tuple(source for source in shot.sources if any(part.id in nodes for part in source.nodes))
-    return replace(shot, nodes=nodes, camera=camera, sources=sources)
+    shot = replace(shot, sources=sources)
+    left = (replace(old, nodes=tuple(filter(nodes.__contains__, old.nodes))) for old in shot.selections)
+    return replace(shot, nodes=nodes, camera=camera, selections=tuple(kept for kept in left if kept.nodes))
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

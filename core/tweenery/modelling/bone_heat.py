@@ -4,7 +4,6 @@ Each vertex is warmed by the nearest bone that it can see through the inside of 
 spreads over the surface. It cannot jump a gap, so a leg does not follow the hand that hangs beside it.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
