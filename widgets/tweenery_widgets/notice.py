@@ -23,7 +23,7 @@ class Notice(QFrame):
         self._more.clicked.connect(lambda: dialogs.show_text(self, "Details", "\n\n".join(self._details)))
         self.offer = QPushButton()
         self.offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.offer.clicked.connect(lambda: self._offered and self._offered.trigger())
+        self.offer.clicked.connect(self._take_offer)
         self._offered: QAction | None = None
         close = icon_button("close", "Dismiss")
         close.clicked.connect(self.hide)
@@ -38,7 +38,7 @@ class Notice(QFrame):
     def tell(
         self, text: str, details: Sequence[str] = (), trouble: bool = False, offer: QAction | None = None
     ) -> None:
-        """It stays until dismissed if it has details, and otherwise for a few seconds. `offer` gets a button."""
+        """With details it stays until dismissed, and otherwise for a few seconds. `offer` gets a button."""
         self.text.setText(text)
         self._details = details
         self._more.setVisible(bool(details))
@@ -52,6 +52,10 @@ class Notice(QFrame):
         self.show()
         self.raise_()
         self.fit()
+
+    def _take_offer(self) -> None:
+        if self._offered is not None:
+            self._offered.trigger()
 
     def withdraw(self, text: str) -> None:
         """Hide, unless something else has been told since."""

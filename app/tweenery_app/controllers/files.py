@@ -188,7 +188,9 @@ class Files(QObject):
         if _is_model(path):
             source = _source_of(path, opened)
             chosen = self.ask_units("Import", opened.project, source) if ask else source
-            model = chosen and self.attempt(
+            if chosen is None:
+                return
+            model = self.attempt(
                 f"Importing {path.name}…", partial(sourced, opened.project, chosen)
             )
         if model is not None and editor.change(f"Import {path.name}", import_scene, model):

@@ -159,7 +159,7 @@ def _name_under(tree: NodeTree, parent: int | None) -> str:
 
 
 def _aimed(matrix: Floats, target: ArrayLike) -> Floats:
-    """The 3x3 rotation whose Y points from a transform at a target. X or Z, whichever lies more across, stays."""
+    """A transform's 3x3 rotation, with Y turned to a target. Of X and Z, the one more across it stays."""
     axes, y = transforms.decompose(matrix).rotation, transforms.unit(np.subtract(target, matrix[:3, 3]))
     if not y.any():
         return axes

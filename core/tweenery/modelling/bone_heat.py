@@ -71,7 +71,7 @@ def bone_heat(
         joints = np.c_[joints, np.broadcast_to(some, (len(points), len(some)))]
         strongest = np.argsort(-weights, 1, stable=True)[:, : INFLUENCES + 1]
         joints, weights = np.take_along_axis(joints, strongest, 1), np.take_along_axis(weights, strongest, 1)
-    # Taking the first weight left out from all the others keeps them smooth where one joint displaces another.
+    # Taking the first weight left out from the others keeps them smooth where one joint displaces another.
     kept = np.maximum(weights[:, :-1] - np.maximum(weights[:, -1:], _FAINTEST), 0)
     kept[kept[:, 0] == 0, 0] = 1
     kept /= kept.sum(1, keepdims=True)
@@ -108,7 +108,7 @@ def _links(points: Floats, triangles: Ints) -> tuple[sparse.csr_array, Floats]:
         ranks = list(range(2, min(_NEIGHBOURS + 1, len(loose)) + 1))
         gaps, nearest = map(np.asarray, KDTree(points[loose]).query(points[loose], ranks))
         pairs = loose.repeat(len(ranks)), loose[nearest.ravel()]
-        links += sparse.csr_array((np.full(nearest.size, 0.25), pairs), (count, count))
+        links = links + sparse.csr_array((np.full(nearest.size, 0.25), pairs), (count, count))
         areas[loose] = gaps.mean(1) ** 2
     return sparse.csr_array(links + links.T), np.maximum(areas, _WELD**2)
 

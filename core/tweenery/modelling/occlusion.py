@@ -43,9 +43,10 @@ def _z_order(points: Floats) -> Ints:
 
 @inline
 def _volume(ax: float, ay: float, az: float, b: Floats, c: Floats) -> float:
+    """Six times that of the tetrahedron between the origin and three points."""
     volume: float = ax * (b[1] * c[2] - b[2] * c[1]) + ay * (b[2] * c[0] - b[0] * c[2])
-    volume += az * (b[0] * c[1] - b[1] * c[0])
-    return volume
+    last: float = az * (b[0] * c[1] - b[1] * c[0])
+    return volume + last
 
 
 @kernel

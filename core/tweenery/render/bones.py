@@ -15,7 +15,7 @@ from tweenery.spatial import transforms
 from tweenery.values import Bools, Floats, Ints, Vector
 
 _BONE, _BALL = bone().surfaces[0], sphere(1.0, 5, 8).surfaces[0]
-_RIG_COLOUR, _FIGURE_COLOUR = (0.3, 0.62, 0.42), (0.72, 0.69, 0.62)
+_RIG_COLOUR, _FIGURE_COLOUR = (0.2, 0.6, 0.22), (0.72, 0.69, 0.62)
 _AXIS_COLOURS = np.array([(0.9, 0.12, 0.12, 1), (0.2, 0.8, 0.1, 1), (0.12, 0.3, 1.0, 1)])
 
 _SLIMNESS, _WIDEST = 0.1, 0.24
@@ -159,7 +159,7 @@ def bones_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, th
         solid &= sizes > least
     is_end = ~np.isin(rows, heads[heads != rows])
     balls = np.maximum(balls, scales * np.minimum(np.where(is_end, _END_BALL, _END_BALL / 2), sizes / 5))
-    return Bones(frame, viewpoint, through, *(column[kept] for column in (rows, heads, radii, balls, solid)))
+    return Bones(frame, viewpoint, through, rows[kept], heads[kept], radii[kept], balls[kept], solid[kept])
 
 
 def bare_bones(frame: Frame, viewpoint: Viewpoint) -> Bones:
@@ -184,7 +184,7 @@ def _sized(frame: Frame, rows: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats
     radii = np.minimum(_SLIMNESS * lengths, _WIDEST * means)
     widest = np.zeros(len(frame.world))
     np.maximum.at(widest, heads, radii)
-    return rows, heads, radii, 0.62 * np.maximum(widest[rows], radii), means
+    return rows, heads, radii, 0.7 * np.maximum(widest[rows], radii), means
 
 
 def _means(numbers: Floats | Bools, groups: Ints) -> Floats:

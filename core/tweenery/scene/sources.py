@@ -1,4 +1,4 @@
-"""Where imported models came from, and what their files gave, so that a revised file can be told from edits."""
+"""Where imported models came from, and what their files gave, so that a revision can be told from an edit."""
 
 import zlib
 from collections.abc import Iterable, Mapping

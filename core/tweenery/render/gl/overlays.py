@@ -38,7 +38,7 @@ class Overlays:
             {
                 "u_clip": viewpoint.clip_matrix.T,
                 "u_to_view": viewpoint.matrix[:3, :3],
-                "u_edge": 0.7 * solids.edged * view.pixel_ratio,
+                "u_edge": 0.95 * solids.edged * view.pixel_ratio,
             }
         )
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)

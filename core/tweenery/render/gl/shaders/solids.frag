@@ -1,6 +1,6 @@
 // Lit from the viewer's upper left whatever the shot's lights are, so that the form always reads.
 
-uniform float u_edge;  // Pixels of dark edge round each triangle.
+uniform float u_edge;  // Pixels of dark edge round each triangle. With none, the rim is dark.
 
 in vec3 v_normal;
 in vec3 v_corner;
@@ -11,6 +11,7 @@ void main() {
     vec3 normal = normalize(v_normal);
     float light = 0.14 + 0.2 * abs(normal.z) + 0.8 * max(dot(normal, normalize(vec3(-0.5, 0.6, 0.6))), 0.0);
     vec3 pixels = v_corner / max(fwidth(v_corner), 1e-6);
-    float edge = clamp(u_edge - min(pixels.x, min(pixels.y, pixels.z)), 0.0, 1.0) * step(0.01, u_edge);
-    f_colour = vec4(v_colour * light * (1.0 - 0.75 * edge), 1.0);
+    float edge = u_edge > 0.0 ? clamp(u_edge - min(pixels.x, min(pixels.y, pixels.z)), 0.0, 1.0)
+                              : smoothstep(0.35, 0.65, 1.0 - abs(normal.z));
+    f_colour = vec4(v_colour * light * (1.0 - 0.85 * edge), 1.0);
 }
