@@ -190,9 +190,7 @@ class Files(QObject):
             chosen = self.ask_units("Import", opened.project, source) if ask else source
             if chosen is None:
                 return
-            model = self.attempt(
-                f"Importing {path.name}…", partial(sourced, opened.project, chosen)
-            )
+            model = self.attempt(f"Importing {path.name}…", partial(sourced, opened.project, chosen))
         if model is not None and editor.change(f"Import {path.name}", import_scene, model):
             hierarchy = editor.shot.nodes.hierarchy
             editor.isolate(None)

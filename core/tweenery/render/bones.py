@@ -140,12 +140,8 @@ class Bones:
 
 def bones_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, through: bool) -> Bones:
     """As a view to work in shows them."""
-    nodes = frame.shot.nodes
-    skeletons = skeletons_of(nodes)
-    shown = skeletons.is_joint & frame.visible
-    if only is not None:
-        shown &= np.isin(nodes.hierarchy.ids, list(only))
-    rows, heads, radii, balls, means = _sized(frame, np.flatnonzero(shown))
+    skeletons = skeletons_of(frame.shot.nodes)
+    rows, heads, radii, balls, means = _sized(frame, skeletons.is_joint, only)
     tails, tops = frame.world[rows, :, 3], skeletons.tops[rows]
     scales, near = viewpoint.metres_per_pixel(tails), viewpoint.depth_range[0]
     ahead = (viewpoint.depth(tails) > near) & (viewpoint.depth(frame.world[heads, :, 3]) > near)
@@ -162,10 +158,9 @@ def bones_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, th
     return Bones(frame, viewpoint, through, rows[kept], heads[kept], radii[kept], balls[kept], solid[kept])
 
 
-def bare_bones(frame: Frame, viewpoint: Viewpoint) -> Bones:
+def bare_bones(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None = None) -> Bones:
     """The skeletons that carry no shape, which stand in for one in the finished picture."""
-    shown = skeletons_of(frame.shot.nodes).is_bare & frame.visible
-    rows, heads, radii, balls, _ = _sized(frame, np.flatnonzero(shown))
+    rows, heads, radii, balls, _ = _sized(frame, skeletons_of(frame.shot.nodes).is_bare, only)
     return Bones(frame, viewpoint, False, rows, heads, radii, balls, balls > 0)
 
 
@@ -173,8 +168,13 @@ def figures(frame: Frame, viewpoint: Viewpoint) -> tuple[Overlay, ...]:
     return bare_bones(frame, viewpoint).overlays(colour=_FIGURE_COLOUR)
 
 
-def _sized(frame: Frame, rows: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-    """The rows, their heads, the radii of bones and balls, and the mean bone of each one's skeleton."""
+def _sized(
+    frame: Frame, wanted: Bools, only: frozenset[int] | None
+) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    """The rows that show, their heads, the radii of bones and balls, and their skeletons' mean bones."""
+    rows = np.flatnonzero(wanted & frame.visible)
+    if only is not None:
+        rows = rows[np.isin(frame.shot.nodes.hierarchy.ids[rows], list(only))]
     skeletons = skeletons_of(frame.shot.nodes)
     heads = np.where(skeletons.heads[rows] < 0, rows, skeletons.heads[rows])
     lengths = np.linalg.norm(frame.world[rows, :, 3] - frame.world[heads, :, 3], axis=1)

@@ -27,6 +27,7 @@ class Tool(StrEnum):
     SELECT = "select"
     JOINTS = "joints"
     MOVE = "move"
+    REACH = "reach"
     ROTATE = "rotate"
     SCALE = "scale"
     TRACKBALL = "trackball"
@@ -96,7 +97,7 @@ class Gizmo:
             if facing[axis] < 0.98
         }
         match self.tool:
-            case Tool.MOVE | Tool.PIVOT:
+            case Tool.MOVE | Tool.REACH | Tool.PIVOT:
                 planes = {
                     Handle(Part.PLANE, axis): self._square(axis) for axis in range(3) if facing[axis] > 0.2
                 }
