@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.posed_shape import deformed
 from tweenery.modelling.refining import edge_lengths, refined
 from tweenery.scene.bones import skeletons_of
-from tweenery.scene.mesh import Mesh
+from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape, Skin
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.project import Project
 from tweenery.spatial import transforms
+from tweenery.spatial.rays import is_inside
 from tweenery.values import Floats, Ints, Progress
 
 _MOST_JOINTS = 2**16
@@ -76,23 +78,16 @@ def weighed(nodes: NodeTree, shape: Shape, skin: Skin, progress: Progress = lamb
 
     if len(skin.joints) > _MOST_JOINTS:
         raise EditError(f"A shape can follow at most {_MOST_JOINTS} joints.")
+    if not shape.mesh.surfaces:
+        return replace(shape, skin=skin)
     places = transforms.inverse(skin.inverse_binds)[:, :3, 3]
+    bones, owners = _bones(nodes, skin.joints, places, shape.mesh)
+    surfaces = _bendable(shape.mesh, places[np.unique(owners)]).surfaces
+    positions, triangles, starts = _joined(surfaces)
     # Distances are judged as the joints see them, since the mesh's own space may be stretched.
     space = skin.inverse_binds[0]
-    bones, owners = _bones(nodes, skin.joints, transforms.apply(space, places))
-    surfaces = _bendable(shape.mesh, places[np.unique(owners)]).surfaces
-    if not surfaces:
-        return replace(shape, skin=skin)
-    starts = np.cumsum([0, *(len(surface.positions) for surface in surfaces)])
-    triangles = [
-        part.indices + start for part, start in zip(surfaces, starts, strict=False) if part.triangles
-    ]
     joints, weights = bone_heat(
-        transforms.apply(space, np.concatenate([surface.positions for surface in surfaces])),
-        np.concatenate([np.empty((0, 3), np.int64), *triangles]),
-        bones,
-        owners,
-        progress,
+        transforms.apply(space, positions), triangles, transforms.apply(space, bones), owners, progress
     )
     surfaces = tuple(
         replace(surface, joints=joints[start:end].copy(), weights=weights[start:end].copy())
@@ -123,7 +118,17 @@ def _joints_of(nodes: NodeTree, some: Iterable[int]) -> list[int]:
     return found
 
 
-def _bones(nodes: NodeTree, joints: Sequence[int], places: Floats) -> tuple[Floats, Ints]:
+def _joined(surfaces: Sequence[Surface]) -> tuple[Floats, Ints, Ints]:
+    """All their positions and triangles, and where each one's positions start and the last one's end."""
+    starts = np.cumsum([0, *(len(surface.positions) for surface in surfaces)])
+    triangles = [
+        part.indices + start for part, start in zip(surfaces, starts, strict=False) if part.triangles
+    ]
+    positions = np.concatenate([surface.positions for surface in surfaces])
+    return positions, np.concatenate([np.empty((0, 3), np.int64), *triangles]), starts
+
+
+def _bones(nodes: NodeTree, joints: Sequence[int], places: Floats, mesh: Mesh) -> tuple[Floats, Ints]:
     """(bones, 2, 3) ends, and the index of the joint that swings each."""
     indices = {joint: index for index, joint in enumerate(joints)}
     above = (
@@ -140,8 +145,23 @@ def _bones(nodes: NodeTree, joints: Sequence[int], places: Floats) -> tuple[Floa
     owners = np.r_[heads[linked], ends]
     rows = np.array([nodes.row(joint) for joint in joints])
     marked = np.array([nodes.options[row].joint for row in rows])
+    marked[_stem(heads, places, mesh)] = False
     pulling = (marked & ~skeletons_of(nodes).is_stem[rows])[owners]
     return (bones[pulling], owners[pulling]) if pulling.any() else (bones, owners)
+
+
+def _stem(heads: Ints, places: Floats, mesh: Mesh) -> list[int]:
+    """The joints that lead from outside a mesh to a fork within it, as from the ground to the hips."""
+    chain, below = [], np.flatnonzero(heads < 0)
+    while len(below) == 1:
+        chain.append(int(below[0]))
+        below = np.flatnonzero(heads == chain[-1])
+    positions, triangles, _ = _joined(mesh.surfaces)
+    if len(chain) < 2 or not len(below) or not is_inside(places[chain[-1]], corners := positions[triangles]):
+        return []
+    return [
+        head for head, tail in pairwise(chain) if not is_inside((places[head] + places[tail]) / 2, corners)
+    ]
 
 
 def _bendable(mesh: Mesh, joints: Floats) -> Mesh:

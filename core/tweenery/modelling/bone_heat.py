@@ -18,9 +18,10 @@ from tweenery.values import Floats, Ints, Progress
 
 INFLUENCES = 4
 
-# Lengths are shares of the mesh's size.
-_WELD = 1e-5
-_TOUCHING = 1e-4
+_WELD, _TOUCHING = 1e-5, 1e-4
+"""Shares of the mesh's size."""
+_SPREAD = 0.5
+"""Past a joint, a weight falls to 1/e within this share of the limb's radius. At 1, legs drag the belly."""
 _FAINTEST = 0.01
 """This much of every weight is dropped, so that a joint's pull comes to an end."""
 _CANDIDATES = 6
@@ -51,7 +52,7 @@ def bone_heat(
     sources, distances = _sources(
         points, corners, parts, (bones - origin) / size, lambda share: progress(0.1 + 0.4 * share)
     )
-    heat = areas / np.maximum(distances, _TOUCHING) ** 2
+    heat = areas / (_SPREAD * np.maximum(distances, _TOUCHING)) ** 2
     system = sparse.csc_array(sparse.diags_array(links.sum(1) + heat) - links)
     solver = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     supply = sparse.csc_array(

@@ -18,6 +18,8 @@ _BONE, _BALL = bone().surfaces[0], sphere(1.0, 5, 8).surfaces[0]
 _RIG_COLOUR, _FIGURE_COLOUR = (0.2, 0.6, 0.22), (0.72, 0.69, 0.62)
 _AXIS_COLOURS = np.array([(0.9, 0.12, 0.12, 1), (0.2, 0.8, 0.1, 1), (0.12, 0.3, 1.0, 1)])
 
+_SMALLEST = 0.07
+"""A joint is as large as on a bone whose radius is this share of the mean bone, or larger."""
 _SLIMNESS, _WIDEST = 0.1, 0.24
 """A bone's radius: this share of its length, and at most this share of its skeleton's mean bone."""
 _SHORTEST_LINE, _SHORTEST_SOLID = 3.0, 7.0
@@ -184,7 +186,7 @@ def _sized(
     radii = np.minimum(_SLIMNESS * lengths, _WIDEST * means)
     widest = np.zeros(len(frame.world))
     np.maximum.at(widest, heads, radii)
-    return rows, heads, radii, 0.7 * np.maximum(widest[rows], radii), means
+    return rows, heads, radii, 0.7 * np.maximum(np.maximum(widest[rows], radii), _SMALLEST * means), means
 
 
 def _means(numbers: Floats | Bools, groups: Ints) -> Floats:

@@ -1,7 +1,8 @@
-"""Where a line passes through triangles."""
+"""Where a line passes through triangles, and whether a point lies within them."""
 
 import numpy as np
 
+from tweenery.spatial.transforms import unit
 from tweenery.values import Floats
 
 _SLACK = 1e-9
@@ -15,6 +16,13 @@ def crossings(origin: Floats, direction: Floats, triangles: Floats) -> Floats:
     hit = (totals != 0) & (shares * np.sign(totals)[:, None] >= -_SLACK * np.abs(totals)[:, None]).all(1)
     distances = (shares[hit] * (corners[hit] @ direction)).sum(1) / totals[hit]
     return np.column_stack([distances, -np.sign(totals[hit])])
+
+
+def is_inside(point: Floats, triangles: Floats) -> bool:
+    """Whether (triangles, 3, 3) corners fill more than half of the view all round. They may leave holes."""
+    a, b, c = unit(triangles - point).transpose(1, 0, 2)
+    halves = np.arctan2((a * np.cross(b, c)).sum(1), 1 + (a * b + b * c + c * a).sum(1))
+    return bool(abs(halves.sum()) > np.pi)
 
 
 def spans(hits: Floats) -> list[tuple[float, float]]:
