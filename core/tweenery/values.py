@@ -69,12 +69,15 @@ def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 class Latest(Generic[T]):
     """A function that remembers its latest result for as long as it is given the very same arguments."""
 
-    def __init__(self, function: Callable[..., T]) -> None:
-        self._function = function
-        self._call: tuple[tuple[object, ...], T] | None = None
+    def __init__(self, function: Callable[..., T], kept: int = 1) -> None:
+        """It remembers `kept` results."""
+        self._function, self._kept = function, kept
+        self._calls: tuple[tuple[tuple[object, ...], T], ...] = ()
 
     def __call__(self, *arguments: object) -> T:
-        call = self._call
-        if call is None or not all(map(is_, arguments, call[0])):
-            call = self._call = arguments, self._function(*arguments)
-        return call[1]
+        for known, result in self._calls:
+            if all(map(is_, arguments, known)):
+                return result
+        result = self._function(*arguments)
+        self._calls = ((arguments, result), *self._calls)[: self._kept]
+        return result

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtCore import Qt, QTimer
 
+from tweenery.scene.bones import is_joint
 from tweenery_app.binding import MOUSE
 from tweenery_app.controllers import mouse_steering, reach_drags
 from tweenery_app.controllers.bindings import Bindings
@@ -116,7 +117,14 @@ class PointerTools(Dragging):
         if self._paths is not None and self._paths.click(press):
             return
         handle, node = self._handle_at(press), view.picker().at(press.at)
-        if handle is not None and (node is None or handle.part is not Part.BALL) and not press.shift:
+        on_bone = node is not None and is_joint(
+            self.editor.shot.nodes, node
+        )  # Handles cover a limb's others.
+        if (
+            handle is not None
+            and (node is None or handle.part is not Part.BALL)
+            and not (press.shift or on_bone)
+        ):
             return
         if press.shift or press.control:
             added = [] if node is None or node in selection else [node]

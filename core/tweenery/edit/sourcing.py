@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tweenery.edit.skinning import skin_of
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.project import Project
 from tweenery.scene.sources import Part, Source, clip_mark, mark_of, placing_mark
@@ -17,7 +18,7 @@ def sourced(model: Project, source: Source) -> Project:
     def model_mark(held: Model | None) -> int:
         """Ids differ from one reading to the next, so names stand in for them."""
         if not isinstance(held, Shape):
-            return mark_of(held)
+            return 0 if held is None else mark_of(held)
         if id(held.mesh) not in meshes:
             meshes[id(held.mesh)] = mark_of(held.mesh)
         skin = held.skin and (
@@ -27,18 +28,13 @@ def sourced(model: Project, source: Source) -> Project:
         materials = [model.materials[material].name for material in held.materials]
         return mark_of((materials, held.weights, skin), meshes[id(held.mesh)])
 
-    nodes = tuple(
-        Part(
-            tree.names[row],
-            node,
-            placing_mark(tree, node),
-            model_mark(tree.models[row]),
-            tree.hierarchy.parent(node),
+    def part(node: int) -> Part:
+        marks = placing_mark(tree, node), model_mark(tree.model(node))
+        return Part(
+            tree.names[tree.row(node)], node, *marks, tree.hierarchy.parent(node), bool(skin_of(tree, node))
         )
-        for row, node in zip(
-            tree.hierarchy.order, tree.hierarchy.ids[tree.hierarchy.order].tolist(), strict=True
-        )
-    )
+
+    nodes = tuple(map(part, tree.hierarchy.ids[tree.hierarchy.order].tolist()))
     materials = tuple(
         Part(entry.name, identity, mark_of(entry)) for identity, entry in model.materials.items()
     )

@@ -31,17 +31,14 @@ class Skeletons(NamedTuple):
 
 
 def skeletons_of(nodes: NodeTree) -> Skeletons:
-    return _skeletons(nodes.hierarchy, nodes.models, nodes.options)
+    return _SKELETONS(nodes.hierarchy, nodes.models, nodes.options)
 
 
 def is_joint(nodes: NodeTree, node: int) -> bool:
     return bool(skeletons_of(nodes).is_joint[nodes.row(node)])
 
 
-@Latest
-def _skeletons(
-    hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tuple[Options, ...]
-) -> Skeletons:
+def _found(hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tuple[Options, ...]) -> Skeletons:
     parents, count = hierarchy.parents, len(models)
     marked = np.array([entry.joint for entry in options], bool)
     if not marked.any():
@@ -75,6 +72,10 @@ def _skeletons(
                 break
             row = below[0]
     return Skeletons(joints, heads, tops, is_bare, is_stem)
+
+
+_SKELETONS = Latest(_found, kept=3)
+"""The small views show other projects, and take turns with the large ones."""
 
 
 def joints_used(mesh: Mesh) -> list[int]:

@@ -1,7 +1,7 @@
 """Where imported models came from, and what their files gave, so that a revision can be told from an edit."""
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import StrEnum
 from typing import Self
@@ -31,6 +31,7 @@ class Part:
     model_mark: int = 0
     parent: int | None = None
     """The id of its parent in the file."""
+    is_skinned: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,19 +56,15 @@ class Source:
         return [part.id for part in self.nodes if part.id in nodes]
 
     def renumbered(self, ids: Mapping[int, int]) -> Self:
-        """The parts that `ids` lacks count as deleted."""
+        """The parts that `ids` lacks count as deleted, and get distinct negative ones."""
 
-        def changed(parts: Iterable[Part]) -> tuple[Part, ...]:
-            return tuple(
-                replace(
-                    part,
-                    id=ids.get(part.id, UNBOUND - number),
-                    parent=None if part.parent is None else ids.get(part.parent, lost[part.parent]),
-                )
+        def changed(parts: Sequence[Part]) -> tuple[Part, ...]:
+            new: dict[int | None, int] = {
+                part.id: found if (found := ids.get(part.id, UNBOUND)) >= 0 else UNBOUND - number
                 for number, part in enumerate(parts)
-            )
+            }
+            return tuple(replace(part, id=new[part.id], parent=new.get(part.parent)) for part in parts)
 
-        lost = {part.id: UNBOUND - number for number, part in enumerate(self.nodes)}
         return replace(
             self, nodes=changed(self.nodes), materials=changed(self.materials), clips=changed(self.clips)
         )

@@ -54,7 +54,7 @@ FIELDS = {
         "shelved opened sources selections"
     ),
     "Source": ("path scale up warnings nodes materials clips"),
-    "Part": ("name id mark model_mark parent"),
+    "Part": ("name id mark model_mark parent is_skinned"),
     "Layer": ("id name strips blend weight muted mask"),
     "Strip": ("clip targets start speed loop span hold fades travel"),
     "Travel": ("slot up"),

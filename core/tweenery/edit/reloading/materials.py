@@ -1,0 +1,31 @@
+"""A revised file's materials. One that the file has not changed keeps the animator's changes."""
+
+from dataclasses import replace
+
+from tweenery.edit.reloading.revision import Change, Revision
+from tweenery.edit.tree import materials_of, unbound
+
+
+def bring_materials(revision: Revision) -> None:
+    materials = dict(revision.project.materials)
+    for part in revision.later.materials:
+        was = revision.was.get(part.id)
+        is_changed, is_missing = was is None or was.mark != part.mark, was is None or was.id not in materials
+        if is_missing:
+            revision.add(part)
+        if is_changed or is_missing:
+            materials[revision.ids[part.id]] = revision.model.materials[part.id]
+        if is_changed:
+            revision.changes[Change.MATERIAL].append(part.name)
+    revision.project = replace(revision.project, materials=materials)
+
+
+def remove_materials(revision: Revision) -> None:
+    """Those that nothing uses, if the file has dropped them or they had gone with a deleted node."""
+    project = revision.project
+    dropped = revision.filed_materials.difference(revision.ids.values())
+    revived = {revision.ids[later] for later, was in revision.was.items() if revision.ids[later] != was.id}
+    used = materials_of(model for shot in project.shots for model in shot.nodes.models)
+    if gone := (dropped | revived).intersection(project.materials) - used:
+        kept = {identity: entry for identity, entry in project.materials.items() if identity not in gone}
+        revision.project = unbound(replace(project, materials=kept), revision.shot_index, gone)
