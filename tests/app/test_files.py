@@ -104,6 +104,7 @@ def test_a_cut_off_file_leaves_the_open_project_alone(cube, tmp_path):
 def test_import_is_one_undo_step(cube, model):
     project = cube.editor.project
     cube.when_asked_for_file(model)
+    cube.when_asked("Import")
     cube.keys("Ctrl+I")
     assert (cube.editor.frame.names, cube.selected_names()) == (("Cube", "Wedge"), {"Wedge"})
     cube.keys("Ctrl+Z")

@@ -104,5 +104,5 @@ def _outcome(before: Frame, shapes: dict[int, Shape]) -> str:
     return (
         f"Bound {listed(nodes[node].name for node in shapes)} to {len(joints)} joint{'s' * (len(joints) != 1)}."
         + f" Cut finer, so as to bend: {listed(finer)}." * bool(finer)
-        + f" Too far from all bones but one to bend: {listed(rigid)}." * bool(rigid)
+        + f" Follows one bone, so will not bend: {listed(rigid)}." * bool(rigid)
     )

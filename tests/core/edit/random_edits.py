@@ -14,12 +14,14 @@ from tweenery.edit import (
     clips,
     constraints,
     copying,
+    joints,
     keys,
     layers,
     limbs,
     materials,
     parcels,
     picked,
+    skinning,
     spaces,
     strips,
     timing,
@@ -32,8 +34,10 @@ from tweenery.edit.pasting import copy_keys, paste_keys
 from tweenery.edit.path_poses import PosePull
 from tweenery.edit.reach import Reach, chain_of, hinge_of, limb_of
 from tweenery.edit.reducing import bake, reduce_keys
+from tweenery.edit.reloading import reload_model
 from tweenery.edit.rest import set_locked
 from tweenery.edit.rotations import euler_filter, set_rotation_order
+from tweenery.edit.sourcing import sourced
 from tweenery.edit.takes import Take, lay_take
 from tweenery.edit.turntable import add_turntable
 from tweenery.evaluate.motion_path import MotionPath
@@ -49,6 +53,7 @@ from tweenery.scene.nodes import Node, Style
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Marker
 from tweenery.scene.properties import Kind, properties_of
+from tweenery.scene.sources import Source
 from tweenery.scene.track_list import Pick, list_tracks, shown_track
 from tweenery.spatial.euler import RotationOrder
 from tweenery.spatial.transforms import turn_about
@@ -66,25 +71,25 @@ class Dice:
     """Random arguments that suit a frame."""
 
     def __init__(self, random, frame):
-        self._random, self.frame, self.shot = random, frame, frame.shot
+        self.random, self.frame, self.shot = random, frame, frame.shot
 
     def one(self, options):
         if not (options := list(options)):
             raise NothingToEditError
-        return self._random.choice(options)
+        return self.random.choice(options)
 
     def few(self, options):
         options = list(options)
-        return list(dict.fromkeys(self.one(options) for _ in range(self._random.randint(1, 3))))
+        return list(dict.fromkeys(self.one(options) for _ in range(self.random.randint(1, 3))))
 
     def flag(self):
         return self.one([False, True])
 
     def vector(self, low=-2, high=2):
-        return tuple(self._random.uniform(low, high) for _ in range(3))
+        return tuple(self.random.uniform(low, high) for _ in range(3))
 
     def turn(self):
-        return turn_about(self.vector(), self._random.uniform(-180, 180))
+        return turn_about(self.vector(), self.random.uniform(-180, 180))
 
     def orbit(self):
         return Orbit(np.array(self.vector()), self.turn(), 5.0)
@@ -136,7 +141,7 @@ class Dice:
         return self.one([list, self.few])(channels)
 
     def values(self):
-        return {channel: self._random.uniform(0.2, 2) for channel in self.channels()}
+        return {channel: self.random.uniform(0.2, 2) for channel in self.channels()}
 
     def time(self):
         return self.one(range(-12, 48)) / 24
@@ -182,6 +187,18 @@ def paste_nodes(p, d):
     return parcels.paste(p, d.frame, parcel, d.one([None, d.node()]), d.flag())
 
 
+def reload(p, d):
+    number, revised = d.one(range(len(d.shot.sources))), SOURCE
+    for name in d.few(["add", "add shape", "replace model", "delete", "re-parent", "move", "set keys"]):
+        revised = EDITS[name](revised, Dice(d.random, Evaluator(revised).at(0)))
+    return reload_model(p, 0, number, sourced(revised, Source("puppet.glb", d.one([1.0, 2.0])))).project
+
+
+def bind(p, d):
+    node, joint = d.shape(), d.one(node.id for node in d.shot.nodes if node.options.joint)
+    return skinning.set_shapes(p, 0, {node: skinning.bound(d.frame, node, joint)})
+
+
 def record(p, d):
     times, target = d.time() + np.arange(30) / 60, d.one([d.node, d.material])()
     entries = [entry for entry in properties_of(p, d.shot, target).values() if entry.kind is not Kind.SWITCH]
@@ -221,6 +238,12 @@ EDITS = {
     "duplicate": lambda p, d: copying.duplicate(p, 0, d.nodes()),
     "import": lambda p, d: copying.import_scene(p, 0, SOURCE),
     "import model": lambda p, d: copying.import_model(p, 0, d.node(), SOURCE),
+    "import with source": lambda p, d: copying.import_scene(p, 0, sourced(SOURCE, Source("puppet.glb"))),
+    "reload": reload,
+    "add joint": lambda p, d: joints.add_joint(p, d.frame, d.one([None, d.node()]), d.vector()),
+    "move joint": lambda p, d: joints.move_joint(p, d.frame, d.node(), d.vector()),
+    "bind": bind,
+    "unbind": lambda p, d: skinning.unbind(p, 0, [d.shape()]),
     "paste nodes": paste_nodes,
     "record": record,
     "re-parent": lambda p, d: spaces.reparent(p, d.frame, d.nodes(), d.one([None, d.node()])),
