@@ -101,8 +101,9 @@ def _outcome(before: Frame, shapes: dict[int, Shape]) -> str:
         joints.update(used := {shape.skin.joints[index] for index in joints_used(shape.mesh)})
         finer += [old.name] * (shape.mesh.triangles > old.model.mesh.triangles)
         rigid += [old.name] * (len(used) < 2)
+    names = listed(nodes[node].name for node in shapes)
     return (
-        f"Bound {listed(nodes[node].name for node in shapes)} to {len(joints)} joint{'s' * (len(joints) != 1)}."
+        f"Bound {names} to {len(joints)} joint{'s' * (len(joints) != 1)}."
         + f" Cut finer, so as to bend: {listed(finer)}." * bool(finer)
         + f" Follows one bone, so will not bend: {listed(rigid)}." * bool(rigid)
     )

@@ -26,6 +26,8 @@ _FAINTEST = 0.01
 """This much of every weight is dropped, so that a joint's pull comes to an end."""
 _CANDIDATES = 6
 """Of the bones nearest to a vertex, how many are tried for one that it can see."""
+_GRAZING = 0.25
+"""The sine of an angle to the surface. A bone within it may be on either side, so neighbours decide."""
 _AS_NEAR = 1.0001
 _NEIGHBOURS = 6
 _PAIRS_AT_ONCE, _JOINTS_AT_ONCE = 500_000, 8
@@ -140,11 +142,12 @@ def _sources(
         distances[some], best = np.take_along_axis(lengths, nearest, 1), np.full(len(arms), np.inf)
         for rank in range(tried):
             step_to, distance = steps[np.arange(len(arms)), nearest[:, rank]], distances[some, rank]
-            inward = (step_to * normals[some]).sum(1) <= _TOUCHING
-            asking = np.flatnonzero(inward & (distance <= best * _AS_NEAR))
+            depth, margin = -(step_to * normals[some]).sum(1), _GRAZING * distance * normals[some].any(1)
+            asking = np.flatnonzero((depth >= -margin - _TOUCHING) & (distance <= best * _AS_NEAR))
             starts = points[some][asking]
             clear = asking[~occluders.block(starts, starts + step_to[asking], parts[some][asking])]
-            seen[first + clear, rank], best[clear] = True, np.minimum(best[clear], distance[clear])
+            seen[first + clear, rank] = depth[clear] >= margin[clear] - _TOUCHING
+            best[clear] = np.minimum(best[clear], distance[clear])
     is_blind = np.bincount(parts, seen.any(1))[parts] == 0
     seen |= is_blind[:, None] & (distances <= distances[:, :1] * _AS_NEAR)
     rows = np.nonzero(seen)[0]

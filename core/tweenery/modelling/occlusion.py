@@ -84,6 +84,7 @@ def _blocked(
                     b[axis] = corners[triangle, 1, axis] - starts[line, axis]
                     c[axis] = corners[triangle, 2, axis] - starts[line, axis]
                 u, v, w = _volume(x, y, z, b, c), _volume(x, y, z, c, a), _volume(x, y, z, a, b)
-                if u + v + w != 0 and (min(u, v, w) >= 0 or max(u, v, w) <= 0):
+                slack = 1e-9 * abs(u + v + w)  # Nothing slips through the edge between two triangles.
+                if slack > 0 and (min(u, v, w) >= -slack or max(u, v, w) <= slack):
                     blocked[line] |= _MARGIN < _volume(a[0], a[1], a[2], b, c) / (u + v + w) < 1 - _MARGIN
     return blocked
