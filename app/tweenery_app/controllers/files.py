@@ -17,11 +17,11 @@ from tweenery.evaluate.evaluator import Evaluator
 from tweenery.files import open_source, save
 from tweenery.formats import registry
 from tweenery.formats.reading import Opened
-from tweenery.render.framing import visible_box
 from tweenery.scene.material import PICTURE_FORMATS, Image
 from tweenery.scene.project import Project
 from tweenery.scene.sources import Source
 from tweenery.scene.units import upright
+from tweenery.spatial import boxes
 from tweenery.values import Vector
 from tweenery_app.controllers.autosave import Autosave, Leftover, Origin
 from tweenery_app.editor import Editor
@@ -299,8 +299,9 @@ def _source_of(path: Path, opened: Opened) -> Source:
 
 
 def _size(model: Evaluator) -> Vector:
-    """Width, height and depth at its start."""
-    box = visible_box(model.at(model.project.shots[0].start))
+    """Width, height and depth at its start: of its shapes, or with none, of its nodes."""
+    frame = model.at(model.project.shots[0].start)
+    box = frame.bounds() if len(frame.cast.geometry) else boxes.around(frame.world[:, :, 3])
     wide, high, deep = (0.0, 0.0, 0.0) if box is None else (box[1] - box[0]).tolist()
     return wide, high, deep
 

@@ -143,10 +143,9 @@ def _bones(nodes: NodeTree, joints: Sequence[int], places: Floats, mesh: Mesh) -
         np.stack([places[ends], places[ends] + onward], 1),
     ]
     owners = np.r_[heads[linked], ends]
-    rows = np.array([nodes.row(joint) for joint in joints])
-    marked = np.array([nodes.options[row].joint for row in rows])
-    marked[_stem(heads, places, mesh)] = False
-    pulling = (marked & ~skeletons_of(nodes).is_stem[rows])[owners]
+    may_pull = np.array([nodes.options[nodes.row(joint)].joint for joint in joints])
+    may_pull[_stem(heads, places, mesh)] = False
+    pulling = may_pull[owners]
     return (bones[pulling], owners[pulling]) if pulling.any() else (bones, owners)
 
 

@@ -22,9 +22,11 @@ _SMALLEST = 0.07
 """A joint is as large as on a bone whose radius is this share of the mean bone, or larger."""
 _SLIMNESS, _WIDEST = 0.1, 0.24
 """A bone's radius: this share of its length, and at most this share of its skeleton's mean bone."""
+_STOUT, _THINNEST = 0.22, 1.6
+"""The least radius in a skeleton that stands in for a shape: as a share of the mean bone, and in pixels."""
 _SHORTEST_LINE, _SHORTEST_SOLID = 3.0, 7.0
-"""Pixels of a skeleton's mean bone. Below the second it is drawn in lines, and below the first not at all."""
-_MOST_SOLIDS = 800
+"""Pixels of a skeleton's mean bone. Below the second it is lines; below the first, its shapes alone show."""
+_MOST_SOLIDS = 500
 """Beyond this many joints, the skeletons that are smallest on the screen are drawn in lines."""
 _END_BALL, _JOINT_REACH, _BONE_REACH, _AXIS_LENGTH = 4.0, 9.0, 4.0, 22.0
 """Pixels."""
@@ -150,20 +152,23 @@ def bones_of(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None, th
     sizes = np.where(means > 0, means / _means(scales, tops), np.inf)
     astray = np.abs(viewpoint.to_pixels(tails) - np.divide(viewpoint.size, 2)) - np.divide(viewpoint.size, 2)
     in_sight = _means(ahead & (astray.max(1) < 2 * sizes), tops) > 0
-    kept = ahead & in_sight & (sizes >= _SHORTEST_LINE)
+    kept = ahead & in_sight & ((sizes >= _SHORTEST_LINE) | skeletons.is_bare[rows])
     solid = kept & (sizes >= _SHORTEST_SOLID)
     if solid.sum() > _MOST_SOLIDS:
         least = np.sort(sizes[solid])[-_MOST_SOLIDS - 1]
         solid &= sizes > least
+    radii = np.maximum(radii, np.minimum(_THINNEST * scales, 2 * radii))
     is_end = ~np.isin(rows, heads[heads != rows])
     balls = np.maximum(balls, scales * np.minimum(np.where(is_end, _END_BALL, _END_BALL / 2), sizes / 5))
     return Bones(frame, viewpoint, through, rows[kept], heads[kept], radii[kept], balls[kept], solid[kept])
 
 
 def bare_bones(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None = None) -> Bones:
-    """The skeletons that carry no shape, which stand in for one in the finished picture."""
-    rows, heads, radii, balls, _ = _sized(frame, skeletons_of(frame.shot.nodes).is_bare, only)
-    return Bones(frame, viewpoint, False, rows, heads, radii, balls, balls > 0)
+    """The skeletons that carry no shape, and stand in for one in the finished picture. They are stouter."""
+    rows, heads, radii, balls, means = _sized(frame, skeletons_of(frame.shot.nodes).is_bare, only)
+    least = np.maximum(_STOUT * means, _THINNEST * viewpoint.metres_per_pixel(frame.world[rows, :, 3]))
+    radii = np.maximum(radii, np.minimum(least, 3 * radii))
+    return Bones(frame, viewpoint, False, rows, heads, radii, np.maximum(balls, 0.7 * least), means > 0)
 
 
 def figures(frame: Frame, viewpoint: Viewpoint) -> tuple[Overlay, ...]:

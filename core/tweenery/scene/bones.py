@@ -23,7 +23,7 @@ class Skeletons(NamedTuple):
     is_bare: Bools
     """Whether it is a joint of a skeleton that carries no shape, skinned or parented."""
     is_stem: Bools
-    """Whether it only leads up to the joints that pull on a skin, as a root on the ground does."""
+    """Whether it pulls on no shape and only leads to the first fork, as a root on the ground does."""
 
     def members(self, row: int) -> Ints:
         """The rows of all the joints in one's skeleton."""
@@ -66,11 +66,10 @@ def _found(hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tupl
 
     is_stem = np.zeros(count, bool)
     for row in np.unique(tops[joints & ~is_bare]).tolist():
-        while not pulls[row]:
-            is_stem[row] = True
-            if len(below := hierarchy.children.get(row, [])) != 1:
-                break
-            row = below[0]
+        chain = [row]
+        while len(below := hierarchy.children.get(chain[-1], [])) == 1 and not pulls[chain[-1]]:
+            chain += below
+        is_stem[chain[:-1]] = len(below) > 1
     return Skeletons(joints, heads, tops, is_bare, is_stem)
 
 

@@ -1,15 +1,20 @@
 """Where imported models came from, and what their files gave, so that a revision can be told from an edit."""
 
+import struct
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from functools import cache
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
 
 from tweenery.scene.animation import UNBOUND, Clip
 from tweenery.scene.nodes import VISIBLE, NodeTree
+
+_NUMBERS, _TEXTS = (int, float, np.number, np.bool_), (str, bytes)
 
 
 class UpAxis(StrEnum):
@@ -84,16 +89,24 @@ def clip_mark(clip: Clip) -> int:
 
 def mark_of(thing: object, mark: int = 0) -> int:
     """A checksum of some of a project's data, which saving and opening do not change."""
-    if isinstance(thing, np.ndarray):
-        return zlib.crc32((thing + 0).tobytes(), mark)  # Adding turns -0.0 into 0.0, as saving does.
-    if isinstance(thing, str | bytes | None):
-        return zlib.crc32(thing if isinstance(thing, bytes) else ascii(str(thing)).encode(), mark)
-    if is_dataclass(thing):
-        thing = [getattr(thing, field.name) for field in fields(thing)]
-    if isinstance(thing, Mapping):
-        thing = sorted(thing.items())
-    if not isinstance(thing, tuple | list):
-        return mark_of(np.array(thing, float), mark)
-    for part in thing:
-        mark = mark_of(part, mark)
+    for part in thing if isinstance(thing, tuple | list) else (thing,):
+        if part is None:
+            mark = zlib.crc32(b"-", mark)
+        elif isinstance(part, np.ndarray):  # Adding turns -0.0 into 0.0, as saving does.
+            mark = zlib.crc32((part + 0.0 if part.dtype.kind == "f" else part).tobytes(), mark)
+        elif isinstance(part, _NUMBERS):
+            mark = zlib.crc32(struct.pack("<d", part + 0.0), mark)
+        elif isinstance(part, _TEXTS):
+            mark = zlib.crc32(part if isinstance(part, bytes) else part.encode(errors="replace"), mark)
+        elif isinstance(part, tuple | list):
+            mark = mark_of(part, mark)
+        else:
+            mark = mark_of(
+                sorted(part.items()) if isinstance(part, Mapping) else _fields(type(part))(part), mark
+            )
     return mark
+
+
+@cache
+def _fields(kind: type) -> Callable[[object], object]:
+    return attrgetter(*(field.name for field in fields(kind)))

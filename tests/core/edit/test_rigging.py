@@ -115,7 +115,8 @@ def test_a_plain_cube_stays_put_when_bound_and_then_bends(scale):
 def test_one_skeleton_carries_two_shapes_and_a_prop_stays_coarse_and_rigid():
     hat = Node(11, "Hat", model=CUBE, translation=(0, 3, 0))
     project, joints = drawn(project_of(POST, hat), SPINE)
-    project = turned(bind(bind(project, POST.id, joints[0]), hat.id, joints[0]), joints[1], -90)
+    project = turned(bind(bind(project, hat.id, joints[0]), POST.id, joints[0]), joints[1], -90)
+    assert at(project).bounds([POST.id])[:, :2].ravel() == pytest.approx([-0.25, -2, 2, 0.25], abs=0.1)
     assert_allclose(at(project).bounds([hat.id]), [(2.5, -0.5, -0.5), (3.5, 0.5, 0.5)], atol=1e-6)
     assert project.shots[0].nodes.model(hat.id).mesh.triangles == 12
 

@@ -70,9 +70,18 @@ def test_the_axes_are_the_joints_own():
     assert_allclose([x, y, z], np.array([(0, 1, 0), (-1, 0, 0), (0, 0, 1)]) * 0.22, atol=1e-9)
 
 
-@pytest.mark.parametrize(("height", "lines", "solids"), [(4, 0, 2), (120, 2, 0), (400, 0, 0)])
-def test_a_skeleton_that_is_small_on_the_screen_is_lines_and_then_nothing(height, lines, solids):
-    bones = picker(*LEG, viewpoint=replace(FRONT, camera=replace(FRONT.camera, height=height))).bones
+@pytest.mark.parametrize(
+    ("height", "carries", "lines", "solids"),
+    [(4, True, 0, 2), (120, True, 2, 0), (400, True, 0, 0), (400, False, 2, 0)],
+)
+def test_a_skeleton_that_is_small_on_the_screen_is_lines_and_then_only_its_shapes(
+    height, carries, lines, solids
+):
+    bones = picker(
+        *LEG,
+        *[replace(BOX, parent=KNEE)] * carries,
+        viewpoint=replace(FRONT, camera=replace(FRONT.camera, height=height)),
+    ).bones
     drawn = bones.overlays()
     assert (len(drawn[0].ends), len(drawn[1].matrices)) == (lines, solids) if drawn else not lines + solids
 

@@ -25,7 +25,6 @@ _CIRCLE = np.linspace(0, 2 * np.pi, 65)
 
 class Tool(StrEnum):
     SELECT = "select"
-    JOINTS = "joints"
     MOVE = "move"
     REACH = "reach"
     ROTATE = "rotate"
@@ -33,6 +32,7 @@ class Tool(StrEnum):
     TRACKBALL = "trackball"
     PIVOT = "pivot"
     TIMING = "timing"
+    JOINTS = "joints"
 
 
 class Part(Enum):
