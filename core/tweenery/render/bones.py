@@ -11,7 +11,7 @@ from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.modelling.primitives import bone, sphere
 from tweenery.render.view import Lines, Overlay, Solids
 from tweenery.scene.bones import skeletons_of
-from tweenery.spatial import transforms
+from tweenery.spatial import boxes, transforms
 from tweenery.values import Bools, Floats, Ints, Vector
 
 _BONE, _BALL = bone().surfaces[0], sphere(1.0, 5, 8).surfaces[0]
@@ -173,6 +173,15 @@ def bare_bones(frame: Frame, viewpoint: Viewpoint, only: frozenset[int] | None =
 
 def figures(frame: Frame, viewpoint: Viewpoint) -> tuple[Overlay, ...]:
     return bare_bones(frame, viewpoint).overlays(colour=_FIGURE_COLOUR)
+
+
+def figures_box(frame: Frame) -> Floats | None:
+    """Round the skeletons that carry no shape, with the thickness of their bones."""
+    if not (is_bare := skeletons_of(frame.shot.nodes).is_bare).any():
+        return None
+    rows, *_, means = _sized(frame, is_bare, None)
+    points, room = frame.world[rows, :, 3], _WIDEST * means[:, None]
+    return boxes.around(np.r_[points - room, points + room])
 
 
 def _sized(

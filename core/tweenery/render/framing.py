@@ -6,7 +6,7 @@ from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
-from tweenery.scene.bones import skeletons_of
+from tweenery.render.bones import figures_box
 from tweenery.scene.models import Camera
 from tweenery.scene.project import frame_count
 from tweenery.spatial import boxes, transforms
@@ -25,14 +25,8 @@ def camera_viewpoint(frame: Frame, node: int, size: tuple[float, float]) -> View
 
 def visible_box(frame: Frame) -> Floats | None:
     """Round the shapes and bare skeletons that show; without any, round the nodes."""
-    found = [box for box in (_shapes_box(frame), _skeletons_box(frame)) if box is not None]
+    found = [box for box in (_shapes_box(frame), figures_box(frame)) if box is not None]
     return boxes.around(np.array(found) if found else frame.world[:, :, 3])
-
-
-def _skeletons_box(frame: Frame) -> Floats | None:
-    """With room for the thickness of the bones."""
-    box = boxes.around(frame.world[skeletons_of(frame.shot.nodes).is_bare & frame.visible, :, 3])
-    return None if box is None else box + np.array([[-0.04], [0.04]]) * boxes.radius(box)
 
 
 def _shapes_box(frame: Frame) -> Floats | None:
@@ -93,7 +87,7 @@ def automatic_orbit(evaluator: Evaluator, shot_index: int, aspect: float) -> Orb
 def subject_box(frame: Frame, viewpoint: Viewpoint) -> Floats:
     """Round what a camera is probably looking at: the shapes and bare skeletons in front of it."""
     shown = frame.boxes[frame.visible[frame.cast.geometry.rows]]
-    if (skeletons := _skeletons_box(frame)) is not None:
+    if (skeletons := figures_box(frame)) is not None:
         shown = np.r_[shown, [skeletons]]
     ahead = boxes.around(shown[viewpoint.depth(shown.mean(1)) > 0])
     return (

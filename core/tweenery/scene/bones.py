@@ -69,7 +69,7 @@ def _found(hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tupl
         chain = [row]
         while len(below := hierarchy.children.get(chain[-1], [])) == 1 and not pulls[chain[-1]]:
             chain += below
-        is_stem[chain[:-1]] = len(below) > 1
+        is_stem[chain[:-1]] = joints[below].sum() > 1
     return Skeletons(joints, heads, tops, is_bare, is_stem)
 
 

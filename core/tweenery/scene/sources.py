@@ -2,12 +2,10 @@
 
 import struct
 import zlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
-from operator import attrgetter
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -101,12 +99,9 @@ def mark_of(thing: object, mark: int = 0) -> int:
         elif isinstance(part, tuple | list):
             mark = mark_of(part, mark)
         else:
-            mark = mark_of(
-                sorted(part.items()) if isinstance(part, Mapping) else _fields(type(part))(part), mark
-            )
+            mark = mark_of(sorted(part.items()) if isinstance(part, Mapping) else _values(part), mark)
     return mark
 
 
-@cache
-def _fields(kind: type) -> Callable[[object], object]:
-    return attrgetter(*(field.name for field in fields(kind)))
+def _values(thing: Any) -> list[object]:
+    return [getattr(thing, name) for name in thing.__dataclass_fields__]
