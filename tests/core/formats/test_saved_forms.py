@@ -2,12 +2,17 @@ import re
 
 import pytest
 
-from tests.core.formats.samples import TRIANGLE, character, material_of, opened, picture, ply, text_stl
+from tests.core.formats.collada_samples import puppet
+from tests.core.formats.fbx_samples import figure
+from tests.core.formats.samples import BVH, TRIANGLE, character, material_of, opened, picture, ply, text_stl
 from tweenery.errors import ReadError
 from tweenery.formats import companions
 
 TEXTS = {
+    "dae": puppet(),
     "gltf": character().text(),
+    "bvh": BVH,
+    "fbx": figure().text(),
     "obj": "o Café\nv 0.0 0.0 0.0\nv 1.0 0.0 0.0\nv 0.0 1.0 0.0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n",
     "stl": text_stl("Café", [TRIANGLE]),
     "ply": ply(TRIANGLE, [[0, 1, 2]]).decode(),
@@ -19,7 +24,7 @@ SAVINGS = {
     "Latin-1": lambda text: text.encode("latin-1"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
-    "tabs": lambda text: text.replace(" ", "\t"),
+    "tabs": lambda text: re.sub(r'(".*?")| ', lambda match: match[1] or "\t", text),
     "blank lines": lambda text: "\n" + text.replace("\n", " \n\n"),
     "no last line end": str.rstrip,
 }
