@@ -22,6 +22,7 @@ from tweenery_app.controllers.curve_commands import CurveCommands
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
@@ -34,7 +35,9 @@ from tweenery_app.controllers.pose_panel import PosePanel
 from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
+from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.controllers.retargeting import bind_retargeting
+from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
@@ -102,7 +105,14 @@ class Workbench:
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
         self.pointers = (
-            PointerTools(editor, window, self.working, bindings, PathDrags(editor, keys, self.working)),
+            PointerTools(
+                editor,
+                window,
+                self.working,
+                bindings,
+                PathDrags(editor, keys, self.working),
+                JointDrawing(editor, self.working),
+            ),
             PointerTools(editor, window, self.animation, bindings),
             PointerTools(self.transit_view.editor, window, self.transit_view),
         )
@@ -142,6 +152,7 @@ class Workbench:
         )
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
+        self.rigging, self.reloading = Rigging(editor, window), Reloading(editor, window, self.files)
         self.export = Export(editor, window, self.files)
 
         self._show_hint()

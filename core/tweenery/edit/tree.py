@@ -106,6 +106,8 @@ def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     camera = shot.camera
     if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
         camera = next(iter(nodes.carrying(Camera)), None)
+    sources = tuple(source for source in shot.sources if any(part.id in nodes for part in source.nodes))
+    shot = replace(shot, sources=sources)
     left = (replace(old, nodes=tuple(filter(nodes.__contains__, old.nodes))) for old in shot.selections)
     return replace(shot, nodes=nodes, camera=camera, selections=tuple(kept for kept in left if kept.nodes))
 

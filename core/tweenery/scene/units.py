@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from enum import StrEnum
 
 import numpy as np
 
@@ -16,17 +15,12 @@ from tweenery.scene.models import Camera, Light, LightKind, Model, Shape
 from tweenery.scene.nodes import ROTATION, TRANSLATION, Constants, NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
+from tweenery.scene.sources import UpAxis as UpAxis
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 
 _LENGTHS = frozenset({"translation", "height", "near", "far", "range"})
 """The keyable properties that are in metres."""
-
-
-class UpAxis(StrEnum):
-    X = "X"
-    Y = "Y"
-    Z = "Z"
 
 
 _TO_Y_UP = {
