@@ -4,11 +4,13 @@ import math
 
 from PySide6.QtCore import Qt, QTimer
 
+from tweenery.scene.bones import is_joint
 from tweenery_app.binding import MOUSE
 from tweenery_app.controllers import mouse_steering, reach_drags
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.drags import Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
+from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.scene_view import Navigation, SceneView
 from tweenery_app.controllers.working_view import WorkingView
@@ -45,11 +47,12 @@ class PointerTools(Dragging):
         view: SceneView,
         bindings: Bindings | None = None,
         paths: PathDrags | None = None,
+        joints: JointDrawing | None = None,
     ) -> None:
         canvas = view.canvas
         super().__init__(editor, canvas, view)
         self._view, self._hint, self._paths = view, window.hint, paths
-        self._bindings = bindings
+        self._bindings, self._joints = bindings, joints
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
         self._wheel_timer.timeout.connect(self._end_wheeling)
@@ -64,6 +67,11 @@ class PointerTools(Dragging):
         self._view.dragging = False
         self._view.redecorate()
 
+    def escape(self) -> None:
+        if self._joints is not None and self.press is None:
+            self._joints.finish()
+        super().escape()
+
     def chosen_drag(self, press: Pointer) -> Drag | None:
         view, handle = self._view, self._handle_at(press)
         view.dragging = True
@@ -74,6 +82,8 @@ class PointerTools(Dragging):
                 if navigation is None
                 else _NavigationDrag(navigation, press, view.canvas.picture_size[1])
             )
+        if self._joints is not None and self._joints.is_on:
+            return self._joints.chosen_drag(press)
         if isinstance(view, WorkingView) and (swivel := reach_drags.pole_drag(view, press)):
             return swivel
         if isinstance(view, WorkingView) and handle and (gizmo := view.gizmo()):
@@ -101,10 +111,20 @@ class PointerTools(Dragging):
         ):
             view.look_from(side)
             return
+        if self._joints is not None and self._joints.is_on:
+            self._joints.click(press)
+            return
         if self._paths is not None and self._paths.click(press):
             return
         handle, node = self._handle_at(press), view.picker().at(press.at)
-        if handle is not None and (node is None or handle.part is not Part.BALL) and not press.shift:
+        on_bone = node is not None and is_joint(
+            self.editor.shot.nodes, node
+        )  # Handles cover a limb's others.
+        if (
+            handle is not None
+            and (node is None or handle.part is not Part.BALL)
+            and not (press.shift or on_bone)
+        ):
             return
         if press.shift or press.control:
             added = [] if node is None or node in selection else [node]
@@ -113,6 +133,9 @@ class PointerTools(Dragging):
             self.editor.select([] if node is None else [node])
 
     def hover(self, pointer: Pointer) -> None:
+        if self._joints is not None and self._joints.is_on:
+            self._hint.setText(self._joints.hover(pointer))
+            return
         view, handle = self._view, self._handle_at(pointer)
         plain = mouse_steering.HINT if self._steers else view.hint()
         if isinstance(view, WorkingView) and reach_drags.is_on_pole(view, pointer.at):

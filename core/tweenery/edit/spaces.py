@@ -45,7 +45,7 @@ def kept_in_place(project: Project, frame: Frame, nodes: Iterable[int], space: F
     """Some nodes as they must be in order to stay where they are under a parent that is at `space`."""
     shot = project.shots[frame.shot_index]
     tree, into_parent = shot.nodes, transforms.inverse(space)
-    keep_values = _with_transform_tracks(project, shot) | _compensated_for(tree)
+    keep_values = with_transform_tracks(project, shot) | _compensated_for(tree)
     keep_values |= placed_by_constraints(tree.hierarchy, tree.constraints)
     for node in map(tree.__getitem__, nodes):
         constants = _without_compensation(node, frame)
@@ -102,7 +102,7 @@ def _refuse_links(tree: NodeTree, nodes: Iterable[int], change: str) -> None:
             )
 
 
-def _with_transform_tracks(project: Project, shot: Shot) -> set[int]:
+def with_transform_tracks(project: Project, shot: Shot) -> set[int]:
     """The nodes whose transform a clip animates, or would if it were chosen to play."""
     return {
         strip.targets[address.slot]

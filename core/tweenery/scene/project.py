@@ -11,6 +11,7 @@ from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.poses import NamedSelection, Pose
+from tweenery.scene.sources import Source
 from tweenery.values import Value, Vector, with_item
 
 OWN_CLIP_NAME = "Shot keys"
@@ -56,6 +57,8 @@ class Shot(Value):
     """For each family of clips that is on no layer, a strip that remembers what it plays on."""
     opened: Strip | None = None
     """A clip that plays alone, over the shot's own keys, to be edited. This is never saved or exported."""
+    sources: tuple[Source, ...] = ()
+    """The files of its imported models."""
     selections: tuple[NamedSelection, ...] = ()
 
     @property
