@@ -27,6 +27,7 @@ from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
 from tweenery_app.controllers.model_export import ModelExport
+from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
 from tweenery_app.controllers.path_drags import PathDrags
@@ -105,6 +106,9 @@ class Workbench:
         self.transit_view = TransitView(window, self.painter, clock)
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
+        self.modes: list[Mode] = [
+            JointDrawing(editor, self.working),
+        ]
         self.pointers = (
             PointerTools(
                 editor,
@@ -112,7 +116,7 @@ class Workbench:
                 self.working,
                 bindings,
                 PathDrags(editor, keys, self.working),
-                JointDrawing(editor, self.working),
+                self.modes,
             ),
             PointerTools(editor, window, self.animation, bindings),
             PointerTools(self.transit_view.editor, window, self.transit_view),
@@ -132,7 +136,7 @@ class Workbench:
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
-            NodePanel(editor, window, self.files),
+            NodePanel(editor, window, self.files, self.modes),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),

@@ -219,6 +219,21 @@ ACTIONS = (
         "X",
         "Move, turn and scale in steps. Ctrl does the opposite during a drag.",
     ),
+    Action(
+        "tool.outline", "Draw Outline", "vector-polygon", "", "Draw a flat outline, to extrude or revolve"
+    ),
+    Action(
+        "tool.deform",
+        "Bend and Warp",
+        "vector-radius",
+        "",
+        "Bend, twist, taper or stretch a shape by handles",
+    ),
+    Action("tool.pull", "Pull", "gesture-swipe-up", "", "Pull a region of a shape, with a soft edge"),
+    Action(
+        "tool.part", "Make Parts", "puzzle-outline", "", "Select faces, and name them as a part that moves"
+    ),
+    Action("tool.paint", "Paint", "brush", "", "Colour faces, outside and inside"),
     Action("key.auto", "Auto-Key", "record-circle-outline", "Shift+S", "Set a key with every change"),
     Action("key.set", "Set Key", "rhombus", "S", "Key the selection on this frame"),
     Action("key.translation", "Key Position", "", "Shift+W"),
@@ -481,6 +496,11 @@ MENUS = {
         | tool.local tool.snap | edit.shortcuts""",
     "&Add": """add.empty add.cube add.sphere add.plane | add.path add.camera
         | add.ambient add.directional add.point add.spot""",
+    "&Model": """tool.outline
+        |
+        | tool.deform tool.pull
+        | tool.part
+        | tool.paint""",
     "&Node": """node.rename node.duplicate node.delete | edit.cut edit.copy edit.paste_under
         | node.parent node.unparent
         | node.hide node.show_all node.isolate node.selectable | node.shot_camera""",
@@ -511,6 +531,14 @@ MENUS = {
     "&Help": "help.palette help.shortcuts help.about",
 }
 """Action ids. A bar is a separator, and an @ marks a submenu."""
+
+BUILD_BAR = """tool.outline
+    |
+    | tool.deform tool.pull
+    | tool.part
+    | tool.paint
+    | tool.joints"""
+"""The toolbar at the left edge."""
 
 SUBMENUS = {
     "recent": ("Open Recent", ""),

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.actions import Actions
-from tweenery_app.catalogue import MENUS
+from tweenery_app.catalogue import BUILD_BAR, MENUS
 from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
 from tweenery_widgets.dial_box import DialBox
@@ -26,7 +26,7 @@ from tweenery_widgets.key_editor.panel import KeysPanel
 from tweenery_widgets.outliner.panel import Outliner
 from tweenery_widgets.timeline.vcr import Vcr
 from tweenery_widgets.transit_panel import TransitPanel
-from tweenery_widgets.viewport.gizmo import Tool
+from tweenery_widgets.viewport.gizmo import TRANSFORM_TOOLS
 from tweenery_widgets.viewport.pane import Pane, Panes
 
 _Area = Qt.DockWidgetArea
@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         for menu in self.menus.values():
             self.menuBar().addMenu(menu)
         self._add_toolbar()
+        self._add_build_bar()
         self._add_views()
         self._add_status_bar()
         self.outliner = Outliner(self.menus["Add"], self.menus["Node"])
@@ -174,7 +175,7 @@ class MainWindow(QMainWindow):
 
         for group in (
             buttons("file.open file.save edit.undo edit.redo"),
-            buttons(" ".join(f"tool.{tool}" for tool in Tool)),
+            buttons(" ".join(f"tool.{tool}" for tool in TRANSFORM_TOOLS)),
             [self.space, *buttons("tool.snap")],
             [auto_key, action_button(actions["key.set"], titled=True)],
             [
@@ -189,6 +190,20 @@ class MainWindow(QMainWindow):
                 bar.addSeparator()
             for widget in group:
                 bar.addWidget(widget)
+
+    def _add_build_bar(self) -> None:
+        actions, bar = self.commands, QToolBar("Build", movable=False)
+        bar.setObjectName("Build")
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
+        actions.submenus["panels"].addAction(bar.toggleViewAction())
+        bar.addWidget(
+            icon_button("shape-plus", "Add a solid, text, a camera or a light", self.menus["Add"], 18)
+        )
+        for word in BUILD_BAR.split():
+            if word == "|":
+                bar.addSeparator()
+            else:
+                bar.addWidget(action_button(actions[word]))
 
     def _add_views(self) -> None:
         actions = self.commands

@@ -1,13 +1,13 @@
 """The Draw Joints tool: a click adds a joint to the selected one, and a drag moves a joint alone."""
 
 import numpy as np
-from PySide6.QtCore import QObject
 
 from tweenery.edit.joints import add_joint, move_joint
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.bones import is_joint
 from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, EditDrag
+from tweenery_app.controllers.modes import Mode, MovingClick
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_widgets.pointer import Point, Pointer
@@ -20,37 +20,23 @@ _ADDING = (
 )
 
 
-class JointDrawing(QObject):
+class JointDrawing(Mode):
     def __init__(self, editor: Editor, view: WorkingView) -> None:
-        super().__init__(view)
-        self._editor, self._view = editor, view
-        self._earlier_tool = editor.tools.tool
+        super().__init__(editor, view, Tool.JOINTS)
         self._chain: list[int] = []
         """From the joint that was added last up to the top, so that undo can step back along it."""
-        editor.tools_changed.connect(self._tool_changed)
         editor.project_changed.connect(self._step_back)
         editor.selection_changed.connect(self._show_advice)
-        editor.opened.connect(self.finish)
-        view.canvas.confirmed.connect(self.finish)
         view.canvas.wheeled.connect(lambda: view.show_sign("band", None))
         view.canvas.pressed.connect(lambda: view.show_sign("band", None))
         view.canvas.left.connect(lambda: view.show_sign("band", None))
 
-    @property
-    def is_on(self) -> bool:
-        return self._editor.tools.tool is Tool.JOINTS
-
-    def finish(self) -> None:
-        if self.is_on:
-            self._editor.set_tools(tool=self._earlier_tool)
-
     def hover(self, pointer: Pointer) -> str:
-        """Show what a click would do, and return the same in words."""
-        view, last = self._view, self._last_point()
+        view, last = self.view, self._last_point()
         joint, viewpoint = view.picker().joint_at(pointer.at), view.viewpoint()
         if joint is not None:
             view.show_sign(
-                "band", RubberBand(None, _pixel(viewpoint, self._editor.frame.matrix(joint)[:3, 3]))
+                "band", RubberBand(None, _pixel(viewpoint, self.editor.frame.matrix(joint)[:3, 3]))
             )
             return _ON_JOINT
         in_sight = last is not None and viewpoint.depth(last) > viewpoint.depth_range[0]
@@ -60,11 +46,11 @@ class JointDrawing(QObject):
         return _ADDING
 
     def click(self, press: Pointer) -> None:
-        editor, picker, last = self._editor, self._view.picker(), self._last_point()
+        editor, picker, last = self.editor, self.view.picker(), self._last_point()
         if (joint := picker.joint_at(press.at)) is not None:
             editor.select([joint])
             return
-        level = _level_with(picker.viewpoint, press.at, self._view.orbit.target if last is None else last)
+        level = _level_with(picker.viewpoint, press.at, self.view.orbit.target if last is None else last)
         point = next(iter([] if press.shift else picker.middles(press.at)), level)
         joint = editor.project.next_id
         if editor.change_here("Add Joint", add_joint, self._parent(), point):
@@ -73,53 +59,36 @@ class JointDrawing(QObject):
 
     def chosen_drag(self, press: Pointer) -> Drag:
         """One that begins on no joint is a click by a hand on the move."""
-        if (joint := self._view.picker().joint_at(press.at)) is None:
-            return _Placing(self)
-        self._editor.select([joint])
-        return _JointDrag(self._editor, self._view, joint, press)
+        if (joint := self.view.picker().joint_at(press.at)) is None:
+            return MovingClick(self)
+        self.editor.select([joint])
+        return _JointDrag(self.editor, self.view, joint, press)
 
     def _parent(self) -> int | None:
-        node = self._editor.active
-        return node if node is not None and is_joint(self._editor.shot.nodes, node) else None
+        node = self.editor.active
+        return node if node is not None and is_joint(self.editor.shot.nodes, node) else None
 
     def _last_point(self) -> Floats | None:
-        return None if (joint := self._parent()) is None else self._editor.frame.matrix(joint)[:3, 3]
+        return None if (joint := self._parent()) is None else self.editor.frame.matrix(joint)[:3, 3]
 
-    def _tool_changed(self) -> None:
-        if self.is_on:
-            self._view.canvas.setFocus()
-        else:
-            self._earlier_tool, self._chain = self._editor.tools.tool, []
-            self._view.show_sign("band", None)
+    def switched(self) -> None:
+        self._chain = []
+        self.view.show_sign("band", None)
         self._show_advice()
 
     def _step_back(self) -> None:
-        nodes = self._editor.shot.nodes
+        nodes = self.editor.shot.nodes
         if self._chain and self._chain[0] not in nodes:
             self._chain = [joint for joint in self._chain if joint in nodes]
-            self._editor.select(self._chain[:1])
-            self._view.show_sign("band", None)
+            self.editor.select(self._chain[:1])
+            self.view.show_sign("band", None)
 
     def _show_advice(self) -> None:
         joint = self._parent() if self.is_on else None
-        what = "a new skeleton" if joint is None else f"on from {self._editor.shot.nodes[joint].name}"
-        self._view.show_sign(
+        what = "a new skeleton" if joint is None else f"on from {self.editor.shot.nodes[joint].name}"
+        self.view.show_sign(
             "drawing", Caption(f"Drawing {what} · Enter: finish", (8, 36)) if self.is_on else None
         )
-
-
-class _Placing:
-    def __init__(self, drawing: JointDrawing) -> None:
-        self._drawing = drawing
-
-    def move(self, pointer: Pointer) -> None:
-        self._drawing.hover(pointer)
-
-    def finish(self, pointer: Pointer) -> None:
-        self._drawing.click(pointer)
-
-    def cancel(self) -> None:
-        pass
 
 
 class _JointDrag(EditDrag):

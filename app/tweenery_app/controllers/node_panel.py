@@ -1,6 +1,6 @@
 """The Node panel: the active node's transform, its model and the clip that plays on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -36,6 +36,7 @@ from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.limbs import Limbs
 from tweenery_app.controllers.material_rows import MaterialRows
+from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
 from tweenery_app.editor import Editor
@@ -63,19 +64,29 @@ _TIPS = {
 
 
 class NodePanel(FormPanel):
-    def __init__(self, editor: Editor, window: MainWindow, files: Files) -> None:
+    def __init__(self, editor: Editor, window: MainWindow, files: Files, modes: Sequence[Mode]) -> None:
         super().__init__(editor, window.docks["Node"], window.node_panel)
         self._files, self._worded = files, window.commands.worded
         self._limbs = Limbs(editor, window.commands)
         self._materials = MaterialRows(editor, self.rows, files, self.show)
         for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(self.show)
+        self._modes, self._reveal = modes, partial(window.reveal, "Node")
+        for mode in modes:
+            mode.changed.connect(partial(self._mode_changed, mode))
 
     def sections(self) -> list[Section]:
+        active = self.editor.active
+        settings = [section for mode in self._modes if mode.is_on for section in mode.sections()]
+        return settings + ([] if active is None else self._node(self.editor.shot.nodes[active]))
+
+    def _mode_changed(self, mode: Mode) -> None:
+        if mode.is_on and mode.sections():
+            self._reveal()
+        self.show()
+
+    def _node(self, node: Node) -> list[Section]:
         editor = self.editor
-        if editor.active is None:
-            return []
-        node = editor.shot.nodes[editor.active]
         sections = [Section("", list(self._general(node))), Section("Transform", list(self._transform(node)))]
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
         ik = Section("IK", list(self._limbs.rows(self.rows)))

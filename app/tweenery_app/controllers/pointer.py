@@ -1,6 +1,7 @@
 """What the mouse does in a view: navigating, selecting, and choosing among the other drags."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer
 
@@ -10,7 +11,7 @@ from tweenery_app.controllers import mouse_steering, reach_drags
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.drags import Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
-from tweenery_app.controllers.joint_drawing import JointDrawing
+from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.scene_view import Navigation, SceneView
 from tweenery_app.controllers.working_view import WorkingView
@@ -38,7 +39,7 @@ _HINTS = {
 
 
 class PointerTools(Dragging):
-    """The gizmo comes first, then paths, then the gizmo's ball, then steering or selecting."""
+    """A mode comes first, then the gizmo, then paths, then the gizmo's ball, then steering or selecting."""
 
     def __init__(
         self,
@@ -47,12 +48,12 @@ class PointerTools(Dragging):
         view: SceneView,
         bindings: Bindings | None = None,
         paths: PathDrags | None = None,
-        joints: JointDrawing | None = None,
+        modes: Sequence[Mode] = (),
     ) -> None:
         canvas = view.canvas
         super().__init__(editor, canvas, view)
         self._view, self._hint, self._paths = view, window.hint, paths
-        self._bindings, self._joints = bindings, joints
+        self._bindings, self._modes = bindings, modes
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
         self._wheel_timer.timeout.connect(self._end_wheeling)
@@ -68,8 +69,8 @@ class PointerTools(Dragging):
         self._view.redecorate()
 
     def escape(self) -> None:
-        if self._joints is not None and self.press is None:
-            self._joints.finish()
+        if (mode := self._mode) is not None and self.press is None:
+            mode.finish()
         super().escape()
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
@@ -82,8 +83,8 @@ class PointerTools(Dragging):
                 if navigation is None
                 else _NavigationDrag(navigation, press, view.canvas.picture_size[1])
             )
-        if self._joints is not None and self._joints.is_on:
-            return self._joints.chosen_drag(press)
+        if (mode := self._mode) is not None:
+            return mode.chosen_drag(press)
         if isinstance(view, WorkingView) and (swivel := reach_drags.pole_drag(view, press)):
             return swivel
         if isinstance(view, WorkingView) and handle and (gizmo := view.gizmo()):
@@ -111,8 +112,8 @@ class PointerTools(Dragging):
         ):
             view.look_from(side)
             return
-        if self._joints is not None and self._joints.is_on:
-            self._joints.click(press)
+        if (mode := self._mode) is not None:
+            mode.click(press)
             return
         if self._paths is not None and self._paths.click(press):
             return
@@ -133,8 +134,8 @@ class PointerTools(Dragging):
             self.editor.select([] if node is None else [node])
 
     def hover(self, pointer: Pointer) -> None:
-        if self._joints is not None and self._joints.is_on:
-            self._hint.setText(self._joints.hover(pointer))
+        if (mode := self._mode) is not None:
+            self._hint.setText(mode.hover(pointer))
             return
         view, handle = self._view, self._handle_at(pointer)
         plain = mouse_steering.HINT if self._steers else view.hint()
@@ -144,6 +145,10 @@ class PointerTools(Dragging):
         if isinstance(view, WorkingView) and handle != view.hot:
             view.hot = handle
             view.redecorate()
+
+    @property
+    def _mode(self) -> Mode | None:
+        return next((mode for mode in self._modes if mode.is_on), None)
 
     @property
     def _steers(self) -> bool:

@@ -33,7 +33,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.viewport.canvas import Decoration
 from tweenery_widgets.viewport.chain_drawing import ChainDrawing
 from tweenery_widgets.viewport.decorations import AxisWidget, Caption
-from tweenery_widgets.viewport.gizmo import Gizmo, GizmoDrawing, Handle, Tool
+from tweenery_widgets.viewport.gizmo import TRANSFORM_TOOLS, Gizmo, GizmoDrawing, Handle, Tool
 from tweenery_widgets.viewport.trail_drawing import PathPoints, TrailDrawing, projected
 
 _SIDES = {"front": (0, 0, 1), "side": (1, 0, 0), "top": (0, 1, 0)}
@@ -181,7 +181,7 @@ class WorkingView(OrbitView):
         editor, frame = self.editor, self.editor.frame
         tool = editor.tools.tool
         nodes = movers(frame, editor.selection[-1:] if tool is Tool.PIVOT else editor.selection)
-        if not nodes or tool in (Tool.SELECT, Tool.TIMING, Tool.JOINTS):
+        if not nodes or tool in (Tool.SELECT, Tool.TIMING) or tool not in TRANSFORM_TOOLS:
             return None
         # One node can only be stretched along its own axes.
         local = editor.tools.local or (tool is Tool.SCALE and len(nodes) == 1)

@@ -13,6 +13,7 @@ from scipy.sparse.linalg import splu
 from scipy.spatial import KDTree
 
 from tweenery.modelling.occlusion import Occluders
+from tweenery.modelling.welding import merged
 from tweenery.spatial.transforms import unit
 from tweenery.values import Floats, Ints, Progress
 
@@ -45,7 +46,7 @@ def bone_heat(
 ) -> Weights:
     """`bones` are (bones, 2, 3) ends, and `owners` the joint of each. The mesh may be open or in pieces."""
     origin, size = positions.min(0), float(np.ptp(positions, axis=0).max()) or 1.0
-    points, welded = _welded((positions.astype(float) - origin) / size)
+    points, welded = merged((positions.astype(float) - origin) / size, _WELD)
     corners = welded[triangles]
     corners = corners[(corners != np.roll(corners, 1, 1)).all(1)]
     links, areas = _links(points, corners)
@@ -79,19 +80,6 @@ def bone_heat(
     kept[kept[:, 0] == 0, 0] = 1
     kept /= kept.sum(1, keepdims=True)
     return Weights((joints[:, :-1] * (kept > 0)).astype(np.uint16)[welded], kept.astype(np.float32)[welded])
-
-
-def _welded(positions: Floats) -> tuple[Floats, Ints]:
-    """The distinct points, and which of them each position is."""
-    _, firsts, cells = np.unique(
-        np.round(positions / _WELD).astype(np.int64) @ [1, 1 << 20, 1 << 40],
-        return_index=True,
-        return_inverse=True,
-    )
-    pairs = KDTree(positions[firsts]).query_pairs(_WELD, output_type="ndarray")
-    near = sparse.coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), (len(firsts),) * 2)
-    _, groups = connected_components(near, directed=False)
-    return positions[firsts[np.unique(groups, return_index=True)[1]]], groups[cells]
 
 
 def _links(points: Floats, triangles: Ints) -> tuple[sparse.csr_array, Floats]:

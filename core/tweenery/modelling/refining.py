@@ -4,17 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tweenery.scene.mesh import Surface
+from tweenery.scene.mesh import VERTEX_AXES, Surface
 from tweenery.values import Floats, Ints
-
-_VERTEX_AXES = {
-    "normals": 0,
-    "uvs": 1,
-    "colours": 0,
-    "positions": 0,
-    "morph_positions": 1,
-    "morph_normals": 1,
-}
 
 
 def edge_lengths(positions: Floats, triangles: Ints) -> Floats:
@@ -25,7 +16,7 @@ def edge_lengths(positions: Floats, triangles: Ints) -> Floats:
 
 def refined(surface: Surface, longest: float) -> Surface:
     """With no edge over `longest`, and no skin weights. Neighbours halve an edge alike, so nothing cracks."""
-    surface = replace(surface, joints=None, weights=None)
+    surface = replace(surface, joints=None, weights=None, welds=None)
     while surface.triangles:
         triangles = surface.indices.astype(np.int64)
         lengths = edge_lengths(surface.positions, triangles)
@@ -37,7 +28,7 @@ def refined(surface: Surface, longest: float) -> Surface:
         middle = len(surface.positions) + which
         arrays = {
             name: np.concatenate([array, array.take(edges, axis).mean(axis + 1)], axis)
-            for name, axis in _VERTEX_AXES.items()
+            for name, axis in VERTEX_AXES.items()
             if (array := getattr(surface, name)) is not None
         }
         halves = np.r_[triangles[~too_long], np.c_[a, middle, c], np.c_[middle, b, c]]

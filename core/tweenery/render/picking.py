@@ -12,7 +12,7 @@ from tweenery.render.bones import Bones, Hit
 from tweenery.render.icons import Icons
 from tweenery.render.items import shown_items
 from tweenery.spatial import boxes, rays
-from tweenery.values import Floats, Ints
+from tweenery.values import Bools, Floats, Ints
 
 Point = tuple[float, float]
 
@@ -20,6 +20,16 @@ _REACH = 5.0
 """Pixels by which a click may miss an icon, or a shape if it hits nothing else."""
 _NEAR = 4
 """Which of the planes is the near one."""
+
+
+class FaceHit(NamedTuple):
+    node: int
+    face: int
+    """Of `Mesh.faces`."""
+    point: Floats
+    """In the world."""
+    is_inside: bool
+    """Whether it is the face's back that is seen."""
 
 
 class Picker(NamedTuple):
@@ -43,6 +53,24 @@ class Picker(NamedTuple):
     def joint_at(self, point: Point) -> int | None:
         """The joint whose ball is there."""
         return None if self.bones is None else self._first_seen(self.bones.joints_at(point), point)
+
+    def face_at(self, point: Point) -> FaceHit | None:
+        """The face that is seen at a pixel, of a shape that can be selected."""
+        geometry, (origin, direction) = self.frame.cast.geometry, self.viewpoint.ray(point)
+        nearest, found = np.inf, None
+        for item, vertices, hits, depths in self._seen(_round(self.viewpoint, point, 0.05)):
+            node, indices = int(geometry.nodes[item]), geometry.surfaces[item].indices
+            if indices.shape[1] < 3 or depths[hits].min() >= nearest or not self._selectable({node: 0.0}):
+                continue
+            face = hits[[depths[hits].argmin()]]
+            nearest, corners = depths[face[0]], vertices[indices[face[0]]]
+            earlier = np.flatnonzero(geometry.nodes[:item] == node).tolist()
+            number = int(face[0]) + sum(geometry.surfaces[other].triangles for other in earlier)
+            normal = np.cross(corners[1] - corners[0], corners[2] - corners[0])
+            along = (corners[0] - origin) @ normal / slope if (slope := direction @ normal) else 0.0
+            place = origin + direction * along if slope else corners.mean(0)
+            found = FaceHit(node, number, place, bool(self._backs(item, vertices, face)[0]))
+        return found
 
     def within(self, corner: Point, opposite: Point) -> list[int]:
         """The ids of the nodes that reach into a rectangle, hidden behind others or not.
@@ -93,22 +121,32 @@ class Picker(NamedTuple):
         return dict(zip(self.icons.owners[hits].tolist(), depths[hits].tolist(), strict=True))
 
     def _shapes(self, planes: Floats) -> dict[int, float]:
-        frame, geometry = self.frame, self.frame.cast.geometry
         found: dict[int, float] = {}
-        for item, vertices, hits, depths in self._touched(planes):
-            indices = geometry.surfaces[item].indices
-            if (
-                indices.shape[1] == 3
-                and not frame.project.materials[int(geometry.materials[item])].double_sided
-            ):
-                a, b, c = vertices[indices[hits]].transpose(1, 0, 2)
-                away = a - self.viewpoint.eye if self.viewpoint.is_perspective else self.viewpoint.forward
-                mirror = np.linalg.det(frame.matrices[geometry.first_matrices[item], :, :3])
-                hits = hits[(np.cross(b - a, c - a) * away).sum(1) * mirror <= 0]
-            if len(hits):
-                node = int(geometry.nodes[item])
-                found[node] = min(found.get(node, np.inf), depths[hits].min())
+        for item, _, hits, depths in self._seen(planes):
+            node = int(self.frame.cast.geometry.nodes[item])
+            found[node] = min(found.get(node, np.inf), depths[hits].min())
         return found
+
+    def _seen(self, planes: Floats) -> Iterator[tuple[int, Floats, Ints, Floats]]:
+        """As `_touched`, without the backs that are not drawn, nor items that have nothing else inside."""
+        geometry, materials = self.frame.cast.geometry, self.frame.project.materials
+        for item, vertices, hits, depths in self._touched(planes):
+            if (
+                geometry.surfaces[item].triangles
+                and not materials[int(geometry.materials[item])].double_sided
+            ):
+                hits = hits[~self._backs(item, vertices, hits)]
+            if len(hits):
+                yield item, vertices, hits, depths
+
+    def _backs(self, item: int, vertices: Floats, triangles: Ints) -> Bools:
+        """Which of an item's triangles are seen from behind."""
+        geometry = self.frame.cast.geometry
+        a, b, c = vertices[geometry.surfaces[item].indices[triangles]].transpose(1, 0, 2)
+        away = a - self.viewpoint.eye if self.viewpoint.is_perspective else self.viewpoint.forward
+        mirror = np.linalg.det(self.frame.matrices[geometry.first_matrices[item], :, :3])
+        backs: Bools = (np.cross(b - a, c - a) * away).sum(1) * mirror > 0
+        return backs
 
     def _touched(self, planes: Floats) -> Iterator[tuple[int, Floats, Ints, Floats]]:
         """Items near the planes, with their vertices, the elements inside, and the depths of all elements."""

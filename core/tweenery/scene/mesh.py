@@ -1,13 +1,30 @@
 """Geometry. A mesh is shared by every shape that shows it, and knows nothing of materials or joints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from tweenery.errors import SceneError
-from tweenery.values import Floats, Ints, Value
+from tweenery.values import Floats, Ints, Value, frozen
 
 MOST_INFLUENCES = 8
+VERTEX_AXES = {
+    "positions": 0,
+    "normals": 0,
+    "uvs": 1,
+    "colours": 0,
+    "joints": 0,
+    "weights": 0,
+    "morph_positions": 1,
+    "morph_normals": 1,
+    "inside_colours": 0,
+    "welds": 0,
+}
+"""For each of a surface's fields that has an entry for every vertex, the axis that counts them."""
+
+_WHOLE_NUMBERS = {"joints": np.uint16, "welds": np.uint32}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +49,26 @@ class Surface(Value):
     """(morph targets, vertices, 3) offsets."""
     morph_normals: Floats | None = None
     """(morph targets, vertices, 3) offsets."""
+    inside_colours: Floats | None = None
+    """As `colours`, for the backs of its faces. Without them, the backs are like the fronts."""
+    welds: Ints | None = None
+    """uint32 (vertices,). Vertices of one mesh that have the same number are one point of its skin.
+
+    Places alone cannot tell that where a solid touches itself.
+    """
 
     @property
     def triangles(self) -> int:
         return len(self.indices) if self.indices.shape[1] == 3 else 0
+
+    def taken(self, vertices: Ints, indices: Ints) -> Self:
+        """With some of its vertices, in any order and as often as wanted, and with `indices` into those."""
+        arrays = {
+            name: array.take(vertices, axis)
+            for name, axis in VERTEX_AXES.items()
+            if (array := getattr(self, name)) is not None
+        }
+        return replace(self, indices=np.ascontiguousarray(indices, np.uint32), **arrays)
 
     def check(self, morph_targets: int) -> None:
         """Raise `SceneError` unless the fields are as their descriptions say."""
@@ -46,6 +79,8 @@ class Surface(Value):
             "normals": [(count, 3)],
             "uvs": [] if self.uvs is None else [(*self.uvs.shape[:1], count, 2)],
             "colours": [(count, 4)],
+            "inside_colours": [(count, 4)],
+            "welds": [(count,)],
             "joints": influences,
             "weights": influences,
             "morph_positions": [(morph_targets, count, 3)],
@@ -54,7 +89,7 @@ class Surface(Value):
         for name, allowed in shapes.items():
             if (array := getattr(self, name)) is None:
                 continue
-            if array.shape not in allowed or array.dtype != (np.uint16 if name == "joints" else np.float32):
+            if array.shape not in allowed or array.dtype != _WHOLE_NUMBERS.get(name, np.float32):
                 raise SceneError(
                     f"{name} of {array.dtype} and shape {array.shape} do not fit {count} vertices"
                 )
@@ -80,3 +115,12 @@ class Mesh(Value):
     @property
     def triangles(self) -> int:
         return sum(surface.triangles for surface in self.surfaces)
+
+    @cached_property
+    def faces(self) -> Ints:
+        """(faces, 3): its triangles, with faces and vertices both counted through all the surfaces."""
+        starts = np.cumsum([0, *(len(surface.positions) for surface in self.surfaces)])
+        parts = (
+            part.indices + start for part, start in zip(self.surfaces, starts, strict=False) if part.triangles
+        )
+        return frozen(np.concatenate([np.empty((0, 3), np.int64), *parts]))

@@ -62,7 +62,10 @@ FIELDS = {
     "Hierarchy": ("ids parents"),
     "Shape": ("mesh materials weights skin"),
     "Mesh": ("name surfaces morph_names"),
-    "Surface": ("positions indices normals uvs colours joints weights morph_positions morph_normals"),
+    "Surface": (
+        "positions indices normals uvs colours joints weights morph_positions morph_normals "
+        "inside_colours welds"
+    ),
     "Skin": ("joints inverse_binds"),
     "Camera": ("projection field_of_view height near far"),
     "Light": ("kind colour intensity range inner_cone outer_cone shadows"),

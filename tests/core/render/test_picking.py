@@ -1,12 +1,18 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.core.scenes import BODY, CUBE, PAINT, at, project_of, puppet, sheet
+from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.modelling.primitives import cube
 from tweenery.render.picking import Picker
+from tweenery.scene.material import Material
+from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Projection, Shape
 from tweenery.scene.nodes import Node, Options
+from tweenery.spatial import transforms
 from tweenery.spatial.transforms import compose
 
 FAR = Node(10, "Far", model=CUBE, scale=(2, 2, 2))
@@ -49,3 +55,17 @@ def test_a_box_takes_what_is_behind_too(viewpoint):
 def test_a_skinned_shape_is_picked_where_it_is_posed(viewpoint):
     pixel = viewpoint.to_pixels((1.7, 1.7, 0))
     assert [Picker(at(puppet(), time), viewpoint).at(pixel) for time in (0, 1)] == [None, BODY]
+
+
+def test_a_face_is_picked_with_its_point_and_its_side():
+    two = Mesh("Two", (*cube(0.2).surfaces, *sheet().surfaces))
+    project = project_of(
+        Node(10, "", model=Shape(two, (PAINT, PAINT))), materials=[Material(double_sided=True)]
+    )
+    for side in 1, -1:
+        viewpoint = Orbit(np.zeros(3), transforms.look_at((0, 0, side), (0, 0, 0))[:3, :3], 5.0).viewpoint(
+            (200, 200)
+        )
+        hit = Picker(at(project), viewpoint).face_at(tuple(viewpoint.to_pixels(np.array([0.7, 0.5, 0]))))
+        assert (hit.node, hit.face, hit.is_inside) == (10, 13, side < 0)
+        assert hit.point == pytest.approx((0.7, 0.5, 0))

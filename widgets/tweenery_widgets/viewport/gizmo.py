@@ -33,6 +33,24 @@ class Tool(StrEnum):
     PIVOT = "pivot"
     TIMING = "timing"
     JOINTS = "joints"
+    OUTLINE = "outline"
+    DEFORM = "deform"
+    PULL = "pull"
+    PART = "part"
+    PAINT = "paint"
+
+
+TRANSFORM_TOOLS = (
+    Tool.SELECT,
+    Tool.MOVE,
+    Tool.REACH,
+    Tool.ROTATE,
+    Tool.SCALE,
+    Tool.TRACKBALL,
+    Tool.PIVOT,
+    Tool.TIMING,
+)
+"""The others build things, and have no gizmo."""
 
 
 class Part(Enum):
