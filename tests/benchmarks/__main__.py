@@ -6,16 +6,38 @@ import platform
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
-from tests.benchmarks import peers
+from tests.benchmarks import growing, peers
 from tests.benchmarks.child import measured
 
-SCENES = "mobile", "troupe", "take", "stage"
 POSING_GOALS = {"troupe": 5, "mobile": 3}
+GROWTH_GOAL = 1.5
+"""How much faster than its file the time to load may grow."""
+
+
+@dataclass(frozen=True)
+class Scenes:
+    """The shared scenes by name, each made when it is first needed."""
+
+    folder: Path
+    scale: int
+
+    def __getitem__(self, name):
+        if not (path := self.folder / f"{name}.glb").exists():
+            command = [
+                sys.executable,
+                peers.BENCH / "make_scenes.py",
+                self.folder,
+                name,
+                f"--scale={self.scale}",
+            ]
+            subprocess.run(command, check=True)
+        return path
 
 
 def main():
@@ -32,10 +54,7 @@ def main():
         f"{platform.processor() or platform.machine()}, {os.cpu_count()} cores, scale {options.scale}"
     )
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            [sys.executable, peers.BENCH / "make_scenes.py", folder, f"--scale={options.scale}"], check=True
-        )
-        scenes = {name: Path(folder) / f"{name}.glb" for name in SCENES}
+        scenes = Scenes(Path(folder), options.scale)
         for part in options.parts or PARTS:
             print(f"Measuring {part}", file=sys.stderr)
             for row in PARTS[part](scenes):
@@ -104,7 +123,23 @@ def splines(scenes):
         )
 
 
-PARTS = {part.__name__: part for part in (posing, video, editing, keys, splines)}
+def loading(scenes):
+    for title, (extension, write) in growing.WRITERS.items():
+        path = scenes.folder / f"growing{extension}"
+        path.with_stem("warm-up").write_bytes(write(growing.WARM_UP))
+        for way, cast in growing.WAYS_TO_GROW.items():
+            seconds, figures = {}, {}
+            for scale in {1, scenes.scale}:
+                size = path.write_bytes(write(cast(scale)))
+                seconds[scale] = measured("library.loading", path)["load_s"]
+                figures[scale] = f"{seconds[scale]:.3g} s, {size / 1e6:.3g} MB"
+            growth, limit = seconds[scenes.scale] / seconds[1], GROWTH_GOAL * scenes.scale
+            verdict = f"{growth:.1f}x", f"at most {limit:g}x", "yes" if growth <= limit else "NO"
+            beside = (f"scale 1: {figures[1]}", *verdict) if scenes.scale > 1 else ()
+            yield f"Load {title}, {way}", figures[scenes.scale], *beside
+
+
+PARTS = {part.__name__: part for part in (posing, video, editing, keys, splines, loading)}
 
 if __name__ == "__main__":
     main()

@@ -29,6 +29,12 @@ def posing(scene):
     return {"load_s": load_s, "evaluate_ms": 1000 * statistics.median(times), "positions": positions}
 
 
+def loading(scene):
+    """The best of two, after a tiny file of the same format has paid for imports and for starting numba."""
+    tweenery.Evaluator(tweenery.load(Path(scene).with_stem("warm-up")))
+    return {"load_s": min(timed(lambda: tweenery.Evaluator(tweenery.load(scene)))[0] for _ in range(2))}
+
+
 def video(scene):
     """A whole export of 120 frames, from making the context to closing the file, after one warm-up frame."""
     project = tweenery.load(scene)

@@ -152,11 +152,11 @@ class Fbx:
     def text(self):
         return "; FBX 7.5.0 project file\n" + "".join(_text(section, "") for section in self.sections(7500))
 
-    def binary(self, version=7500):
+    def binary(self, version=7500, closed=True):
         head = struct.Struct("<QQQB" if version >= 7500 else "<IIIB")
         content = bytearray(b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", version))
-        _write(content, self.sections(version), head)
-        return bytes(content)
+        _write(content, self.sections(version), head, closed)
+        return bytes(content + bytes(head.size))
 
     def open(self, folder):
         return opened(folder / "model.fbx", self.binary())
@@ -199,14 +199,14 @@ def _text(entry, indent):
     return f"{line} {{\n" + "".join(_text(each, indent + "\t") for each in below) + f"{indent}}}\n"
 
 
-def _write(content, entries, head):
+def _write(content, entries, head, closed):
     for name, values, below in entries:
         start, packed = len(content), b"".join(map(_packed, values))
         content += bytes(head.size) + name.encode() + packed
         if below is not None:
-            _write(content, below, head)
+            _write(content, below, head, closed)
+            content += bytes(head.size * closed)
         head.pack_into(content, start, len(content), len(values), len(packed), len(name))
-    content += bytes(head.size)
 
 
 def _packed(value):

@@ -70,6 +70,10 @@ def test_text_and_both_widths_of_binary_read_the_same(tmp_path):
     assert opened(path, file.text()) == opened(path, file.binary(7500)) == opened(path, file.binary(7400))
 
 
+def test_binary_records_that_are_not_closed_read_the_same(tmp_path):
+    assert opened(tmp_path / "model.fbx", figure().binary(closed=False)) == figure().open(tmp_path)
+
+
 def test_version_6_with_its_takes_and_shapes(tmp_path):
     result = opened(tmp_path / "m.fbx", OLD)
     assert at(result.project, 0.5).bounds() == pytest.approx(np.array([[2, 0, 3], [3, 1.5, 3]]))

@@ -70,22 +70,46 @@ class _Binary(Outline):
         (version,) = struct.unpack_from(f"{order}I", content, 23)
         self._head = struct.Struct(order + ("QQQB" if version >= _FIRST_WIDE_VERSION else "IIIB"))
         """Of a record: its end, the number and the size of its values, and the length of its name."""
+        sections = list(self._records(_HEADER_SIZE, len(content)))
+        if any(map(self._is_unclosed, sections)):
+            self.content = self._closed(sections)
 
     def sections(self) -> list[bytes]:
         return [self._name(section) for section in self._records(_HEADER_SIZE, len(self.content))]
 
     def entries(self) -> list[Entry]:
-        found: list[Entry] = []
-        for section in self._records(_HEADER_SIZE, len(self.content)):
-            _, _, values, name = self._head.unpack_from(self.content, section.start)
-            found += self._records(section.start + self._head.size + name + values, section.end, closed=False)
-        return found
+        sections = self._records(_HEADER_SIZE, len(self.content))
+        return [entry for section in sections for entry in self._within(section)]
 
     def up_to(self, entry: Entry) -> bytes:
         return self.content[: entry.end] + bytes(2 * self._head.size)
 
     def place(self, entry: Entry) -> str:
         return f"the record {quoted(self._name(entry).decode('latin-1'))} at byte {entry.start}"
+
+    def _is_unclosed(self, section: Entry) -> bool:
+        """Some versions of Assimp leave out the empty record at the end, and ufbx reads on into the next."""
+        entries = list(self._within(section))
+        return bool(entries) and entries[-1].end == section.end
+
+    def _closed(self, sections: list[Entry]) -> bytes:
+        content = bytearray(self.content[:_HEADER_SIZE])
+        for section in sections:
+            start, padding = len(content), self._head.size * self._is_unclosed(section)
+            content += self.content[section.start : section.end] + bytes(padding)
+            at = start
+            while at + self._head.size <= len(content):  # A record's children follow its values.
+                end, count, values, name = self._head.unpack_from(content, at)
+                if end > section.end:
+                    raise ReadError(f"{self.place(section)}: it is damaged: a record in it ends beyond it")
+                moved = len(content) if at == start else end and end + start - section.start
+                self._head.pack_into(content, at, moved, count, values, name)
+                at += self._head.size + name + values
+        return bytes(content + bytes(self._head.size))
+
+    def _within(self, section: Entry) -> Iterator[Entry]:
+        _, _, values, name = self._head.unpack_from(self.content, section.start)
+        return self._records(section.start + self._head.size + name + values, section.end, closed=False)
 
     def _name(self, record: Entry) -> bytes:
         start = record.start + self._head.size
