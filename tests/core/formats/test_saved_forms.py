@@ -2,12 +2,14 @@ import re
 
 import pytest
 
+from tests.core.formats.collada_samples import puppet
 from tests.core.formats.fbx_samples import figure
 from tests.core.formats.samples import BVH, TRIANGLE, character, material_of, opened, picture, ply, text_stl
 from tweenery.errors import ReadError
 from tweenery.formats import companions
 
 TEXTS = {
+    "dae": puppet(),
     "gltf": character().text(),
     "bvh": BVH,
     "fbx": figure().text(),
