@@ -39,8 +39,8 @@ class Cast(NamedTuple):
 
 
 WAYS_TO_GROW = {
-    "more figures": lambda scale: Cast(25 * scale, 60, 10),
-    "more keys and points": lambda scale: Cast(1, 3000 * scale, 400 * scale),
+    "more figures": lambda scale: Cast(10 * scale, 60, 10),
+    "more keys and points": lambda scale: Cast(1, 2000 * scale, 400 * scale),
 }
 WARM_UP = Cast(1, 3, 2)
 

@@ -1,5 +1,6 @@
 """Loading, posing and export, measured as the peers' scripts measure them."""
 
+import os
 import statistics
 import time
 from dataclasses import replace
@@ -30,9 +31,19 @@ def posing(scene):
 
 
 def loading(scene):
-    """The best of two, after a tiny file of the same format has paid for imports and for starting numba."""
-    tweenery.Evaluator(tweenery.load(Path(scene).with_stem("warm-up")))
-    return {"load_s": min(timed(lambda: tweenery.Evaluator(tweenery.load(scene)))[0] for _ in range(2))}
+    """The best of three, after a tiny file of the same format has paid for imports and for starting numba."""
+
+    def processor_seconds():
+        """FBX is parsed in a child, which counts too."""
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    def load(path):
+        start = processor_seconds()
+        tweenery.Evaluator(tweenery.load(path))
+        return processor_seconds() - start
+
+    load(Path(scene).with_stem("warm-up"))
+    return {"load_s": min(load(scene) for _ in range(3))}
 
 
 def video(scene):
