@@ -94,11 +94,24 @@ def test_it_reads_from_a_thread_in_any_folder_and_keeps_ufbx_out_of_this_process
     assert "ufbx" not in sys.modules
 
 
-@pytest.mark.parametrize("content", [TEXT.encode(), figure().binary()], ids=["text", "binary"])
-def test_cut_off_and_damaged_files_open_or_are_refused_in_silence(tmp_path, content, capfd):
+def overwritten(content, chance):
+    """A binary file whose length changes never gets as far as the parser."""
+    start = chance.randrange(len(content))
+    return content[:start] + chance.randbytes(1) + content[start + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("content", "damaged"),
+    [(TEXT.encode(), mutated), (figure().binary(), overwritten)],
+    ids=["text", "binary"],
+)
+def test_cut_off_and_damaged_files_open_or_are_refused_in_silence(
+    tmp_path, monkeypatch, capfd, content, damaged
+):
     """Each that reaches the parser starts a process, so there are fewer than for other formats."""
+    monkeypatch.setattr(process, "_SEARCH_SECONDS", 0)
     path, chance = tmp_path / "m.fbx", random.Random(1)
     lengths = np.linspace(1, len(content.rstrip()) - 1, 100).astype(int)
     assert not any(opens(path, content[:length]) for length in lengths)
-    assert {opens(path, mutated(content, chance)) for _ in range(12)} == {True, False}
+    assert {opens(path, damaged(content, chance)) for _ in range(15)} == {True, False}
     assert capfd.readouterr() == ("", "")
