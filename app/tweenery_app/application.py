@@ -22,16 +22,23 @@ from tweenery_app.controllers.curve_commands import CurveCommands
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
+from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
+from tweenery_app.controllers.pose_panel import PosePanel
+from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
+from tweenery_app.controllers.reloading import Reloading
+from tweenery_app.controllers.retargeting import bind_retargeting
+from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
@@ -99,7 +106,14 @@ class Workbench:
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
         self.pointers = (
-            PointerTools(editor, window, self.working, bindings, PathDrags(editor, keys, self.working)),
+            PointerTools(
+                editor,
+                window,
+                self.working,
+                bindings,
+                PathDrags(editor, keys, self.working),
+                JointDrawing(editor, self.working),
+            ),
             PointerTools(editor, window, self.animation, bindings),
             PointerTools(self.transit_view.editor, window, self.transit_view),
         )
@@ -115,12 +129,15 @@ class Workbench:
         self.transit = Transit(
             editor, keys, window, self.transit_view, self.files, Shelf(places.shelf_file())
         )
+        self.posing = Posing(editor, window)
+        bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
             NodePanel(editor, window, self.files),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),
             SettingsPanel(editor, window),
+            PosePanel(editor, window, self.posing),
         )
         self.dials = Dials(editor, window, self.panels)
         self.key_editor = KeyEditor(editor, keys, window)
@@ -136,7 +153,9 @@ class Workbench:
         )
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
+        self.rigging, self.reloading = Rigging(editor, window), Reloading(editor, window, self.files)
         self.export = Export(editor, window, self.files)
+        self.model_export = ModelExport(editor, window, self.files)
 
         self._show_hint()
         window.commands.keys_changed.connect(self._show_hint)

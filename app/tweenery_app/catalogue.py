@@ -107,6 +107,23 @@ ACTIONS = (
         "",
         "Look at a file and play it, then paste all of it or a part",
     ),
+    Action(
+        "file.reload",
+        "Reload Model",
+        "reload",
+        "Ctrl+Shift+R",
+        "Read a model's file again, and keep the keys",
+    ),
+    Action(
+        "file.units", "Scale and Up Axis…", "ruler", "", "Reload a model at another scale, or another way up"
+    ),
+    Action(
+        "file.report",
+        "Import Report",
+        "text-box-outline",
+        "",
+        "Where each model came from, and what was left out or repaired",
+    ),
     Action("file.save", "Save", "content-save-outline", "Ctrl+S"),
     Action("file.save_as", "Save As…", "", "Ctrl+Shift+S"),
     Action(
@@ -117,6 +134,7 @@ ACTIONS = (
         "Frame rate, picture size, shot length, background",
     ),
     Action("file.export", "Export Video…", "movie-open-outline", "Ctrl+E"),
+    Action("file.export_model", "Export Model…", "cube-send", "Ctrl+Shift+E"),
     Action("file.quit", "Quit", "", "Ctrl+Q"),
     Action("edit.undo", "Undo", "undo", "Ctrl+Z"),
     Action("edit.redo", "Redo", "redo", "Ctrl+Shift+Z Ctrl+Y"),
@@ -246,6 +264,23 @@ ACTIONS = (
     Action("constrain.look_at", "Look At Last Selected", "eye-arrow-right-outline"),
     Action("constrain.attach", "Attach to Last Selected from This Frame", "link-variant"),
     Action("constrain.let_go", "Let Go from This Frame", "link-variant-off"),
+    Action(
+        "pose.key", "Key Character", "rhombus", "Shift+K", "Key every joint and morph target on this frame"
+    ),
+    Action("pose.reset", "Reset to Bind Pose", "human"),
+    Action("pose.select", "Select All Joints"),
+    Action("pose.copy", "Copy Pose", "", "Ctrl+Alt+C"),
+    Action("pose.paste", "Paste Pose", "", "Ctrl+Alt+V", "On another frame, or on a copy of the character"),
+    Action("pose.paste_mirrored", "Paste Pose Mirrored", "", "Ctrl+Alt+Shift+V"),
+    Action("pose.flip", "Flip Pose", "flip-horizontal", "", "Left and right change places"),
+    Action("pose.left_to_right", "Mirror Left to Right", tip="The character's right side copies its left"),
+    Action("pose.right_to_left", "Mirror Right to Left", tip="The character's left side copies its right"),
+    Action("pose.only_selected", "Selected Joints Only", tip="Pose commands leave the other joints alone"),
+    Action("pose.in_place", "Stay in Place", tip="Pose commands do not move the character over the ground"),
+    Action("pose.save", "Save Pose…", tip="Keep this pose in the project's library"),
+    Action("pose.save_selection", "Save Selection…", tip="Keep the selection under a name"),
+    Action("pose.panel", "Pose Library"),
+    Action("clip.retarget", "Retarget a Clip…", "walk", "", "Put another character's motion on this one"),
     Action("view.paths", "Motion Paths", "chart-timeline-variant", "Shift+G"),
     Action(
         "view.ghosts", "Ghosts", "ghost-outline", "G", "Show the selection before (red) and after (green)"
@@ -345,7 +380,24 @@ ACTIONS = (
     Action("view.key_camera", "Key Camera", "rhombus", "K", "Key the shot's camera on this frame"),
     Action("view.grid", "Grid"),
     Action("view.icons", "Icons"),
-    Action("view.joints", "Joints", "", "J"),
+    Action("view.joints", "Bones", "", "J"),
+    Action("view.bones_through", "Bones through Shapes", "", "Shift+J"),
+    Action("view.joint_axes", "Joint Axes", "", "", "Show each joint's own X, Y and Z"),
+    Action(
+        "tool.joints", "Draw Joints", "bone", "N", "Click to add joints to a chain; drag one to move it alone"
+    ),
+    Action("rig.mirror", "Mirror Joints", "flip-horizontal", "", "Copy the selected limb to the other side"),
+    Action(
+        "rig.bind",
+        "Bind to Skeleton",
+        "link-variant",
+        "Ctrl+B",
+        "Have the selected shapes follow a skeleton, as both stand now",
+    ),
+    Action(
+        "rig.reweigh", "Recompute Weights", "", "", "In the pose of the binding, with any joints added since"
+    ),
+    Action("rig.unbind", "Unbind", "link-variant-off"),
     *(
         Action(f"{view}.{style}", title)
         for view in ("working", "animation")
@@ -420,8 +472,9 @@ ACTIONS = (
 )
 
 MENUS = {
-    "&File": """file.new file.open @recent file.example file.import file.transit | file.save file.save_as
-        | file.settings file.export | file.quit""",
+    "&File": """file.new file.open @recent file.example file.import file.transit
+        | file.reload file.units file.report | file.save file.save_as
+        | file.settings file.export file.export_model | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
         | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing
@@ -439,11 +492,15 @@ MENUS = {
         | @keys_panel""",
     "C&onstrain": """tool.reach ik.add ik.switch ik.plant ik.remove
         | constrain.follow constrain.look_at constrain.attach constrain.let_go""",
-    "C&lip": """clip.panel | clip.make clip.place clip.preview clip.open clip.close
+    "Cha&racter": """pose.key pose.reset pose.select | pose.copy pose.paste pose.paste_mirrored
+        | pose.flip pose.left_to_right pose.right_to_left | pose.only_selected pose.in_place
+        | pose.save pose.save_selection pose.panel | clip.retarget
+        | tool.joints rig.mirror rig.bind rig.reweigh rig.unbind""",
+    "C&lip": """clip.panel | clip.make clip.retarget clip.place clip.preview clip.open clip.close
         | clip.rename clip.duplicate clip.delete | @strip @layer""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
-        | @working @animation""",
+        | view.joints view.bones_through view.joint_axes | @working @animation""",
     "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
@@ -490,7 +547,7 @@ SUBMENUS = {
     "working": (
         "Working View",
         " ".join(f"working.{style}" for style in Style)
-        + " | working.shadows view.grid view.icons view.joints",
+        + " | working.shadows view.grid view.icons view.joints view.bones_through view.joint_axes",
     ),
     "animation": (
         "Animation View",

@@ -36,6 +36,9 @@ class Tools:
     snap_keys: bool = True
     ripple: bool = False
     control_polygon: bool = False
+    pose_selected: bool = False
+    """Whether pose commands reach only the selected joints."""
+    pose_in_place: bool = False
     chain_bones: int = 0
     """How many follow the Reach tool; 0 is automatic."""
     keep_end_turn: bool = True

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.evaluate.orbit import Orbit
+from tweenery.render.bones import Bones, bare_bones
 from tweenery.render.framing import best_side, with_volume
 from tweenery.render.icons import Icons, icons_of
 from tweenery.render.items import shown_items
@@ -36,19 +37,20 @@ class SideView(OrbitView):
         self.canvas.double_clicked.connect(lambda: self.frame_content())
 
     def view(self) -> View:
-        editor, icons = self.editor, self._icons()
+        editor, icons, selection = self.editor, self._icons(), frozenset(self.editor.selection)
+        bones = self._bones().overlays(selection, ACCENT)
         return replace(
             super().view(),
             background=_BACKGROUND,
             only=self.only,
             outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
             outline_colour=ACCENT,
-            overlays=() if icons is None else (icons.overlay(frozenset(editor.selection), ACCENT),),
+            overlays=bones if icons is None else (*bones, icons.overlay(selection, ACCENT)),
             scene=self._scene,
         )
 
     def picker(self) -> Picker:
-        return Picker(self.editor.frame, self.viewpoint(), self.only, self._icons())
+        return Picker(self.editor.frame, self.viewpoint(), self.only, self._icons(), self._bones())
 
     def play(self, on: bool, repeat: Repeat = Repeat.LOOP) -> None:
         self.editor.playing, self._run, self._repeat = on, Run(self.editor.frame_number, 1), repeat
@@ -65,14 +67,13 @@ class SideView(OrbitView):
         start = Orbit(np.zeros(3), best_side(self.editor.frame), 1.0)
         self.set_orbit(start.framing(self.content_box(), width / height))
 
+    def _bones(self) -> Bones:
+        return bare_bones(self.editor.frame, self.viewpoint(), self.only)
+
     def _icons(self) -> Icons | None:
         """Only where there is no shape to look at: the view is small."""
         frame = self.editor.frame
-        return (
-            None
-            if shown_items(frame, self.only).any()
-            else icons_of(frame, self.viewpoint(), self.only, True)
-        )
+        return None if shown_items(frame, self.only).any() else icons_of(frame, self.viewpoint(), self.only)
 
     def _tick(self, seconds: float) -> None:
         editor = self.editor

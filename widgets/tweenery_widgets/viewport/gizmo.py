@@ -32,6 +32,7 @@ class Tool(StrEnum):
     TRACKBALL = "trackball"
     PIVOT = "pivot"
     TIMING = "timing"
+    JOINTS = "joints"
 
 
 class Part(Enum):
