@@ -1,5 +1,6 @@
 """Loading, posing and export, measured as the peers' scripts measure them."""
 
+import os
 import statistics
 import time
 from dataclasses import replace
@@ -28,6 +29,22 @@ def posing(scene):
         name: frame.world[row, :, 3].tolist() for row, name in enumerate(frame.names) if name.endswith("7_9")
     }
     return {"load_s": load_s, "evaluate_ms": 1000 * statistics.median(times), "positions": positions}
+
+
+def loading(scene):
+    """The best of three, after a tiny file of the same format has paid for imports and for starting numba."""
+
+    def processor_seconds():
+        """FBX is parsed in a child, which counts too."""
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    def load(path):
+        start = processor_seconds()
+        tweenery.Evaluator(tweenery.load(path))
+        return processor_seconds() - start
+
+    load(Path(scene).with_stem("warm-up"))
+    return {"load_s": min(load(scene) for _ in range(3))}
 
 
 def video(scene):
