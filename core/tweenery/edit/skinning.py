@@ -174,4 +174,4 @@ def _bendable(mesh: Mesh, joints: Floats) -> Mesh:
     has_joint = (np.abs(joints - joints.clip(low, high)) <= _FINE_EDGE * size).all(1).any()
     if longest <= _COARSE_EDGE * size or not has_joint:
         return mesh
-    return replace(mesh, surfaces=tuple(refined(surface, _FINE_EDGE * size) for surface in mesh.surfaces))
+    return refined(mesh, _FINE_EDGE * size)

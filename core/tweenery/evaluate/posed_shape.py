@@ -45,6 +45,7 @@ def deformed(surface: Surface, matrices: Floats) -> Surface:
         weights=None,
         morph_positions=turned(surface.morph_positions, linear),
         morph_normals=turned(surface.morph_normals, for_normals),
+        base_form=None,
     )
 
 

@@ -167,6 +167,8 @@ def _check_mesh(mesh: Mesh) -> int:
     with _within(f"mesh {mesh.name!r}"):
         for surface in mesh.surfaces:
             surface.check(len(mesh.morph_names))
+        is_known = not mesh.is_bent or mesh.edited_morph in (None, *range(len(mesh.morph_names)))
+        _require(is_known, "the shape that is being edited is missing")
     return max((int(part.joints.max()) + 1 for part in mesh.surfaces if part.joints is not None), default=0)
 
 

@@ -21,6 +21,7 @@ VERTEX_AXES = {
     "morph_normals": 1,
     "inside_colours": 0,
     "welds": 0,
+    "base_form": 2,
 }
 """For each of a surface's fields that has an entry for every vertex, the axis that counts them."""
 
@@ -56,6 +57,11 @@ class Surface(Value):
 
     Places alone cannot tell that where a solid touches itself.
     """
+    base_form: Floats | None = None
+    """(2, 1 + morph targets, vertices, 3): what it was before it was bent, until that is settled.
+
+    Positions and then normals, each followed by their morph offsets.
+    """
 
     @property
     def triangles(self) -> int:
@@ -81,6 +87,7 @@ class Surface(Value):
             "colours": [(count, 4)],
             "inside_colours": [(count, 4)],
             "welds": [(count,)],
+            "base_form": [(2, 1 + morph_targets, count, 3)],
             "joints": influences,
             "weights": influences,
             "morph_positions": [(morph_targets, count, 3)],
@@ -111,6 +118,13 @@ class Mesh(Value):
     surfaces: tuple[Surface, ...]
     morph_names: tuple[str, ...] = ()
     """One for each morph target."""
+    edited_morph: int | None = None
+    """While it is bent: the morph target that it was bent into, to be edited."""
+
+    @property
+    def is_bent(self) -> bool:
+        """Whether it has a base form to go back to."""
+        return any(surface.base_form is not None for surface in self.surfaces)
 
     @property
     def triangles(self) -> int:

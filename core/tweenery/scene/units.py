@@ -113,7 +113,10 @@ def _scaled_model(model: Model, factor: float, scaled_mesh: Callable[[Mesh], Mes
 def _scaled_surface(surface: Surface, factor: float) -> Surface:
     single = np.float32(factor)
     offsets = None if surface.morph_positions is None else surface.morph_positions * single
-    return replace(surface, positions=surface.positions * single, morph_positions=offsets)
+    base = None if surface.base_form is None else surface.base_form.copy()
+    if base is not None:
+        base[0] *= single
+    return replace(surface, positions=surface.positions * single, morph_positions=offsets, base_form=base)
 
 
 def _scaled_constants(held: Constants, factor: float) -> Constants:

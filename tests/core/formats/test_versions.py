@@ -61,10 +61,10 @@ FIELDS = {
     "NodeTree": ("hierarchy rest orders names models constants options constraints"),
     "Hierarchy": ("ids parents"),
     "Shape": ("mesh materials weights skin"),
-    "Mesh": ("name surfaces morph_names"),
+    "Mesh": ("name surfaces morph_names edited_morph"),
     "Surface": (
         "positions indices normals uvs colours joints weights morph_positions morph_normals "
-        "inside_colours welds"
+        "inside_colours welds base_form"
     ),
     "Skin": ("joints inverse_binds"),
     "Camera": ("projection field_of_view height near far"),

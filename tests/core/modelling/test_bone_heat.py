@@ -67,7 +67,7 @@ def test_a_piece_that_sees_no_bone_takes_the_nearest():
 
 @pytest.mark.parametrize("triangles", [True, False])
 def test_a_sheet_and_a_cloud_of_points_get_smooth_weights(triangles):
-    sheet = refined(plane(4).surfaces[0], 0.1)
+    sheet = refined(plane(4), 0.1).surfaces[0]
     points = sheet.positions[:, [0, 2, 1]] + np.array([0, 0, 0.5])
     upper = dense(points, sheet.indices.astype(int)[: None if triangles else 0])[:, 1]
     middle = np.flatnonzero(points[:, 0] == 0)
@@ -96,7 +96,7 @@ def test_the_tree_of_boxes_agrees_with_trying_every_triangle():
 
 
 def test_refining_keeps_the_surface_and_its_texture_and_leaves_no_crack():
-    fine = refined(cube((1, 3, 1)).surfaces[0], 0.3)
+    fine = refined(cube((1, 3, 1)), 0.3).surfaces[0]
     a, b, c = fine.positions[fine.indices].transpose(1, 0, 2)
     assert edge_lengths(fine.positions, fine.indices).max() <= 0.3
     assert (a * np.cross(b, c)).sum() / 6 == pytest.approx(3)
