@@ -41,7 +41,8 @@ class Mirror(NamedTuple):
     """How far on each side of it the two halves of an axial warp run into each other."""
 
     def of_points(self, points: Floats) -> Floats:
-        return self.of_vectors(points) + 2 * self.at * np.eye(3)[self.axis]
+        mirrored: Floats = self.of_vectors(points) + 2 * self.at * np.eye(3)[self.axis]
+        return mirrored
 
     def of_vectors(self, vectors: Floats) -> Floats:
         mirrored: Floats = vectors * (1 - 2 * np.eye(3)[self.axis])
@@ -126,7 +127,6 @@ class AxialWarp(Value):
         within = heights.clip(0, self.length)
         shares, across = within / self.length, arms - heights * axis
         angles = math.radians(self.amount) * shares
-        moves: Floats
         match self.kind:
             case WarpKind.STRETCH:
                 moves = axis * within * (self.amount - 1)
@@ -143,7 +143,8 @@ class AxialWarp(Value):
                 aside = within * np.sin(angles / 2) * np.sinc(angles / (2 * np.pi))
                 moves = axis * (along - depth * sine - beyond * fall)
                 moves += inward * (aside - depth * fall + beyond * sine)
-        return moves
+        offsets: Floats = moves
+        return offsets
 
 
 @dataclass(frozen=True, eq=False)
