@@ -19,6 +19,7 @@ from tweenery_app.controllers.clips_panel import ClipsPanel
 from tweenery_app.controllers.commands import Commands
 from tweenery_app.controllers.constraining import bind_constraints
 from tweenery_app.controllers.curve_commands import CurveCommands
+from tweenery_app.controllers.deforming import Deforming
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
@@ -35,6 +36,7 @@ from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
 from tweenery_app.controllers.pose_panel import PosePanel
 from tweenery_app.controllers.posing import Posing
+from tweenery_app.controllers.pulling import Pulling
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
 from tweenery_app.controllers.reloading import Reloading
@@ -42,6 +44,7 @@ from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
+from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
 from tweenery_app.controllers.strip_drags import StripDrags
@@ -107,8 +110,11 @@ class Workbench:
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
         self.modes: list[Mode] = [
+            Deforming(editor, self.working),
+            Pulling(editor, self.working),
             JointDrawing(editor, self.working),
         ]
+        self.shaping = Shaping(editor, window, self.working)
         self.pointers = (
             PointerTools(
                 editor,
@@ -136,7 +142,7 @@ class Workbench:
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
-            NodePanel(editor, window, self.files, self.modes),
+            NodePanel(editor, window, self.files, self.modes, self.shaping),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),

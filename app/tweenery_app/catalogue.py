@@ -231,6 +231,14 @@ ACTIONS = (
     ),
     Action("tool.pull", "Pull", "gesture-swipe-up", "", "Pull a region of a shape, with a soft edge"),
     Action(
+        "shape.save",
+        "Save as Shape…",
+        tip="Keep the bent form as a morph target, and go back to the base form",
+    ),
+    Action("shape.update", "Update Shape", tip="Save the bent form into the shape that is being edited"),
+    Action("shape.keep", "Keep as Base Form", tip="Make the bent form the one that shapes start from"),
+    Action("shape.revert", "Revert to Base Form", tip="Drop all bending since the base form"),
+    Action(
         "tool.part", "Make Parts", "puzzle-outline", "", "Select faces, and name them as a part that moves"
     ),
     Action("tool.paint", "Paint", "brush", "", "Colour faces, outside and inside"),
@@ -498,7 +506,7 @@ MENUS = {
         | add.ambient add.directional add.point add.spot""",
     "&Model": """tool.outline
         |
-        | tool.deform tool.pull
+        | tool.deform tool.pull shape.save shape.update shape.keep shape.revert
         | tool.part
         | tool.paint""",
     "&Node": """node.rename node.duplicate node.delete | edit.cut edit.copy edit.paste_under

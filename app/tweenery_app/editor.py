@@ -43,6 +43,8 @@ class Tools:
     """How many follow the Reach tool; 0 is automatic."""
     keep_end_turn: bool = True
     plant_frames: int = 12
+    mirror: int | None = None
+    """The axis across which warps and pulls are mirrored."""
 
 
 class Editor(QObject):

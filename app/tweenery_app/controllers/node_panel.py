@@ -39,6 +39,7 @@ from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
+from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
@@ -64,9 +65,12 @@ _TIPS = {
 
 
 class NodePanel(FormPanel):
-    def __init__(self, editor: Editor, window: MainWindow, files: Files, modes: Sequence[Mode]) -> None:
+    def __init__(
+        self, editor: Editor, window: MainWindow, files: Files, modes: Sequence[Mode], shaping: Shaping
+    ) -> None:
         super().__init__(editor, window.docks["Node"], window.node_panel)
         self._files, self._worded = files, window.commands.worded
+        self._shaping = shaping
         self._limbs = Limbs(editor, window.commands)
         self._materials = MaterialRows(editor, self.rows, files, self.show)
         for changed in editor.selection_changed, editor.tools_changed:
@@ -78,7 +82,11 @@ class NodePanel(FormPanel):
     def sections(self) -> list[Section]:
         active = self.editor.active
         settings = [section for mode in self._modes if mode.is_on for section in mode.sections()]
-        return settings + ([] if active is None else self._node(self.editor.shot.nodes[active]))
+        settings = self._shaping.around(settings, self.rows)
+        own = [] if active is None else self._node(self.editor.shot.nodes[active])
+        if settings and own:
+            own[0] = replace(own[0], title="Node")
+        return settings + own
 
     def _mode_changed(self, mode: Mode) -> None:
         if mode.is_on and mode.sections():
@@ -101,7 +109,7 @@ class NodePanel(FormPanel):
             case Path():
                 sections.append(Section("Path", list(self._path(node.id, node.model))))
             case Shape():
-                sections.append(Section("Morph targets", list(self._morphs(node.id, node.model))))
+                sections += self._shaping.weights(self.rows, node.id, node.model)
                 sections += self._materials.sections(node.id, node.model)
         return [section for section in sections if section.rows]
 
@@ -324,10 +332,3 @@ class NodePanel(FormPanel):
         return Options(
             field, label, [kind.capitalize() for kind in kinds], kinds.index(getattr(model, field)), choose
         )
-
-    def _morphs(self, node: int, shape: Shape) -> Iterator[Row]:
-        for entry in held_properties(shape):
-            for index, name in enumerate(shape.mesh.morph_names):
-                yield self.rows.numbers(
-                    replace(entry, label=name or f"Target {index + 1}"), [Channel(node, entry.name, index)]
-                )
