@@ -10,6 +10,7 @@ from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.reaching import solve
 from tweenery.modelling.primitives import cube
+from tweenery.render.face_map import FaceMap
 from tweenery.render.framing import automatic_orbit
 from tweenery.render.picking import Picker
 from tweenery.scene.constraints import ConstraintKind
@@ -21,8 +22,7 @@ from tweenery_widgets.key_editor.mass_drawing import Mass
 def warm_up() -> None:
     """What the first picture and the first click need."""
     Track.from_keys([0, 1], [0, 1]).sample([0.5])
-    evaluator = Evaluator(add_node(Project.empty(), 0, Node(0, ""), cube()))
-    Picker(evaluator.at(0), automatic_orbit(evaluator, 0, 1).viewpoint((10, 10))).at((5, 5))
+    _picker_of_a_cube().at((5, 5))
 
 
 def warm_up_the_rest() -> None:
@@ -37,3 +37,9 @@ def warm_up_the_rest() -> None:
     project = add_node(project, 0, Node(0, "", node, translation=(1, 0, 0)))
     Evaluator(add_limb(project, Evaluator(project).at(0), node + 1)).at(0)
     solve(np.eye(3), np.ones(3), np.ones(3))
+    FaceMap(_picker_of_a_cube())
+
+
+def _picker_of_a_cube() -> Picker:
+    evaluator = Evaluator(add_node(Project.empty(), 0, Node(0, ""), cube()))
+    return Picker(evaluator.at(0), automatic_orbit(evaluator, 0, 1).viewpoint((10, 10)))

@@ -24,6 +24,12 @@ def shown_items(frame: Frame, only: frozenset[int] | None) -> Bools:
     return shown if only is None else shown & np.isin(geometry.nodes, list(only))
 
 
+def two_sided_items(frame: Frame) -> Bools:
+    """Those whose faces are drawn from behind too."""
+    materials = frame.project.materials
+    return np.array([materials[used].double_sided for used in frame.cast.geometry.materials.tolist()], bool)
+
+
 def rest_corners(geometry: Geometry) -> Floats:
     """(items, 8, 3): the corners of each item's box in its own space."""
     distinct = {id(surface): surface for surface in geometry.surfaces}

@@ -92,6 +92,18 @@ class RubberBand:
 
 
 @dataclass(frozen=True)
+class BrushCircle:
+    at: Point
+    radius: float
+    colour: str = theme.TEXT
+
+    def paint(self, painter: QPainter) -> None:
+        for pen in QPen(faded(theme.SUNKEN, 0.7), 3.5), QPen(QColor(self.colour), 1.6):
+            painter.setPen(pen)
+            painter.drawEllipse(QPointF(*self.at), self.radius, self.radius)
+
+
+@dataclass(frozen=True)
 class Caption:
     text: str
     at: Point = (8, 8)
