@@ -54,8 +54,8 @@ class FaceMap:
         (columns, rows), depth, code = pixels[kept].astype(int).T, middle[kept, 3], code[kept]
         slack = _THICKNESS * 2 * viewpoint.half_height(depth) / height
         cover = self._codes[rows, columns]
-        seen = (depth <= depths[rows, columns] + slack) & ((cover < 0) | (cover % 2 == code % 2))
-        seen &= (cover < 0) | (self._owners(cover // 2) == self._owners(code // 2))
+        is_alike = (cover % 2 == code % 2) & (self._owners(cover // 2) == self._owners(code // 2))
+        seen = np.where(cover < 0, code % 2 == 0, is_alike & (depth <= depths[rows, columns] + slack))
         self._specks, self._speck_codes = pixels[kept][seen], code[seen]
 
     def under(self, start: Point, end: Point, radius: float) -> dict[int, SeenFaces]:
