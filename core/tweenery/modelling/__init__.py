@@ -1,1 +1,5 @@
 """Making meshes."""
+
+from tweenery.modelling.booleans import combine
+
+__all__ = ["combine"]
