@@ -134,5 +134,5 @@ def _shapes(nodes: NodeTree, among: Iterable[int]) -> list[int]:
 
 def _skins(nodes: NodeTree) -> Iterator[tuple[int, Skin]]:
     for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True):
-        if isinstance(model, Shape) and model.skin is not None:
+        if isinstance(model, Shape) and model.skin is not None and not model.skin.seams:
             yield node, model.skin

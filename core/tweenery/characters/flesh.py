@@ -64,7 +64,8 @@ def _parts(bind: Stance) -> Iterator[tuple[Floats, Ints]]:
             continue
         holder = next((above for above in (node, *nodes.hierarchy.ancestors(node)) if above in joints), None)
         for surface in shape.mesh.surfaces:
-            if (skin := shape.skin) and surface.joints is not None and surface.weights is not None:
+            skin = shape.skin
+            if skin and not skin.seams and surface.joints is not None and surface.weights is not None:
                 owners = np.array([joints[joint] for joint in skin.joints])
                 strongest = np.take_along_axis(surface.joints, surface.weights.argmax(1)[:, None], 1)[:, 0]
                 space = bind.worlds[owners[0]] @ skin.inverse_binds[0]

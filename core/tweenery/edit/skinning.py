@@ -15,6 +15,7 @@ from tweenery.scene.bones import skeletons_of
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape, Skin
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.parts import parts_of
 from tweenery.scene.project import Project
 from tweenery.spatial import transforms
 from tweenery.spatial.rays import is_inside
@@ -46,6 +47,8 @@ def bound(frame: Frame, node: int, joint: int, progress: Progress = lambda share
     """A node's shape, skinned to the skeleton of `joint` just as the two stand in this frame."""
     nodes, shape = frame.shot.nodes, frame.shot.nodes.model(node)
     assert isinstance(shape, Shape)
+    if parts_of(shape):
+        raise EditError(f"{nodes[node].name!r} has parts. Delete them before binding it to a skeleton.")
     joints, mesh, place = _joints_of(nodes, [joint]), shape.mesh, frame.matrix(node)
     worlds = transforms.square(frame.world[[nodes.row(each) for each in joints]])
     for each, matrix in (node, place), *zip(joints, worlds, strict=True):

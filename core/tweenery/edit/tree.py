@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tweenery.edit.clips import changed_strips
+from tweenery.edit.partition import Partition
 from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import UNBOUND, Strip
 from tweenery.scene.constraints import levels
@@ -15,6 +16,7 @@ from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Model, Shape
 from tweenery.scene.nodes import Node, NodeTree
+from tweenery.scene.parts import parts_of
 from tweenery.scene.project import Project, Shot
 
 
@@ -73,11 +75,11 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
     """Delete nodes with all below them, their keys, constraints to them, and materials that only they used.
 
     Deleting a whole skeleton deletes the shapes that it carries. A joint that a remaining shape
-    needs cannot be deleted.
+    needs cannot be deleted. A part gives its faces back to what holds it.
     """
     shot = project.shots[shot_index]
     gone = _with_carried_shapes(shot.nodes, nodes)
-    tree, gone_constraints = shot.nodes, set()
+    tree, gone_constraints = _without_parts(shot.nodes, gone), set()
     for node in compress(tree.hierarchy.rows, tree.constraints):
         held = tree[node].constraints
         gone_constraints |= {entry.id for entry in held if node in gone or entry.target in gone}
@@ -143,7 +145,7 @@ def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
     skins = {
         node: model.skin.joints
         for node, model in zip(tree.hierarchy.rows, tree.models, strict=True)
-        if isinstance(model, Shape) and model.skin is not None
+        if isinstance(model, Shape) and model.skin is not None and not model.skin.seams
     }
     gone |= set(
         tree.hierarchy.with_descendants(node for node, joints in skins.items() if gone.issuperset(joints))
@@ -153,6 +155,16 @@ def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
             joint, shape = tree[min(needed)].name, tree[node].name
             raise EditError(f"The joint {joint!r} cannot be deleted: the shape {shape!r} is skinned to it.")
     return gone
+
+
+def _without_parts(tree: NodeTree, gone: set[int]) -> NodeTree:
+    for node, model in zip(tree.hierarchy.rows, tree.models, strict=True):
+        if node not in gone and (parts := gone.intersection(parts_of(model))):
+            partition = Partition(tree, node)
+            for part in parts:
+                partition.remove(part)
+            tree = tree.with_node(replace(tree[node], model=partition.shape()))
+    return tree
 
 
 def unbound(project: Project, shot_index: int, gone: set[int]) -> Project:

@@ -11,6 +11,8 @@ from tweenery.kernel import kernel
 from tweenery.render.bones import Bones, Hit
 from tweenery.render.icons import Icons
 from tweenery.render.items import shown_items
+from tweenery.scene.models import Shape
+from tweenery.scene.parts import face_parts, parts_of
 from tweenery.spatial import boxes, rays
 from tweenery.values import Bools, Floats, Ints
 
@@ -48,7 +50,7 @@ class Picker(NamedTuple):
             return node
         tries = (self._icons, _REACH), (self._shapes, 0.5), (self._shapes, _REACH)
         found = (self._nearest(find, point, reach) for find, reach in tries)
-        return next((node for node in found if node is not None), None)
+        return next((self._part_at(node, point) for node in found if node is not None), None)
 
     def joint_at(self, point: Point) -> int | None:
         """The joint whose ball is there."""
@@ -94,6 +96,14 @@ class Picker(NamedTuple):
                 crossings.setdefault(int(frame.cast.geometry.nodes[item]), []).append(found)
         spans = sorted(span for found in crossings.values() for span in rays.spans(np.concatenate(found)))
         return [origin + direction * (enters + leaves) / 2 for enters, leaves in spans]
+
+    def _part_at(self, node: int, point: Point) -> int:
+        """The node itself, unless the face there belongs to one of its parts."""
+        shape = self.frame.shot.nodes.model(node)
+        if isinstance(shape, Shape) and parts_of(shape) and (hit := self.face_at(point)) and hit.node == node:
+            part = (node, *parts_of(shape))[face_parts(shape)[hit.face]]
+            return next(iter(self._selectable({part: 0.0})), node)
+        return node
 
     def _nearest(self, find: Callable[[Floats], dict[int, float]], point: Point, reach: float) -> int | None:
         depths = self._selectable(find(_round(self.viewpoint, point, reach)))

@@ -38,7 +38,17 @@ class Solids(Value):
     """Whether its triangles have dark edges."""
 
 
-Overlay = Lines | Solids
+@dataclass(frozen=True, eq=False)
+class Tint(Value):
+    """An overlay of one see-through colour on some of a shape's faces."""
+
+    corners: Floats
+    """(triangles, 3, 3) in the world."""
+    colour: tuple[float, float, float, float]
+    """Linear, with opacity."""
+
+
+Overlay = Lines | Solids | Tint
 
 
 @dataclass(frozen=True)

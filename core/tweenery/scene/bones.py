@@ -56,7 +56,7 @@ def _found(hierarchy: Hierarchy, models: tuple[Model | None, ...], options: tupl
     used = {identity: joints_used(mesh) for identity, mesh in meshes.items()}
     pulls = np.zeros(count, bool)
     for row, shape in shapes.items():
-        if shape.skin is not None:
+        if shape.skin is not None and not shape.skin.seams:
             pulls[[hierarchy.rows[shape.skin.joints[index]] for index in used[id(shape.mesh)]]] = True
         elif tops[row] >= 0:
             pulls[[row, above[row] if tops[row] != row else row]] = True

@@ -179,6 +179,11 @@ def _check_shape(shape: Shape, joints_used: int, nodes: NodeTree, project: Proje
         _require(_is_finite(skin.inverse_binds, (len(skin.joints), 4, 4)), "each joint needs a bind matrix")
         enough = len(skin.joints) >= max(joints_used, 1)
         _require(enough, f"its mesh uses {joints_used} joints, but its skin has {len(skin.joints)}")
+        if skin.seams:
+            is_whole = len(set(skin.joints)) == len(skin.joints) == len(skin.seams) + 1
+            _require(is_whole and nodes.model(skin.joints[0]) is shape, "each of its parts needs one seam")
+        for joint, seam in enumerate(skin.seams, 1):
+            _require(0 <= seam.holder < joint and 0 <= seam.width < math.inf, "a part's seam is out of range")
 
 
 def _check_constraint(constraint: Constraint, nodes: NodeTree) -> None:

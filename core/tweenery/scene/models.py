@@ -11,14 +11,26 @@ from tweenery.values import Floats, Value, Vector
 _HALF_SENSOR_HEIGHT = 12.0  # Millimetres: a full-frame stills camera.
 
 
+@dataclass(frozen=True)
+class Seam:
+    """How a part is joined to the rest of its shape."""
+
+    holder: int
+    """The index among the skin's joints of the part that it lies within, or 0. It is less than its own."""
+    width: float
+    """How far beyond the part the surface gives, in the mesh's space."""
+
+
 @dataclass(frozen=True, eq=False)
 class Skin(Value):
-    """Binds a shape to joints. They alone place its vertices: the shape's own node plays no part."""
+    """Binds a shape to joints. They alone place its vertices, whatever the shape's own node does."""
 
     joints: tuple[int, ...]
     """Node ids."""
     inverse_binds: Floats
     """(joints, 4, 4) float64, from the mesh's space to each joint's."""
+    seams: tuple[Seam, ...] = ()
+    """If there are any, the first joint is the shape's own node, and the others are parts with one each."""
 
 
 @dataclass(frozen=True, eq=False)

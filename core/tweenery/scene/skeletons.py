@@ -1,10 +1,11 @@
-"""Which node moves a skinned shape. Its own does not: its joints alone place it."""
+"""Which node moves a skinned shape. Unless it has parts, its own does not: its joints alone place it."""
 
 from collections.abc import Iterable, Sequence
 
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.parts import owner_of
 
 
 def carrier(nodes: NodeTree, node: int) -> int:
@@ -13,7 +14,7 @@ def carrier(nodes: NodeTree, node: int) -> int:
     The top is the node above all the joints, so that moving it does not fight their animation.
     """
     shape, hierarchy = nodes.model(node), nodes.hierarchy
-    if not isinstance(shape, Shape) or shape.skin is None:
+    if not isinstance(shape, Shape) or shape.skin is None or shape.skin.seams:
         return node
     first, *others = hierarchy.topmost(shape.skin.joints)
     lines = [set(hierarchy.ancestors(joint)) for joint in others]
@@ -32,8 +33,13 @@ def with_carriers(nodes: NodeTree, chosen: Sequence[int]) -> list[int]:
 
 
 def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
-    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets."""
+    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets.
+
+    A part brings the shape that it is a part of.
+    """
     members = set(nodes.hierarchy.with_descendants(chosen))
+    owners = {owner for node in members if (owner := owner_of(nodes, node)) is not None}
+    members.update(nodes.hierarchy.with_descendants(owners))
     skins = {
         node: model.skin.joints
         for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True)

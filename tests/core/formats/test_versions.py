@@ -66,7 +66,8 @@ FIELDS = {
         "positions indices normals uvs colours joints weights morph_positions morph_normals "
         "inside_colours welds"
     ),
-    "Skin": ("joints inverse_binds"),
+    "Skin": ("joints inverse_binds seams"),
+    "Seam": ("holder width"),
     "Camera": ("projection field_of_view height near far"),
     "Light": ("kind colour intensity range inner_cone outer_cone shadows"),
     "Path": ("points closed"),

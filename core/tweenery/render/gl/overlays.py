@@ -1,10 +1,12 @@
-"""Drawing what lies over the scene: lines, solids, and the outline of the selection."""
+"""Drawing what lies over the scene: lines, solids, tints, and the outline of the selection."""
 
 import moderngl
 import numpy as np
 
+from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.gl.programs import Programs
-from tweenery.render.view import Lines, Solids, View
+from tweenery.render.view import Lines, Solids, Tint, View
+from tweenery.values import Floats
 
 
 class Overlays:
@@ -15,6 +17,8 @@ class Overlays:
         content = [(self._buffer, "4f 4f", "in_clip", "in_colour")]
         self._lines = context.vertex_array(self._line_program.native, content)
         self._screen = context.vertex_array(self._outline_program.native, [])
+        self._tint_program = programs.get("tint", {})
+        self._tint = context.vertex_array(self._tint_program.native, [(self._buffer, "4f", "in_clip")])
         self._solid_program = programs.get("solids", {})
         self._corners, self._copies = (context.buffer(reserve=1024, dynamic=True) for _ in range(2))
         self._solids = context.vertex_array(
@@ -48,15 +52,8 @@ class Overlays:
     def draw_lines(self, lines: Lines, view: View) -> None:
         if not len(lines.ends):
             return
-        viewpoint, ends = view.viewpoint, lines.ends.reshape(-1, 3)
-        # A little towards the eye, so that a line on a surface shows.
-        if viewpoint.is_perspective:
-            ends = ends + (viewpoint.eye - ends) * 0.002
-        else:
-            ends = ends - viewpoint.forward * viewpoint.camera.height * 0.002
         vertices = np.empty((len(lines.ends), 2, 8), np.float32)
-        clip = viewpoint.clip_matrix
-        vertices[..., :4] = (ends @ clip[:, :3].T + clip[:, 3]).reshape(-1, 2, 4)
+        vertices[..., :4] = _lifted(lines.ends, view.viewpoint)
         vertices[..., 4:] = lines.colours
         self._buffer.orphan(vertices.nbytes)
         self._buffer.write(vertices)
@@ -64,7 +61,17 @@ class Overlays:
             {"u_size": view.picture_size, "u_width": float(lines.width * view.pixel_ratio)}
         )
         self._context.enable_only(moderngl.BLEND if lines.through else moderngl.BLEND | moderngl.DEPTH_TEST)
-        self._lines.render(moderngl.LINES, len(ends))
+        self._lines.render(moderngl.LINES, 2 * len(vertices))
+
+    def draw_tint(self, tint: Tint, view: View) -> None:
+        if not len(tint.corners):
+            return
+        vertices = _lifted(tint.corners, view.viewpoint).astype(np.float32)
+        self._buffer.orphan(vertices.nbytes)
+        self._buffer.write(vertices)
+        self._tint_program.set({"u_colour": tint.colour})
+        self._context.enable_only(moderngl.BLEND | moderngl.DEPTH_TEST)
+        self._tint.render(moderngl.TRIANGLES, 3 * len(vertices))
 
     def draw_outline(self, mask: moderngl.Texture, view: View) -> None:
         """Round what is white in `mask`."""
@@ -73,3 +80,14 @@ class Overlays:
         self._outline_program.set({"u_mask": 0, "u_reach": reach, "u_colour": view.outline_colour})
         self._context.enable_only(moderngl.BLEND)
         self._screen.render(moderngl.TRIANGLES, 3)
+
+
+def _lifted(points: Floats, viewpoint: Viewpoint) -> Floats:
+    """In clip space, a little towards the eye, so that what lies on a surface shows."""
+    if viewpoint.is_perspective:
+        points = points + (viewpoint.eye - points) * 0.002
+    else:
+        points = points - viewpoint.forward * viewpoint.camera.height * 0.002
+    clip = viewpoint.clip_matrix
+    lifted: Floats = points.reshape(-1, 3) @ clip[:, :3].T + clip[:, 3]
+    return lifted.reshape(*points.shape[:-1], 4)

@@ -20,7 +20,7 @@ from tweenery.render.gl.targets import Target
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
 from tweenery.render.lighting import Lamp, Lighting, floors, lighting_of
 from tweenery.render.renderer import Picture
-from tweenery.render.view import Lines, Solids, View
+from tweenery.render.view import Lines, Solids, Tint, View
 from tweenery.scene.models import LightKind
 from tweenery.scene.nodes import Style
 from tweenery.spatial import boxes
@@ -98,6 +98,9 @@ class GlRenderer:
         self._draw_solids(view, through=False)
 
         target.scene.depth_mask = False
+        for tint in view.overlays:
+            if isinstance(tint, Tint):
+                self._overlays.draw_tint(tint, view)
         for lines in (*self._boxes(frame, view, boxed, outlined), *view.overlays):
             if isinstance(lines, Lines) and not lines.through:
                 self._overlays.draw_lines(lines, view)

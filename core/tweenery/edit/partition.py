@@ -1,0 +1,84 @@
+"""A working copy of how a shape is divided into parts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tweenery.scene.models import Seam, Shape, Skin
+from tweenery.scene.nodes import NodeTree
+from tweenery.scene.parts import vertex_parts
+from tweenery.spatial import transforms
+from tweenery.values import Bools, Floats
+
+
+class Partition:
+    """Everything goes by node id. The shape's own node counts as the part that holds all the others."""
+
+    def __init__(self, nodes: NodeTree, node: int) -> None:
+        from tweenery.modelling.welding import welded  # It brings in scipy, which is slow to import.
+
+        shape = nodes.model(node)
+        assert isinstance(shape, Shape)
+        old = shape.skin or Skin((node,), transforms.IDENTITY[None])
+        seams = dict(zip(old.joints[1:], old.seams, strict=True))
+        self._node, self._shape = node, shape
+        self.skin = welded(shape.mesh)
+        self.binds: dict[int, Floats] = dict(zip(old.joints, old.inverse_binds, strict=True))
+        self.widths = {part: seam.width for part, seam in seams.items()}
+        self._holders = {part: old.joints[seam.holder] for part, seam in seams.items()}
+        self._owners = np.empty(len(self.skin.points), np.int64)
+        """The innermost part at each point."""
+        self._owners[self.skin.of_vertices] = np.take(old.joints, vertex_parts(shape))
+
+    def points_of(self, faces: Bools) -> Bools:
+        points = np.zeros(len(self.skin.points), bool)
+        points[self.skin.faces[faces]] = True
+        return points
+
+    def part_with(self, points: Bools) -> int | None:
+        """The one that has just these."""
+        return next((part for part in self._holders if np.array_equal(self._members(part), points)), None)
+
+    def add(self, part: int, points: Bools, bind: Floats, width: float) -> tuple[int, list[int]]:
+        """Returns what holds the new part, and the parts that it now holds directly."""
+        around = (old for old in self.binds if self._members(old)[points].all())
+        holder = max(around, key=self._depth)
+        inside = [old for old in self._holders if (held := self._members(old)).any() and points[held].all()]
+        enclosed = [old for old in inside if self._holders[old] not in inside]
+        self._owners[points & ~np.isin(self._owners, inside)] = part
+        self._holders |= {part: holder} | dict.fromkeys(enclosed, part)
+        self.binds[part], self.widths[part] = bind, width
+        return holder, enclosed
+
+    def remove(self, part: int) -> None:
+        holder = self._holders.pop(part)
+        self._owners[self._owners == part] = holder
+        self._holders = {other: holder if above == part else above for other, above in self._holders.items()}
+        del self.binds[part], self.widths[part]
+
+    def shape(self) -> Shape:
+        """With no part left, it is plain again."""
+        from tweenery.modelling.seams import seamed
+
+        mesh, joints = self._shape.mesh, sorted(self.binds, key=self._depth)
+        if not self._holders:
+            surfaces = tuple(replace(surface, joints=None, weights=None) for surface in mesh.surfaces)
+            return replace(self._shape, mesh=replace(mesh, surfaces=surfaces), skin=None)
+        seams = tuple(Seam(joints.index(self._holders[part]), self.widths[part]) for part in joints[1:])
+        skin = Skin(tuple(joints), np.array([self.binds[joint] for joint in joints]), seams)
+        owners = (self._owners[:, None] == joints).argmax(1)
+        return replace(self._shape, mesh=seamed(mesh, self.skin, owners, seams), skin=skin)
+
+    def _members(self, part: int) -> Bools:
+        """Its points, with those of the parts within it."""
+        return np.isin(self._owners, [other for other in self.binds if part in self._line(other)])
+
+    def _line(self, part: int) -> Iterator[int]:
+        """Outward from the part itself."""
+        yield part
+        if part != self._node:
+            yield from self._line(self._holders[part])
+
+    def _depth(self, part: int) -> int:
+        return len(list(self._line(part)))

@@ -1,0 +1,7 @@
+uniform vec4 u_colour;
+
+out vec4 f_colour;
+
+void main() {
+    f_colour = u_colour;
+}
