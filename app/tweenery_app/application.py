@@ -13,6 +13,7 @@ from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.autosave import Autosave
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.bindings_panel import BindingsPanel
+from tweenery_app.controllers.booleans import Booleans
 from tweenery_app.controllers.clip_commands import ClipCommands
 from tweenery_app.controllers.clip_preview import ClipPreview
 from tweenery_app.controllers.clips_panel import ClipsPanel
@@ -30,6 +31,7 @@ from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.part_making import PartMaking
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
@@ -106,7 +108,9 @@ class Workbench:
         self.transit_view = TransitView(window, self.painter, clock)
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
+        self.booleans = Booleans(editor, window, self.working)
         self.modes: list[Mode] = [
+            PartMaking(editor, self.working),
             JointDrawing(editor, self.working),
         ]
         self.pointers = (
@@ -136,7 +140,7 @@ class Workbench:
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
-            NodePanel(editor, window, self.files, self.modes),
+            NodePanel(editor, window, self.files, [*self.modes, self.booleans.preview]),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),

@@ -222,6 +222,19 @@ ACTIONS = (
     Action(
         "tool.outline", "Draw Outline", "vector-polygon", "", "Draw a flat outline, to extrude or revolve"
     ),
+    Action("solid.join", "Join", "vector-union", "", "Make the selected solids one"),
+    Action(
+        "solid.cut", "Cut Away", "vector-difference-ba", "", "Cut the other selected solids out of the first"
+    ),
+    Action("solid.intersect", "Intersect", "vector-intersection", "", "Keep what the selected solids share"),
+    Action(
+        "solid.preview",
+        "Preview Boolean",
+        "eye-settings-outline",
+        "",
+        "See the result while you move the tool solid",
+    ),
+    Action("solid.keep_tool", "Keep the Tool", "", "", "Leave the tool solid there, to use it again"),
     Action(
         "tool.deform",
         "Bend and Warp",
@@ -497,7 +510,7 @@ MENUS = {
     "&Add": """add.empty add.cube add.sphere add.plane | add.path add.camera
         | add.ambient add.directional add.point add.spot""",
     "&Model": """tool.outline
-        |
+        | solid.join solid.cut solid.intersect solid.preview solid.keep_tool
         | tool.deform tool.pull
         | tool.part
         | tool.paint""",
@@ -533,7 +546,7 @@ MENUS = {
 """Action ids. A bar is a separator, and an @ marks a submenu."""
 
 BUILD_BAR = """tool.outline
-    |
+    | solid.join solid.cut solid.intersect solid.preview
     | tool.deform tool.pull
     | tool.part
     | tool.paint

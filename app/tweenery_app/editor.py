@@ -43,6 +43,8 @@ class Tools:
     """How many follow the Reach tool; 0 is automatic."""
     keep_end_turn: bool = True
     plant_frames: int = 12
+    keep_tool: bool = False
+    """Whether a boolean leaves its tool solid there."""
 
 
 class Editor(QObject):

@@ -5,6 +5,7 @@ from tweenery.scene.animation import WHOLE
 from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.models import Camera, Light, LightKind, Shape
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.parts import owner_of
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Property
@@ -28,6 +29,8 @@ def node_kind(nodes: NodeTree, row: int) -> tuple[str, str]:
             return "Camera", "video-outline"
         case Light(kind=kind):
             return f"{kind.capitalize()} light", LIGHT_ICONS[kind]
+    if owner_of(nodes, int(nodes.hierarchy.ids[row])) is not None:
+        return "Part", "puzzle-outline"
     return ("Joint", "bone") if nodes.options[row].joint else ("Empty", "axis-arrow")
 
 

@@ -38,6 +38,7 @@ from tweenery_app.controllers.limbs import Limbs
 from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
+from tweenery_app.controllers.part_rows import part_rows
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
@@ -91,6 +92,7 @@ class NodePanel(FormPanel):
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
         ik = Section("IK", list(self._limbs.rows(self.rows)))
         sections.insert(1 if self._limbs.are_in_use else len(sections), ik)
+        sections.insert(2, Section("Part", list(part_rows(editor, self.rows, node.id))))
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:

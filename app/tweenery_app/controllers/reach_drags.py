@@ -2,6 +2,7 @@
 
 from tweenery.edit.grip import pivots
 from tweenery.scene.models import Shape
+from tweenery.scene.parts import parts_of
 from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, offset_across
 from tweenery_app.controllers.reaching import Move, mover
@@ -32,7 +33,7 @@ def grab(view: WorkingView, press: Pointer) -> Drag | None:
     if editor.tools.tool is not Tool.REACH or (node := view.picker().at(press.at)) is None:
         return None
     nodes = editor.shot.nodes
-    skin = model.skin if isinstance(model := nodes.model(node), Shape) else None
+    skin = model.skin if isinstance(model := nodes.model(node), Shape) and not parts_of(model) else None
     if skin is not None or nodes[node].options.joint:
         joints = list(skin.joints) if skin else nodes.hierarchy.with_descendants([node])
         distance, nearest = nearest_point(press.at, projected(view.viewpoint(), pivots(editor.frame, joints)))

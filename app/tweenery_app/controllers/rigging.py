@@ -47,7 +47,8 @@ class Rigging(QObject):
         ]
 
     def _skinned(self) -> list[int]:
-        return [node for node in self._shapes() if skin_of(self._editor.shot.nodes, node)]
+        nodes = self._editor.shot.nodes
+        return [node for node in self._shapes() if (skin := skin_of(nodes, node)) and not skin.seams]
 
     def _has_skin(self) -> bool:
         return not self._editor.document.in_gesture and bool(self._skinned())

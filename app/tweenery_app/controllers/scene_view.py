@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
 from tweenery.errors import RenderError
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import best_side
@@ -120,6 +121,10 @@ class SceneView(QObject):
             self.viewpoint(), self.style, shadows=self.shadows, pixel_ratio=self.canvas.devicePixelRatioF()
         )
 
+    def subject(self) -> tuple[Frame, View]:
+        """What to draw, and how."""
+        return self.editor.frame, self.view()
+
     def picker(self) -> Picker:
         return Picker(self.editor.frame, self.viewpoint())
 
@@ -176,11 +181,11 @@ class SceneView(QObject):
         if (renderer := self._painter.renderer) is None or self.blank():
             self.canvas.show_picture(None, self.blank() or self._painter.trouble)
             return
-        view = self.view()
+        frame, view = self.subject()
         if renderer.is_software and not self._at_rest:
             view = replace(view, samples=1, pixel_ratio=min(view.pixel_ratio, 1.0))
         try:
-            self.canvas.show_picture(renderer.draw(self.editor.frame, view))
+            self.canvas.show_picture(renderer.draw(frame, view))
         except RenderError as error:
             self.canvas.show_picture(None, str(error))
         self.pictures_drawn += 1

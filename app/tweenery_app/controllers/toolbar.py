@@ -14,6 +14,7 @@ from tweenery_widgets.viewport.gizmo import Tool
 _SWITCHES = {
     "tool.local": "local",
     "tool.snap": "snap",
+    "solid.keep_tool": "keep_tool",
     "key.auto": "auto_key",
     "view.paths": "paths",
     "view.ghosts": "ghosts",

@@ -1,5 +1,6 @@
 """The view with a camera of its own, in which the scene is laid out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,11 +9,13 @@ from numpy.typing import ArrayLike
 
 from tweenery.edit.grip import movers, pivots
 from tweenery.edit.reach import Reach
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import Bones, bones_of
 from tweenery.render.framing import action_box, best_side, visible_box, with_volume
 from tweenery.render.grid import grid
+from tweenery.render.highlights import part_tints
 from tweenery.render.icons import Icons, icons_of
 from tweenery.render.picking import Picker
 from tweenery.render.trails import Trail
@@ -59,6 +62,8 @@ class WorkingView(OrbitView):
         self.grid = self.icons = self.joints = self.bones_through = True
         self.joint_axes = False
         self.hot: Handle | None = None
+        self.retouches: list[Callable[[Frame, View], tuple[Frame, View]]] = []
+        """Other controllers' changes to what is drawn."""
         self._free_rotation = self.orbit.rotation
         self._gizmo = Latest(self._made_gizmo)
         self._reach = Latest(self._made_reach)
@@ -91,6 +96,7 @@ class WorkingView(OrbitView):
             overlays += [bones.axes()] if self.joint_axes else []
         if (icons := self._icons()) is not None:
             overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
+        overlays += part_tints(editor.frame, editor.selection, editor.isolated, ACCENT)
         overlays += [trail.overlay() for trail in self.motion.trails()]
         return replace(
             super().view(),
@@ -101,6 +107,12 @@ class WorkingView(OrbitView):
             outline_colour=ACCENT,
             overlays=tuple(overlays),
         )
+
+    def subject(self) -> tuple[Frame, View]:
+        frame, view = super().subject()
+        for retouch in self.retouches:
+            frame, view = retouch(frame, view)
+        return frame, view
 
     def picker(self) -> Picker:
         return Picker(self.editor.frame, self.viewpoint(), self.editor.isolated, self._icons(), self._bones())
