@@ -45,6 +45,8 @@ class Tools:
     plant_frames: int = 12
     mirror: int | None = None
     """The axis across which warps and pulls are mirrored."""
+    keep_tool: bool = False
+    """Whether a boolean leaves its tool solid there."""
 
 
 class Editor(QObject):

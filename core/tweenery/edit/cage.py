@@ -69,7 +69,7 @@ class Cage:
         return self.start + _LEAST_SPAN, _LIMITS[1]
 
     def facing(self, sight: Floats) -> Self:
-        """Set to bend across a line of sight, along one of the shape's own axes. A twist's ball is in front."""
+        """Bending across a line of sight, along one of the shape's axes; or with a twist's ball in front."""
         first, second, _ = np.roll(sight, -self.axis - 1)
         if self.kind is WarpKind.TWIST:
             return replace(self, heading=90.0 * int(np.argmin([first, second, -first, -second])))
