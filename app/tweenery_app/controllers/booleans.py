@@ -118,9 +118,12 @@ class Booleans(QObject):
     def _kept_remarks(self, target: int) -> list[str]:
         if not (motions := self._motions(target)):
             return []
+        shape = self._editor.shot.nodes.model(target)
+        is_bent = isinstance(shape, Shape) and shape.mesh.is_bent
         return [
             f"{self._names([target])} keeps {motions}, and all its keys. The solids are combined in its "
-            "form at rest, and the new faces move with the old ones nearest to them."
+            "form at rest, and the new faces move with the old ones nearest to them.",
+            *["It is bent now, and that becomes its base form."] * is_bent,
         ]
 
     def _tool_remarks(self, tool: int) -> list[str]:

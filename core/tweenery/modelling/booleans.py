@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from tweenery.errors import EditError
 from tweenery.modelling.columns import unpacked
+from tweenery.modelling.shapes import keep_form
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.spatial import transforms
 from tweenery.values import Floats
@@ -45,7 +46,7 @@ def combine(
 
     The morph targets and skin weights of `mesh` are kept, and spread to the faces that the tools bring;
     the tools' own are dropped. An open mesh or an empty result raises an `EditError`, in which the
-    meshes are called by `names`, or else by their own.
+    meshes are called by `names`, or else by their own. A bent form becomes the base form.
     """
     # These bring in manifold3d and scipy, which are slow to import.
     from manifold3d import ExecutionContext, Manifold, OpType
@@ -53,7 +54,8 @@ def combine(
     from tweenery.modelling.following import following
     from tweenery.modelling.solids import solid_of
 
-    operation, meshes = Operation(operation), [mesh, *(tool for tool, _ in tools)]
+    mesh = keep_form(mesh)
+    operation, meshes = Operation(operation), [mesh, *(keep_form(tool) for tool, _ in tools)]
     names = names or [each.name for each in meshes]
     matrices = [transforms.IDENTITY, *(np.array(matrix, float) for _, matrix in tools)]
     for name, matrix in zip(names, matrices, strict=True):

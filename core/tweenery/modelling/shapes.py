@@ -26,6 +26,8 @@ def save_shape(mesh: Mesh, name: str, weights: Sequence[float] = ()) -> Mesh:
 
 def keep_form(mesh: Mesh) -> Mesh:
     """A bent mesh with the form that it has as its base form."""
+    if not mesh.is_bent:
+        return mesh
     surfaces = tuple(replace(surface, base_form=None) for surface in mesh.surfaces)
     return replace(mesh, surfaces=surfaces, edited_morph=None)
 
