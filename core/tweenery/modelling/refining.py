@@ -14,6 +14,8 @@ from tweenery.values import Bools, Floats, Ints
 Coarseness = Callable[[Surface, Ints], Bools]
 """For some (triangles, 3) of a surface, whether the edge from each corner to the next should be halved."""
 
+_MOST_ROUNDS = 40
+"""Two rounds halve a triangle's size, so this reaches the rounding of single precision."""
 _PAIR = 1 << 32
 """Two indices make one number, with the first as a multiple of this."""
 
@@ -50,16 +52,17 @@ def halved(mesh: Mesh, is_coarse: Coarseness, most_triangles: float = np.inf) ->
     """With edges halved until none is coarse, or until another round would make too many triangles."""
     mesh = with_welds(mesh)
     judged = [0] * len(mesh.surfaces)  # Triangles with no vertex from this one on were found fine before.
-    while True:
+    for _ in range(_MOST_ROUNDS):
         found: list[Ints] = [np.empty(0, np.int64)]
         for surface, first_new in zip(mesh.surfaces, judged, strict=True):
             if surface.triangles and len(fresh := surface.indices[(surface.indices >= first_new).any(1)]):
                 found.append(_edges(_welds(surface)[fresh])[is_coarse(surface, fresh)])
         edges = np.unique(np.concatenate(found))
         if not len(edges) or mesh.triangles + 2 * len(edges) > most_triangles:
-            return mesh
+            break
         judged, first_weld = [len(surface.positions) for surface in mesh.surfaces], _free_weld(mesh)
         mesh = replace(mesh, surfaces=tuple(_halved(part, edges, first_weld) for part in mesh.surfaces))
+    return mesh
 
 
 def sliced(

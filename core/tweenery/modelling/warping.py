@@ -98,19 +98,30 @@ class _Warping:
 
     def moved(self, surface: Surface) -> Surface:
         """An axial warp bends every morph target's form. A pull stays with the skin that it has hold of."""
-        form = form_of(surface, self._morphs).astype(float)
-        forms = form.copy()
-        forms[:, 1:] += form[:, :1]
-        points = self._seen(surface)[None] if isinstance(self._warp, Pull) else forms[0] * self._scale
-        offsets = self._warp.offsets(points)
-        changes = np.zeros_like(form)
-        changes[0] = offsets / self._scale
-        if surface.normals is not None:
-            turned = self._turned(forms[1] / self._scale, points) * self._scale
-            changes[1] = unit(turned) * np.linalg.norm(forms[1], axis=-1, keepdims=True) - forms[1]
+        form, seen = form_of(surface, self._morphs), self._seen(surface)
+        is_pull, has_normals = isinstance(self._warp, Pull), surface.normals is not None
+        held = np.flatnonzero(self._warp.offsets(seen).any(1)) if is_pull else np.arange(len(seen))
+        # Most targets move few vertices, and the others go with the mesh itself.
+        targets, places = np.nonzero(form[:, 1:, held].any((0, 3)))
+        vertices, base = held[places], form[:, 0, held].astype(float)
+        morphed = base[:, places] + form[:, targets + 1, vertices]
+        own, theirs = (
+            self._changes(seen[which] if is_pull else points * self._scale, normals if has_normals else None)
+            for which, (points, normals) in ((held, base), (vertices, morphed))
+        )
+        form[:, 0, held] = base + own
+        form[:, targets + 1, vertices] += theirs - own[:, places]
+        return with_form(surface, form)
+
+    def _changes(self, points: Floats, normals: Floats | None) -> Floats:
+        """(2, points, 3) in the mesh's space: of their positions, and of their normals."""
+        changes = np.zeros((2, *points.shape))
+        changes[0] = self._warp.offsets(points) / self._scale
+        if normals is not None:
+            turned = unit(self._turned(normals / self._scale, points) * self._scale)
+            changes[1] = turned * np.linalg.norm(normals, axis=1, keepdims=True) - normals
             changes[1, np.abs(changes[1]) < 1e-9] = 0
-        changes[:, 1:] -= changes[:, :1]
-        return with_form(surface, form + changes)
+        return changes
 
     def _seen(self, surface: Surface) -> Floats:
         return positions_at(surface, self._weights) * self._scale
@@ -163,7 +174,11 @@ class _Warping:
         outward = np.abs(np.einsum("tei,ti->te", sags, unit(np.cross(b - a, c - a))))
         errors = np.maximum(outward, np.sqrt(np.einsum("...i,...i", sags, sags)) / 8) * judged[rows]
         coarse[rows] |= (errors > _SAG * self.size) & (errors > 0.7 * errors.max(1, keepdims=True))
-        return coarse
+        # Cutting only a triangle's short edges would leave ever thinner triangles along its longest.
+        longest_edges = lengths.max(1, keepdims=True)
+        is_thinned = (coarse & (lengths < 0.7 * longest_edges)).any(1, keepdims=True)
+        chosen: Bools = coarse | (is_thinned & (lengths == longest_edges))
+        return chosen
 
 
 def _distances(centres: Sequence[Floats], starts: Floats, edges: Floats, lengths: Floats) -> Floats:

@@ -7,8 +7,10 @@ import tweenery
 from tweenery.curves import Track
 from tweenery.edit import shapes
 from tweenery.edit.clay import clay_of
+from tweenery.edit.joints import add_joint
 from tweenery.edit.keys import set_keys
 from tweenery.edit.rest import set_locked, set_rest
+from tweenery.edit.skinning import bound, set_shapes
 from tweenery.edit.tree import add_node
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
@@ -155,3 +157,17 @@ def test_a_pull_takes_hold_of_the_scaled_and_morphed_form(shaped):
     bump = 0.3 * np.maximum(1 - ((x - 1) ** 2 + z**2) / 0.16, 0) ** 3
     assert bump.max() > 0.29
     assert y[y > top - 1e-4] == pytest.approx(top + bump[y > top - 1e-4], abs=1e-4)
+
+
+def test_a_pull_follows_a_posed_skin():
+    project = add_node(Project.empty(), 0, Node(0, "Box"), cube())
+    joint = project.next_id
+    project = add_joint(project, at(project), None, np.zeros(3))
+    project = set_shapes(project, 0, {NODE: bound(at(project), NODE, joint)})
+    frame = at(project := set_rest(project, 0, {Channel(joint, "rotation", 2): 90.0}))
+    clay, corners = clay_of(frame, NODE), frame.vertices(0)[mesh_of(project).faces]
+    face = int(corners[..., 1].sum(1).argmax())
+    centre, place = clay.touched(frame, face, corners[face].mean(0))
+    mesh = clay.warped(Pull(centre, 0.3, np.linalg.solve(place[:3, :3], (0, 0.4, 0))))
+    check_project(project := shapes.set_mesh(project, 0, NODE, mesh))
+    assert size(project) == pytest.approx((1, 1.4, 1), abs=0.01)

@@ -217,6 +217,13 @@ def test_growth_is_bounded(monkeypatch):
     assert twist(bar(), FOOT, TOP, 720).triangles <= 3000
 
 
+def test_an_edge_that_is_warped_into_an_s_is_cut_and_not_crowded_with_slivers():
+    """The diagonals of the lid cross the mirror, and their middles do not sag."""
+    (surface,) = reverted(twist(cube(2), (0, -0.7, 0), (0, 1, 0), 90, mirror="x")).surfaces
+    a, b, c = surface.positions[surface.indices].astype(float).transpose(1, 0, 2)
+    assert np.linalg.norm(np.cross(b - a, c - a), axis=1).min() > 1e-7
+
+
 def test_refining_by_length_leaves_no_cracks():
     mesh = refined(standing(cylinder(0.2, 2, sectors=5)), 0.3)
     assert edge_lengths(mesh.surfaces[0].positions, mesh.surfaces[0].indices).max() <= 0.3
