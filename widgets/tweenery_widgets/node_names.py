@@ -1,6 +1,10 @@
 """What nodes, clips, constraints and tracks are called on the screen."""
 
-from tweenery.characters.character import Character
+from collections.abc import Iterator
+
+from tweenery.characters.body import Body, body_of
+from tweenery.characters.character import Character, characters_of
+from tweenery.characters.stance import bind_stance
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.models import Camera, Light, LightKind, Shape
@@ -8,6 +12,7 @@ from tweenery.scene.nodes import NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Property
+from tweenery.values import Latest
 
 LIGHT_ICONS = {
     LightKind.AMBIENT: "weather-hazy",
@@ -15,6 +20,8 @@ LIGHT_ICONS = {
     LightKind.POINT: "lightbulb-outline",
     LightKind.SPOT: "spotlight-beam",
 }
+_MOST_SURVEYED = 1000
+"""Nodes. In a larger shot, finding every body after each change to the tree would hold up the window."""
 
 
 def node_kind(nodes: NodeTree, row: int) -> tuple[str, str]:
@@ -32,7 +39,36 @@ def node_kind(nodes: NodeTree, row: int) -> tuple[str, str]:
 
 
 def node_title(nodes: NodeTree, row: int) -> str:
-    return " ".join(nodes.names[row].splitlines()) or f"({node_kind(nodes, row)[0]})"
+    return " ".join(nodes.names[row].splitlines()) or f"({stand_in_name(nodes, row)})"
+
+
+def stand_in_name(nodes: NodeTree, row: int) -> str:
+    """For a node without a name: its kind, or for a joint its part of the body or else its number."""
+    if not nodes.options[row].joint:
+        return node_kind(nodes, row)[0]
+    if not (names := _known_joints(nodes.hierarchy, nodes.names, nodes.options)):
+        names.update(_joint_names(nodes))
+    return names[int(nodes.hierarchy.ids[row])]
+
+
+def part_names(body: Body | None) -> dict[int, str]:
+    """By the joint's index in its character."""
+    return {
+        joint: name.capitalize() + f" {number}" * (len(joints) > 1)
+        for name, joints in (body.parts if body else {}).items()
+        for number, joint in enumerate(joints, 1)
+    }
+
+
+_known_joints = Latest[dict[int, str]](lambda *_: {}, kept=4)
+
+
+def _joint_names(nodes: NodeTree) -> Iterator[tuple[int, str]]:
+    for character in characters_of(nodes):
+        is_surveyed = len(nodes) <= _MOST_SURVEYED and not all(character.names)
+        parts = part_names(body_of(character, bind_stance(character).points) if is_surveyed else None)
+        for joint, node in enumerate(character.joints):
+            yield node, parts.get(joint, character.labels[joint])
 
 
 def character_title(character: Character) -> str:

@@ -10,6 +10,7 @@ from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, EditDrag
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
+from tweenery_widgets.node_names import node_title
 from tweenery_widgets.pointer import Point, Pointer
 from tweenery_widgets.viewport.decorations import Caption, RubberBand
 from tweenery_widgets.viewport.gizmo import Tool
@@ -102,7 +103,8 @@ class JointDrawing(QObject):
 
     def _show_advice(self) -> None:
         joint = self._parent() if self.is_on else None
-        what = "a new skeleton" if joint is None else f"on from {self._editor.shot.nodes[joint].name}"
+        nodes = self._editor.shot.nodes
+        what = "a new skeleton" if joint is None else f"on from {node_title(nodes, nodes.row(joint))}"
         self._view.show_sign(
             "drawing", Caption(f"Drawing {what} · Enter: finish", (8, 36)) if self.is_on else None
         )

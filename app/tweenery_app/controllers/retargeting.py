@@ -26,7 +26,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.waiting import wait_for
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
-from tweenery_widgets.node_names import character_title, clip_title
+from tweenery_widgets.node_names import character_title, clip_title, part_names
 from tweenery_widgets.retarget_dialog import MatchRow, RetargetDialog
 
 _MOST_NAMED = 6
@@ -143,7 +143,7 @@ class Retargeting:
                 "Choose a file that holds the motion, such as a BVH capture or another character with clips."
             )
         else:
-            source, parts = retargeter.source, _parts(retargeter.body)
+            source, parts = retargeter.source, part_names(retargeter.body)
             labels = self._character.labels
             rows = [MatchRow(label, parts.get(at, ""), match.get(at)) for at, label in enumerate(labels)]
             dialog.show_match(rows, _titles(source.character, source.body))
@@ -181,17 +181,9 @@ def _sources(project: Project, shot_index: int, where: str) -> Iterator[Source]:
             yield Source(f"{character_title(character)}, {where}", project, shot_index, character, strips)
 
 
-def _parts(body: Body | None) -> dict[int, str]:
-    return {
-        joint: name.capitalize() + f" {number}" * (len(joints) > 1)
-        for name, joints in (body.parts if body else {}).items()
-        for number, joint in enumerate(joints, 1)
-    }
-
-
 def _titles(character: Character, body: Body | None) -> list[str]:
     """A joint without a name goes by its part of the body too."""
-    parts = _parts(body)
+    parts = part_names(body)
     return [
         label if character.names[joint] or joint not in parts else f"{label}: {parts[joint].lower()}"
         for joint, label in enumerate(character.labels)
