@@ -194,6 +194,8 @@ class _Tree(QTreeView):
     def reveal(self, index: QModelIndex) -> None:
         self.scrollTo(index)
         self.resizeColumnToContents(model.NAME)
+        self.updateGeometries()  # Otherwise the scroll bar keeps its old range until the next event.
+        self.scrollTo(index)
         bar = self.horizontalScrollBar()
         end = self.visualRect(index).left() + bar.value() + self.sizeHintForIndex(index).width() + 12
         bar.setValue(end - self.viewport().width())
