@@ -10,7 +10,7 @@ from tweenery.edit.spaces import move_pivot
 from tweenery.render.grid import square_size
 from tweenery.spatial import transforms
 from tweenery.values import Floats
-from tweenery_app.controllers.reaching import mover
+from tweenery_app.controllers.reaching import mover, turner
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_widgets.pointer import Point, Pointer
@@ -45,7 +45,8 @@ class GizmoDrag:
         self._nodes = movers(
             self._frame, editor.selection[-1:] if gizmo.tool is Tool.PIVOT else editor.selection
         )
-        self._grip = Grip(self._frame, self._nodes)
+        turns = _NAMES[handle.part] == "Rotate"
+        self._grip = Grip(self._frame, [turner(self._frame, node) if turns else node for node in self._nodes])
         self._move = mover(editor, self._nodes)
         self._hold = editor.hold(_TOOL_NAMES.get(gizmo.tool) or _NAMES[handle.part])
         self._start = self._last = press.at

@@ -9,6 +9,7 @@ from tweenery.scene.keying import animated_channels, channels_of, channels_to_ke
 from tweenery.scene.project import Project
 from tweenery.scene.properties import transform_properties
 from tweenery.scene.skeletons import carriers, with_carriers
+from tweenery_app.controllers.reaching import followers
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.node_names import clip_title
@@ -44,7 +45,9 @@ class Keying:
     def _key_selection(self) -> None:
         editor = self._editor
         editor.about_to_change.emit()
-        key_channels(editor, channels_to_key(editor.project, editor.shot, editor.selection))
+        key_channels(
+            editor, channels_to_key(editor.project, editor.shot, editor.selection) + followers(editor)
+        )
 
     def _key_camera(self) -> None:
         if (camera := self._editor.shot.camera) is not None:
@@ -57,9 +60,10 @@ class Keying:
             (node, transform_properties(nodes.orders[nodes.row(node)])[index])
             for node in carriers(nodes, self._editor.selection)
         )
-        key_channels(
-            self._editor, [channel for node, entry in groups for channel in channels_of(node, [entry])]
-        )
+        channels = [channel for node, entry in groups for channel in channels_of(node, [entry])]
+        names = {"rotation", "quaternion"} if index == 1 else {channel.property for channel in channels}
+        channels += [channel for channel in followers(self._editor) if channel.property in names]
+        key_channels(self._editor, channels)
 
     def _change_keys(self, name: str, edit: Callable[..., Project]) -> None:
         editor, before = self._editor, self._editor.document.committed

@@ -1,21 +1,21 @@
 """IK targets and planting: their commands, and their part of the Node panel."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import compress
 
 import numpy as np
 
 from tweenery.edit import limbs
 from tweenery.edit.constraints import change_constraint
-from tweenery.edit.reach import chain_of, leading_limb, limb_of
-from tweenery.scene.constraints import Constraint, ConstraintKind
+from tweenery.edit.reach import chain_of, end_led_by, leading_limb, limb_of
+from tweenery.scene.constraints import Constraint
+from tweenery.scene.project import Project
 from tweenery.scene.properties import WEIGHT
 from tweenery_app.actions import Actions
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_widgets.form.rows import Buttons, Command, Note, Numbers, Row, Scale, Switch
-from tweenery_widgets.node_names import node_title
+from tweenery_widgets.node_names import node_title, stand_in_name
 from tweenery_widgets.viewport.gizmo import Tool
 
 _DRIFT = 1e-3
@@ -25,9 +25,9 @@ _DRIFT = 1e-3
 class Limbs:
     def __init__(self, editor: Editor, actions: Actions) -> None:
         self._editor, self._actions = editor, actions
-        actions.bind("ik.add", self._add, lambda: self._end is not None and self._limb is None)
+        actions.bind("ik.add", self._add, lambda: self._has_chain and self._limb is None)
         actions.bind("ik.switch", self._switch, lambda: self._limb)
-        actions.bind("ik.plant", self._plant, lambda: self._end is not None)
+        actions.bind("ik.plant", self._plant, lambda: self._has_chain)
         actions.bind("ik.remove", self._remove, lambda: self._limb)
 
     @property
@@ -44,6 +44,9 @@ class Limbs:
             return
         top, tip = (node_title(nodes, nodes.row(node)) for node in (chain[0], end))
         yield Note(("chain", end), "Chain", f"{top} to {tip}" if chain[1:] else "None: it moves by itself")
+        if not chain[1:]:
+            yield self._bones_row()
+            return
         yield from self._free_rows() if limb is None else self._limb_rows(rows, end, limb)
         yield Numbers(
             "plant",
@@ -52,12 +55,13 @@ class Limbs:
             Scale(0.2, 1, 100_000, " frames", whole=True),
             lambda _, frames, phase: editor.set_tools(plant_frames=round(frames)),
             tip="How long a plant lasts",
-            buttons=[self._command("ik.plant", icon="shoe-print")],
         )
+        adding = [self._command("ik.add")] * (limb is None)
+        yield Buttons(("plant", limb is None), "", [*adding, self._command("ik.plant", "Plant from Here")])
 
-    def _free_rows(self) -> Iterator[Row]:
+    def _bones_row(self) -> Row:
         editor = self._editor
-        yield Numbers(
+        return Numbers(
             "bones",
             "Bones",
             [editor.tools.chain_bones],
@@ -65,6 +69,10 @@ class Limbs:
             lambda _, bones, phase: editor.set_tools(chain_bones=round(bones)),
             tip="How many follow. Automatic is two for a limb, and all up to the branch for a tail.",
         )
+
+    def _free_rows(self) -> Iterator[Row]:
+        editor = self._editor
+        yield self._bones_row()
         yield Switch(
             "keep turn",
             "End keeps turn",
@@ -72,7 +80,8 @@ class Limbs:
             lambda on: editor.set_tools(keep_end_turn=on),
             tip="A dragged foot stays flat. Without this it turns with the shin.",
         )
-        yield Buttons("limb", "", [self._command("tool.reach", "Reach Tool"), self._command("ik.add")])
+        if not self.are_in_use:
+            yield Buttons("limb", "", [self._command("tool.reach", "Reach Tool")])
 
     def _limb_rows(self, rows: PropertyRows, end: int, limb: Constraint) -> Iterator[Row]:
         editor = self._editor
@@ -102,21 +111,27 @@ class Limbs:
     @property
     def _end(self) -> int | None:
         """The active node, or if that is a target or a pole, the end of its limb."""
-        active, nodes = self._editor.active, self._editor.shot.nodes
-        for node, entries in compress(
-            zip(nodes.hierarchy.rows, nodes.constraints, strict=True), nodes.constraints
-        ):
-            if any(entry.kind is ConstraintKind.REACH and active in entry.targets for entry in entries):
-                return node if active is not None else None
-        return active
+        active = self._editor.active
+        return None if active is None else end_led_by(self._editor.shot.nodes, active) or active
+
+    @property
+    def _has_chain(self) -> bool:
+        editor, end = self._editor, self._end
+        return end is not None and len(chain_of(editor.frame, end, editor.tools.chain_bones)) > 1
 
     @property
     def _limb(self) -> Constraint | None:
         return None if (end := self._end) is None else limb_of(self._editor.shot.nodes, end)
 
+    def _adding(self, edit: Callable[..., Project]) -> Callable[..., Project]:
+        """An edit that may add a target, with the length of its chain and a name for it."""
+        nodes = self._editor.shot.nodes
+        unnamed = stand_in_name(nodes, nodes.row(self._end or 0))
+        return partial(edit, bones=self._editor.tools.chain_bones, unnamed=unnamed)
+
     def _add(self) -> None:
         editor, target = self._editor, self._editor.project.next_id
-        if editor.change_here("Add IK Target", limbs.add_limb, self._end, editor.tools.chain_bones):
+        if editor.change_here("Add IK Target", self._adding(limbs.add_limb), self._end):
             editor.select_new([target])
 
     def _remove(self) -> None:
@@ -134,7 +149,7 @@ class Limbs:
         frames = first + np.arange(editor.tools.plant_frames + 1)
         times = frames / float(editor.project.fps)
         if (end := self._end) is None or not editor.change_here(
-            "Plant", limbs.plant, end, float(times[0]), float(times[-1]), editor.tools.chain_bones
+            "Plant", self._adding(limbs.plant), end, float(times[0]), float(times[-1])
         ):
             return
         misses = limbs.misses(editor.evaluator, editor.shot_index, end, times)

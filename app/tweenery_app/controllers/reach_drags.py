@@ -1,6 +1,7 @@
 """What the mouse does with the Reach tool, away from the gizmo: grabbing a joint, and aiming an elbow."""
 
 from tweenery.edit.grip import pivots
+from tweenery.edit.reach import handle_for
 from tweenery.scene.models import Shape
 from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, offset_across
@@ -27,16 +28,23 @@ def pole_drag(view: WorkingView, press: Pointer) -> Drag | None:
 
 
 def grab(view: WorkingView, press: Pointer) -> Drag | None:
-    """On a skinned shape, it takes the nearest joint."""
+    """On a shape that joints bend or carry, it takes the nearest joint."""
     editor = view.editor
     if editor.tools.tool is not Tool.REACH or (node := view.picker().at(press.at)) is None:
         return None
     nodes = editor.shot.nodes
     skin = model.skin if isinstance(model := nodes.model(node), Shape) else None
-    if skin is not None or nodes[node].options.joint:
-        joints = list(skin.joints) if skin else nodes.hierarchy.with_descendants([node])
+    holder = next((at for at in (node, *nodes.hierarchy.ancestors(node)) if nodes[at].options.joint), None)
+    if skin is not None or holder is not None:
+        is_on_shape, node = isinstance(model, Shape), node if skin or holder is None else holder
+        joints = (
+            list(skin.joints)
+            if skin
+            else [at for at in nodes.hierarchy.with_descendants([node]) if nodes[at].options.joint]
+        )
         distance, nearest = nearest_point(press.at, projected(view.viewpoint(), pivots(editor.frame, joints)))
-        node = joints[nearest] if skin or distance <= _NEAR else node
+        node = joints[nearest] if is_on_shape or distance <= _NEAR else node
+    node = handle_for(editor.frame, node, editor.tools.chain_bones)
     editor.select([node])
     return _FreeDrag(view, "Reach", pivots(editor.frame, [node])[0], press, mover(editor, [node]))
 

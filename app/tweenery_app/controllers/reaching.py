@@ -5,6 +5,10 @@ from collections.abc import Callable, Sequence
 from tweenery.edit.grip import Grip
 from tweenery.edit.reach import Reach, chain_of, hinge_of, leading_limb
 from tweenery.edit.rest import Values
+from tweenery.evaluate.frame import Frame
+from tweenery.scene.animation import Channel
+from tweenery.scene.keying import channels_of
+from tweenery.scene.properties import transform_properties
 from tweenery.values import Floats
 from tweenery_app.editor import Editor
 from tweenery_widgets.viewport.gizmo import Tool
@@ -23,6 +27,33 @@ def reach_of(editor: Editor, node: int) -> Reach | None:
     if len(chain := chain_of(frame, node, tools.chain_bones)) < 2:
         return None
     return Reach(frame, chain, hinge_of(editor.evaluator, frame, chain), tools.keep_end_turn)
+
+
+def turner(frame: Frame, node: int) -> int:
+    """What to turn in order to turn a node: itself, or the target that leads it."""
+    limb = leading_limb(frame, node)
+    return limb.target if limb is not None and limb.turns and limb.target is not None else node
+
+
+def followers(editor: Editor) -> list[Channel]:
+    """What dragging the selection changes besides itself: its targets, or the rotations of its chains.
+
+    With another tool than Reach, a chain counts only where it has been changed without a key.
+    """
+    frame, nodes, tools, found = editor.frame, editor.shot.nodes, editor.tools, list[Channel]()
+    unkeyed = {channel.target for channel in editor.shot.unkeyed}
+    for node in editor.selection:
+        if (limb := leading_limb(frame, node)) is not None:
+            parts = [(limb.target, 0), (limb.target, 1), (limb.pole, 0)]
+        elif tools.tool is Tool.REACH or not unkeyed.isdisjoint(nodes.hierarchy.ancestors(node)):
+            chain = chain_of(frame, node, tools.chain_bones)[:-1]
+            parts = [(joint, 1) for joint in chain if tools.tool is Tool.REACH or joint in unkeyed]
+        else:
+            continue
+        for owner, group in parts:
+            if owner is not None:
+                found += channels_of(owner, [transform_properties(nodes[owner].order)[group]])
+    return found
 
 
 def mover(editor: Editor, nodes: Sequence[int]) -> Move:

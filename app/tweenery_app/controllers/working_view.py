@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tweenery.edit.grip import movers, pivots
-from tweenery.edit.reach import Reach
+from tweenery.edit.reach import Reach, end_led_by, leading_limb
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import Bones, bones_of
@@ -137,7 +137,7 @@ class WorkingView(OrbitView):
         return self._gizmo(editor.frame, editor.selection, editor.tools, self.viewpoint())
 
     def reach(self) -> Reach | None:
-        """Of the active node, for the Reach tool."""
+        """Of the active node, for the Reach tool; or of the limb that it leads as a target or a pole."""
         return self._reach(self.editor.frame, self.editor.selection, self.editor.tools)
 
     def chain_drawing(self) -> ChainDrawing | None:
@@ -190,11 +190,11 @@ class WorkingView(OrbitView):
 
     def _made_reach(self, *_: object) -> Reach | None:
         editor = self.editor
-        return (
-            None
-            if editor.active is None or editor.tools.tool is not Tool.REACH
-            else reach_of(editor, editor.active)
-        )
+        if editor.active is None:
+            return None
+        if (end := end_led_by(editor.shot.nodes, editor.active)) is not None:
+            return reach_of(editor, end) if leading_limb(editor.frame, end) else None
+        return reach_of(editor, editor.active) if editor.tools.tool is Tool.REACH else None
 
     def _icons(self) -> Icons | None:
         return icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated) if self.icons else None

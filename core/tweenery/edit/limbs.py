@@ -10,6 +10,7 @@ from tweenery.curves.keys import SAME_TIME, Handles
 from tweenery.edit.draft import Draft
 from tweenery.edit.grip import Grip, pivots
 from tweenery.edit.keys import override, present, set_keys
+from tweenery.edit.path_poses import SOFTNESS
 from tweenery.edit.reach import Turns, chain_of, hinge_of, limb_of, pole_of
 from tweenery.edit.rest import Values
 from tweenery.edit.tree import add_node, change_nodes, delete_nodes
@@ -19,7 +20,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.reaching import turn_of
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.constraints import Constraint, ConstraintKind
-from tweenery.scene.keying import channels_of
+from tweenery.scene.keying import channels_of, key_times
 from tweenery.scene.nodes import Node, pivot_in
 from tweenery.scene.project import Project
 from tweenery.scene.properties import WEIGHT, Kind, transform_properties
@@ -31,11 +32,20 @@ EASE_FRAMES = 3
 
 
 def add_limb(
-    project: Project, frame: Frame, end: int, bones: int = 0, weight: float = 1.0, with_pole: bool = True
+    project: Project,
+    frame: Frame,
+    end: int,
+    bones: int = 0,
+    weight: float = 1.0,
+    with_pole: bool = True,
+    unnamed: str = "Limb",
 ) -> Project:
-    """The target, with the id `project.next_id`, stands in the world. The pole goes along with the body."""
+    """The target, with the id `project.next_id`, stands in the world. The pole goes along with the body.
+
+    They are called after the end, or if that has no name, after `unnamed`.
+    """
     index, nodes, chain = frame.shot_index, frame.shot.nodes, chain_of(frame, end, bones)
-    name = nodes[end].name or "Limb"
+    name = nodes[end].name or unnamed
     if limb_of(nodes, end) is not None:
         raise EditError(f"{name!r} has an IK target already.")
     if len(chain) < 2:
@@ -77,8 +87,10 @@ def switch_limb(project: Project, frame: Frame, end: int, on: bool) -> Project:
     index, limb, chain = frame.shot_index, _limb(project, frame.shot_index, end), chain_of(frame, end)
     free = Evaluator(override(project, index, {Channel(limb.id, WEIGHT.name): 0.0}), index).at(frame.time)
     seen, unreached = (np.array([turn_of(each.matrix(node)) for node in chain]) for each in (frame, free))
-    rotations = Turns(free, chain).by(quaternions.product(seen, quaternions.inverse(unreached)))
-    project = set_keys(project, frame, {**rotations, **_matched(frame, limb, end)})
+    turns = quaternions.product(seen, quaternions.inverse(unreached))
+    if not on:
+        project = _eased_out(project, frame, limb, chain, turns)
+    project = set_keys(project, frame, {**Turns(free, chain).by(turns), **_matched(frame, limb, end)})
     before = frame.time - float(1 / project.fps)
     weights = [frame.played(limb.id, WEIGHT.name, np.array([before]))[0, 0], float(on)]
     draft = Draft(project, frame, own=True)
@@ -86,13 +98,15 @@ def switch_limb(project: Project, frame: Frame, end: int, on: bool) -> Project:
     return draft.project()
 
 
-def plant(project: Project, frame: Frame, end: int, start: float, stop: float, bones: int = 0) -> Project:
+def plant(
+    project: Project, frame: Frame, end: int, start: float, stop: float, bones: int = 0, unnamed: str = "Limb"
+) -> Project:
     """Hold a limb's end where it is at `start`, until `stop`. It gets a target if it has none."""
     index = frame.shot_index
     if stop <= start:
         raise EditError("A plant must end after it begins.")
     if limb_of(frame.shot.nodes, end) is None:
-        project = add_limb(project, frame, end, bones, weight=0.0, with_pole=False)
+        project = add_limb(project, frame, end, bones, weight=0.0, with_pole=False, unnamed=unnamed)
     limb, first = _limb(project, index, end), Evaluator(project.without_unkeyed(), index).at(start)
     draft, target, values = (
         Draft(project, first, own=True),
@@ -127,6 +141,18 @@ def misses(evaluator: Evaluator, shot_index: int, end: int, times: Floats) -> Fl
     worlds = evaluator.worlds(times, [end, limb.target or 0], shot_index)
     distances: Floats = np.linalg.norm(worlds[:, 0] @ centre - worlds[:, 1, :, 3], axis=1)
     return distances
+
+
+def _eased_out(project: Project, frame: Frame, limb: Constraint, chain: list[int], turns: Floats) -> Project:
+    """With less and less of some turns in the keys just after a frame, or dense ones would snap back."""
+    index, keyed = frame.shot_index, project.without_unkeyed()
+    free = Evaluator(override(keyed, index, {Channel(limb.id, WEIGHT.name): 0.0}), index)
+    times = key_times(project, frame.shot, chain[:-1])
+    for time in times[(times > frame.time + SAME_TIME) & (times < frame.time + SOFTNESS)].tolist():
+        share, later = (1 + np.cos(np.pi * (time - frame.time) / SOFTNESS)) / 2, free.at(time)
+        lessened = quaternions.slerp(quaternions.IDENTITY, turns, share)
+        project = set_keys(project, later, Turns(later, chain).by(lessened))
+    return project
 
 
 def _matched(frame: Frame, limb: Constraint, end: int) -> Values:

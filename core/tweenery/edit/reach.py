@@ -1,7 +1,7 @@
 """Dragging the end of a chain of nodes, so that the chain follows by turning."""
 
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import compress, islice, takewhile
 
 import numpy as np
 
@@ -29,6 +29,16 @@ def limb_of(nodes: NodeTree, end: int) -> Constraint | None:
     )
 
 
+def end_led_by(nodes: NodeTree, node: int) -> int | None:
+    """The end of the limb whose target or pole a node is."""
+    for end, entries in compress(
+        zip(nodes.hierarchy.rows, nodes.constraints, strict=True), nodes.constraints
+    ):
+        if any(entry.kind is ConstraintKind.REACH and node in entry.targets for entry in entries):
+            return end
+    return None
+
+
 def leading_limb(frame: Frame, end: int) -> Constraint | None:
     """The node's IK constraint, if that has more say than its rotations."""
     limb = limb_of(frame.shot.nodes, end)
@@ -51,8 +61,23 @@ def chain_of(frame: Frame, end: int, bones: int = 0) -> list[int]:
             break
         run.append(node)
     lengths = np.linalg.norm(np.diff(pivots(frame, run), axis=0), axis=1)
+    if run == line and is_joint and _is_trunk(frame, end, float(lengths.sum())):
+        return [end]
     real = np.flatnonzero(lengths > 0.02 * lengths.sum()) + 1
     return run[: 1 + (real[-1] if len(real) > _LONGEST_LIMB else real[:2].max(initial=0))][::-1]
+
+
+def handle_for(frame: Frame, node: int, bones: int = 0) -> int:
+    """What to drag in place of a node, so that nothing comes apart.
+
+    That is the end of a limb for a finger or a prop on it, and the hips for the top of a thigh.
+    """
+    nodes = frame.shot.nodes
+    line = [node, *nodes.hierarchy.ancestors(node)]
+    if not nodes[node].options.joint:
+        return next((above for above in line if len(chain_of(frame, above, bones)) > 2), node)
+    is_top_of_limb = len(chain_of(frame, node, bones)) < 2 and len(_limbs_below(nodes, node)) == 1
+    return line[1] if is_top_of_limb and line[1:] and nodes[line[1]].options.joint else node
 
 
 def hinge_of(evaluator: Evaluator, frame: Frame, chain: Sequence[int]) -> Floats:
@@ -134,6 +159,21 @@ class Reach:
 
     def _values(self, turns: Floats) -> dict[Channel, float]:
         return self._turns.by(np.vstack([turns, quaternions.IDENTITY]) if self._keeps_turn else turns)
+
+
+def _limbs_below(nodes: NodeTree, node: int) -> list[int]:
+    """The rows of those of its children that have children."""
+    children = nodes.hierarchy.children
+    return [row for row in children.get(nodes.row(node), []) if row in children]
+
+
+def _is_trunk(frame: Frame, joint: int, length: float) -> bool:
+    """Hips over a root on the ground branch as a hand does, but into limbs as long as what leads to them."""
+    nodes = frame.shot.nodes
+    if len(_limbs_below(nodes, joint)) < 2:
+        return False
+    points = pivots(frame, nodes.hierarchy.with_descendants([joint]))
+    return bool(np.linalg.norm(points - points[0], axis=1).max() > 0.6 * length)
 
 
 def _in_world(frame: Frame, chain: Sequence[int], hinge: Floats) -> Floats:
