@@ -37,7 +37,7 @@ class KeySelection(QObject):
     def listed(self) -> dict[int, list[Listed]]:
         """By owner: the tracks of the selection and its joints, or failing those, of the nodes below it.
 
-        With no selection, all.
+        With no selection, all. While corrections take the keys, the clips that they correct are left out.
         """
         editor, shot = self._editor, self._editor.shot
         nodes = shot.nodes
@@ -48,6 +48,7 @@ class KeySelection(QObject):
         depends_on = (
             editor.selection,
             addresses,
+            shot.keyed_clip,
             nodes.hierarchy,
             nodes.models,
             nodes.constraints,
@@ -60,6 +61,12 @@ class KeySelection(QObject):
             listed = list_tracks(editor.project, shot, owners, with_shot=not editor.selection)
             if not listed:
                 listed = list_tracks(editor.project, shot, nodes.hierarchy.with_descendants(editor.selection))
+            if (clips := editor.project.clips)[shot.keyed_clip].offsets and clips[shot.keyed_clip].grows:
+                own = (
+                    (owner, [at for at in entries if clips[at.ref.clip].grows])
+                    for owner, entries in listed.items()
+                )
+                listed = {owner: entries for owner, entries in own if entries}
             self._listed_for = depends_on
             if listed != self._listed:
                 self._listed = listed

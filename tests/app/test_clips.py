@@ -179,3 +179,63 @@ def test_clips_are_made_renamed_duplicated_and_deleted(page):
     clips = [page.project.clips[clip] for clip in page.project.listed_clips()]
     assert [clip.name for clip in clips] == ["Walk", "Wave", "<b>Step & stop", "<b>Step & stop 2"]
     assert clips[-1].end == 0.5
+
+
+@pytest.mark.parametrize(("only_selected", "tracks"), [(False, 3), (True, 1)])
+def test_a_clip_is_made_of_the_whole_character_of_a_selected_joint(page, only_selected, tracks):
+    page.driver.select("Leg")
+    if only_selected:
+        page.driver.menu("Character", "Selected Joints Only")
+    page.driver.button("clip.make")
+    assert len(page.project.clips[page.project.listed_clips()[-1]].tracks) == tracks
+
+
+def test_looping_a_clip_that_fills_the_shot_makes_room_for_a_second_round(page):
+    page.driver.type_into(page.driver.settings_line("Length").fields[0], "1")
+    page.click(1, 12)
+    page.driver.choose(page.line("Plays").fields[0], "Loop")
+    assert (page.spans(), page.project.shots[0].end) == ([(0, 48)], 2)
+
+
+def test_the_keys_of_a_corrected_clip_are_out_of_harms_way(page):
+    driver = page.driver
+    driver.button("layer.correct")
+    driver.select("Leg")
+    driver.scrub(6)
+    driver.keys("Shift+E")
+    driver.open_tab("Dope sheet")
+    assert {entry.ref.clip for entry in driver.plot.sheet.entries} == {driver.editor.shot.keyed_clip}
+    driver.scrub(0)
+    driver.keys(".", ".")
+    assert driver.editor.frame_number == 6
+
+
+def test_the_tools_leave_room_for_the_tabs_while_a_clip_is_open(page):
+    driver, tabs = page.driver, page.driver.window.keys_panel.tabs
+    driver.double_click(*page.entry("Run"))
+    driver.open_tab("Clips")
+    assert tabs.width() >= tabs.sizeHint().width()
+    heard = driver.when_asked("Cancel")
+    driver.button("clip.retarget")
+    assert heard
+
+
+def test_the_list_stays_where_it_was_scrolled_when_a_clip_is_placed(page):
+    driver, bar = page.driver, page.parts.clips.verticalScrollBar()
+    driver.click(*page.entry("Wave"))
+    for _ in range(10):
+        driver.button("clip.duplicate")
+    driver.wheel(page.parts.clips, -10)
+    driver.click(*page.entry("Wave 9"))
+    scrolled = bar.value()
+    driver.button("clip.place")
+    assert bar.value() == scrolled > 0
+
+
+def test_a_change_without_a_key_leaves_the_automatic_camera_alone(page):
+    driver, view = page.driver, page.driver.bench.animation
+    driver.select("Hips")
+    before = view.viewpoint().matrix
+    driver.type_into(driver.line("Position").fields[0], "5")
+    assert driver.editor.shot.unkeyed
+    assert np.array_equal(view.viewpoint().matrix, before)

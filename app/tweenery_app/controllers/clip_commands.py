@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
+from tweenery.characters.character import characters_of
 from tweenery.edit import clip_list, layers, strips
 from tweenery.edit.clips import binding_of, play_clip
 from tweenery.scene.project import Project
@@ -10,6 +12,7 @@ from tweenery.scene.skeletons import carriers
 from tweenery.scene.track_list import span_of
 from tweenery_app.controllers.clips_panel import ClipsPanel
 from tweenery_app.controllers.playback import Playback
+from tweenery_app.controllers.reaching import followers
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.window import MainWindow
@@ -74,13 +77,16 @@ class ClipCommands:
         )
 
     def _make(self) -> None:
-        """Of the picked keys' stretch, or else of the playback range."""
+        """Of the picked keys' stretch, or else of the playback range. A joint stands for its character."""
         editor, picks, rate = self._editor, self._keys.picks, float(self._editor.project.fps)
         start, end = span_of(picks) if picks else (0, 0)
         if start == end:
             start, end = (frame / rate for frame in self._playback.range)
         nodes, clip = editor.shot.nodes, editor.project.next_id
         chosen = carriers(nodes, editor.selection) or list(nodes.hierarchy.rows)
+        if not editor.tools.pose_selected:
+            whole = (each.joints for each in characters_of(nodes) if not set(chosen).isdisjoint(each.joints))
+            chosen = [*chosen, *chain.from_iterable(whole)]
         if editor.change_here("Make Clip", clip_list.clip_from_range, chosen, start, end):
             self._panel.reveal()
             self._panel.choose(clip=clip)
@@ -177,4 +183,5 @@ class ClipCommands:
         keyed = {bound[address.slot] for address in clip.tracks}
         chosen = carriers(nodes, editor.selection)
         below = [node for node in nodes.hierarchy.with_descendants(chosen) if node in keyed]
-        editor.change_here("Set Zero Key", layers.set_zero_keys, dict.fromkeys([*chosen, *below]))
+        reached = [channel.target for channel in followers(editor)]
+        editor.change_here("Set Zero Key", layers.set_zero_keys, dict.fromkeys([*chosen, *below, *reached]))

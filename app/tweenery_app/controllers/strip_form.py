@@ -132,16 +132,18 @@ class StripForm(FormPanel):
         self.editor.change(_REPEATS[choice], edit)
 
     def _layer(self, layer: Layer) -> Iterator[Row]:
-        editor, shot = self.editor, self.editor.shot
+        editor, shot, commands = self.editor, self.editor.shot, list[Command]()
         if layer is shot.own_layer:
             yield Note("own", "", "The keys that belong to no clip. They override the layers below.")
         else:
             yield from self._settings(layer)
+            limit = self._actions["layer.limit"]
+            commands.append(Command("Limit to Selection", limit.trigger, tip=limit.toolTip()))
         if layer.strips and not layer.holds(shot.active_clip):
             use = partial(editor.change, f"Choose {layer.name}", play_clip, layer.strips[0].clip)
-            yield Buttons(
-                ("use", layer.id), "", [Command("Set Keys Here", use, tip="New keys go to this layer")]
-            )
+            commands.append(Command("Set Keys Here", use, tip="New keys go to this layer"))
+        if commands:
+            yield Buttons(("use", layer.id, len(commands)), "", commands)
 
     def _settings(self, layer: Layer) -> Iterator[Row]:
         editor, nodes, blends = self.editor, self.editor.shot.nodes, list(_BLENDS)
@@ -164,7 +166,6 @@ class StripForm(FormPanel):
             if layer.mask
             else []
         )
-        limit = self._actions["layer.limit"]
         yield Note(
             "mask",
             "Limited to",
@@ -172,7 +173,6 @@ class StripForm(FormPanel):
             if layer.mask is None
             else listed(node_title(nodes, nodes.row(top)) for top in tops) or "Nothing",
             buttons=[
-                Command(limit.text(), limit.trigger, "bone"),
                 Command(
                     "Remove the limit",
                     partial(change, "Unlimit Layer", mask=None),

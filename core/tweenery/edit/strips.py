@@ -89,14 +89,17 @@ def reverse_strip(project: Project, shot_index: int, ref: StripRef) -> Project:
 
 
 def loop_strip(project: Project, shot_index: int, ref: StripRef, loop: bool) -> Project:
-    """One that was no longer than its clip goes on to the next strip, or to the end of the shot."""
+    """One that was no longer than its clip goes on to the next strip, or to the end of the shot.
+
+    With no strip after it, it gets two rounds at least.
+    """
     shot = project.shots[shot_index]
 
     def looped(strip: Strip, begin: float, end: float) -> Strip:
         strip = replace(strip, loop=loop, travel=strip.travel or travel_of(project, shot_index, strip, True))
-        if strip.span is None:
-            return strip
         once = abs((project.clips[strip.clip].end - project.clips[strip.clip].start) / strip.speed)
+        if strip.span is None and not (loop and shot.end < begin + 2 * once):
+            return strip
         if not loop:
             first, last = strip.first_round(project.clips[strip.clip])
             return replace(strip, span=(begin, min(end, last))) if first - 1e-6 <= begin < last else strip

@@ -51,6 +51,7 @@ class ClipList(QTreeWidget):
             self._entries, scrolled = entries, self.verticalScrollBar().value()
             self.clear()
             self.addTopLevelItems([_item(entry) for entry in entries])
+            self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
         row = next((row for row, entry in enumerate(entries) if entry.id == current), None)
         self.setCurrentIndex(QModelIndex() if row is None else self.model().index(row, 0))

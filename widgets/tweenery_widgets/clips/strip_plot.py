@@ -125,7 +125,8 @@ class StripPlot(TimePlot):
     ) -> None:
         notes = [f"{abs(strip.speed):.3g}×"] * (abs(strip.speed) != 1) + ["reversed"] * (strip.speed < 0)
         title = " · ".join([clip_title(project, strip.clip), *notes])
-        left = max(box.left(), min(self._seen(presence)[1], box.center().x()), 0) + 6
+        last_fit = min(box.right(), end) - self.fontMetrics().horizontalAdvance(title) - 12
+        left = max(box.left(), min(self._seen(presence)[1], box.center().x(), last_fit), 0) + 6
         room = QRectF(left, box.top(), min(box.right(), max(end, left + 60)) - left - 3, box.height())
         painter.setPen(QColor("white"))
         shown = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(room.width()))

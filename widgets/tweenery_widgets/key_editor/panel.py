@@ -26,7 +26,8 @@ from tweenery_widgets.key_editor.rows import RowList
 
 _CLIPS = 2
 """The index of its tab."""
-_CLIP_TOOLS = "clip.place clip.make layer.add layer.correct layer.zero"
+_CLIP_TOOLS = "clip.place clip.make clip.retarget"
+_LAYER_TOOLS = "layer.add layer.correct layer.zero"
 
 
 class TweenSlider(DragSlider):
@@ -68,8 +69,8 @@ class KeysPanel(QWidget):
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
 
-        def buttons(identities: str) -> list[QWidget]:
-            return [action_button(action(identity), 16) for identity in identities.split()]
+        def buttons(identities: str, titled: bool = False) -> list[QWidget]:
+            return [action_button(action(identity), 16, titled=titled) for identity in identities.split()]
 
         self._for_curves = [self.plotted, *buttons("curves.normalise curves.control_polygon")]
         self._for_keys = [
@@ -84,8 +85,9 @@ class KeysPanel(QWidget):
         ]
         self._for_clips = [
             *buttons("clip.preview clip.open clip.duplicate clip.delete"),
-            *(action_button(action(identity), 16, titled=True) for identity in _CLIP_TOOLS.split()),
+            *buttons(_CLIP_TOOLS, titled=True),
         ]
+        self._for_layers = buttons(_LAYER_TOOLS, titled=True)
         self._opened = QPushButton()
         self._opened.setObjectName("opened")
         self._opened.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -96,6 +98,7 @@ class KeysPanel(QWidget):
             *self._for_keys,
             *self._for_curves,
             *self._for_clips,
+            *self._for_layers,
             None,
             self._opened,
             None,
@@ -145,6 +148,7 @@ class KeysPanel(QWidget):
         self._opened.setVisible(clip is not None)
         name = self.fontMetrics().elidedText(clip or "", Qt.TextElideMode.ElideRight, 140)
         self._opened.setText(plain_title(f"Editing “{name}” alone · Done"))
+        self._show_tools()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if (
@@ -168,10 +172,15 @@ class KeysPanel(QWidget):
             seen = self.plot.box.viewRange()[0]
             self._plots.setCurrentIndex(index)
             self.plot.box.setXRange(*seen, padding=0)
+        self._show_tools()
+
+    def _show_tools(self) -> None:
+        index = self.tabs.currentIndex()
         for widgets, shown in (
             ([*self._for_keys, *self._for_posing], index != _CLIPS),
             (self._for_curves, index == 1),
             (self._for_clips, index == _CLIPS),
+            (self._for_layers, index == _CLIPS and self._opened.isHidden()),
         ):
             for widget in widgets:
                 widget.setVisible(shown)
