@@ -26,6 +26,7 @@ from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
+from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
 from tweenery_app.controllers.path_drags import PathDrags
@@ -154,6 +155,7 @@ class Workbench:
         bind_constraints(editor, window.commands)
         self.rigging, self.reloading = Rigging(editor, window), Reloading(editor, window, self.files)
         self.export = Export(editor, window, self.files)
+        self.model_export = ModelExport(editor, window, self.files)
 
         self._show_hint()
         window.commands.keys_changed.connect(self._show_hint)
