@@ -28,25 +28,27 @@ def pole_drag(view: WorkingView, press: Pointer) -> Drag | None:
 
 
 def grab(view: WorkingView, press: Pointer) -> Drag | None:
-    """On a shape that joints bend or carry, it takes the nearest joint."""
     editor = view.editor
-    if editor.tools.tool is not Tool.REACH or (node := view.picker().at(press.at)) is None:
+    if editor.tools.tool is not Tool.REACH or (picked := view.picker().at(press.at)) is None:
         return None
-    nodes = editor.shot.nodes
-    skin = model.skin if isinstance(model := nodes.model(node), Shape) else None
-    holder = next((at for at in (node, *nodes.hierarchy.ancestors(node)) if nodes[at].options.joint), None)
-    if skin is not None or holder is not None:
-        is_on_shape, node = isinstance(model, Shape), node if skin or holder is None else holder
-        joints = (
-            list(skin.joints)
-            if skin
-            else [at for at in nodes.hierarchy.with_descendants([node]) if nodes[at].options.joint]
-        )
-        distance, nearest = nearest_point(press.at, projected(view.viewpoint(), pivots(editor.frame, joints)))
-        node = joints[nearest] if is_on_shape or distance <= _NEAR else node
-    node = handle_for(editor.frame, node, editor.tools.chain_bones)
+    node = handle_for(editor.frame, _joint_meant(view, picked, press.at), editor.tools.chain_bones)
     editor.select([node])
     return _FreeDrag(view, "Reach", pivots(editor.frame, [node])[0], press, mover(editor, [node]))
+
+
+def _joint_meant(view: WorkingView, picked: int, at: Point) -> int:
+    """On a shape that joints bend or carry, the nearest of them. Any other shape stands for itself."""
+    nodes = view.editor.shot.nodes
+    model, hierarchy = nodes.model(picked), nodes.hierarchy
+    if isinstance(model, Shape) and model.skin is not None:
+        joints = list(model.skin.joints)
+    else:
+        holders = [node for node in (picked, *hierarchy.ancestors(picked)) if nodes[node].options.joint]
+        joints = [node for node in hierarchy.with_descendants(holders[:1]) if nodes[node].options.joint]
+    if not joints:
+        return picked
+    distance, nearest = nearest_point(at, projected(view.viewpoint(), pivots(view.editor.frame, joints)))
+    return joints[nearest] if isinstance(model, Shape) or distance <= _NEAR else picked
 
 
 class _FreeDrag:
