@@ -1,9 +1,11 @@
 """Root motion: how far a strip's root is carried, so that it goes on from where it was left."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from tweenery.curves.keys import SAME_TIME
 from tweenery.scene.animation import Clip, Layer, Strip, eased
 from tweenery.scene.nodes import ROTATION, TRANSLATION, NodeTree
 from tweenery.scene.project import Project
@@ -41,11 +43,17 @@ def carriages(project: Project, nodes: NodeTree, layer: Layer) -> list[Carriage 
         if index and strip.span is not None:
             presence = layer.presences[index]
             times = np.linspace(presence.rises, presence.risen, _FADE_STEPS + 1)
-            there = _reached(project, nodes, layer.in_order[index - 1], found[-1], root, times)
+            led = _leader(layer.in_order[:index], strip.span[0])
+            there = _reached(project, nodes, layer.in_order[led], found[led], root, times)
             gaps = (there - _reached(project, nodes, strip, carriage, root, times)) @ level
             carriage = carriage._replace(times=times, shifts=_means_so_far(gaps))
         found.append(carriage)
     return found
+
+
+def _leader(strips: Sequence[Strip], time: float) -> int:
+    """Which of them plays up to a time: the last that lasts that long, or else the one that ends last."""
+    return max(range(len(strips)), key=lambda index: (min(strips[index].limits[1], time - SAME_TIME), index))
 
 
 def _means_so_far(gaps: Floats) -> Floats:
