@@ -8,21 +8,25 @@ from tweenery.curves.keys import SAME_TIME
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
 from tweenery.scene.properties import Kind
-from tweenery.scene.track_list import Listed, strip_of, track_of
+from tweenery.scene.track_list import Listed, foremost, strip_over, track_of
 from tweenery.spatial import quaternions
 from tweenery.values import Floats
 
 
 class Breakdown:
     def __init__(self, frame: Frame, listed: Sequence[Listed]) -> None:
-        """Of those tracks that have a key before the frame and one after it."""
+        """Of those tracks that have a key on either side of the frame, in one clip for each property."""
         self._poses: list[tuple[Listed, Floats, Floats]] = []
-        for entry in listed:
-            track, clip = track_of(frame.project, entry.ref), frame.project.clips[entry.ref.clip]
-            time = strip_of(frame.shot, entry.ref.clip).clip_time(clip, frame.time)
+        for entry in foremost(frame.project, frame.shot, listed, frame.time):
+            strip = strip_over(frame.shot, entry.ref.clip, frame.time)
+            if strip is None or entry.entry.kind is Kind.SWITCH:
+                continue
+            track = track_of(frame.project, entry.ref)
+            time = strip.clip_time(frame.project.clips[strip.clip], frame.time)
             before, after = track.times.searchsorted(time + np.array([-SAME_TIME, SAME_TIME]))
-            if before > 0 and after < len(track) and entry.entry.kind is not Kind.SWITCH:
-                self._poses.append((entry, track.values[before - 1], track.values[after]))
+            if before > 0 and after < len(track):
+                earlier, later = (before - 1, after) if strip.speed > 0 else (after, before - 1)
+                self._poses.append((entry, track.values[earlier], track.values[later]))
 
     def __bool__(self) -> bool:
         return bool(self._poses)

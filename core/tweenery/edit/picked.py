@@ -1,6 +1,6 @@
 """Edits of picked keys, as the dope sheet, the curve editor and the Spline panel make them.
 
-Every track is seen in shot time here. Locked tracks are left alone.
+Picks are in shot time. Locked tracks are left alone.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -22,16 +22,30 @@ from tweenery.scene.track_list import (
     Pick,
     Picks,
     TrackRef,
+    foremost,
     in_clip_time,
     in_shot_time,
     span_of,
     strip_of,
+    strip_over,
 )
 from tweenery.spatial import quaternions
 from tweenery.values import Bools, Floats, thawed
 
 
 def change_tracks(
+    project: Project, frame: Frame, refs: Iterable[TrackRef], change: Callable[[TrackRef, Track], Track]
+) -> Project:
+    """`change` takes and gives tracks in shot time."""
+
+    def changed(ref: TrackRef, track: Track) -> Track:
+        strip = strip_of(project.shots[frame.shot_index], ref.clip)
+        return in_clip_time(change(ref, in_shot_time(track, strip)), strip)
+
+    return change_clip_tracks(project, frame, refs, changed)
+
+
+def change_clip_tracks(
     project: Project, frame: Frame, refs: Iterable[TrackRef], change: Callable[[TrackRef, Track], Track]
 ) -> Project:
     """A track that is left without keys goes, and its channels keep the values that they have in `frame`."""
@@ -47,7 +61,7 @@ def change_tracks(
         channels = [Channel(strip.targets[slot], name, part) for part in parts]
         if not shot.locks.isdisjoint(channels):
             continue
-        new = in_clip_time(change(ref, in_shot_time(old, strip)), strip)
+        new = change(ref, old)
         if name == "visible":
             new = new.with_interpolation(slice(None), Interpolation.STEP)
         if ref.clip not in drafts:
@@ -79,19 +93,24 @@ def change_keys(
 def key_listed(
     project: Project, frame: Frame, time: float, listed: Iterable[Listed], values: Values
 ) -> Project:
-    """Set keys on the very tracks that are listed, whichever clip is the active one."""
-    entries = {entry.ref: entry for entry in listed if any(channel in values for channel in entry.channels)}
+    """Set keys on tracks that are listed, in one clip for each property. `values` are as that holds them."""
+    entries = {
+        entry.ref: entry
+        for entry in foremost(frame.project, frame.shot, listed, time)
+        if any(channel in values for channel in entry.channels)
+    }
 
     def keyed(ref: TrackRef, track: Track) -> Track:
-        (_, _, entry), strip = entries[ref], strip_of(frame.shot, ref.clip)
-        moment = strip.shot_time(strip.clip_time(project.clips[ref.clip], time))
+        entry = entries[ref].entry
+        strip = strip_over(frame.shot, ref.clip, time) or replace(strip_of(frame.shot, ref.clip), span=None)
+        moment = strip.clip_time(project.clips[ref.clip], time)
         value = [
             values.get(channel, old)
             for channel, old in zip(entries[ref].channels, track.sample(moment), strict=True)
         ]
         return track.with_key(moment, np.clip(value, entry.low, entry.high))
 
-    project = change_tracks(project, frame, entries, keyed)
+    project = change_clip_tracks(project, frame, entries, keyed)
     shot = project.shots[frame.shot_index]
     unkeyed = {
         channel: number

@@ -7,7 +7,7 @@ import numpy as np
 from tweenery.curves import Track
 from tweenery.curves.keys import SAME_TIME, Interpolation, distinct_times
 from tweenery.curves.shaping import spliced
-from tweenery.edit.picked import change_tracks
+from tweenery.edit.picked import change_clip_tracks
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project
@@ -29,15 +29,17 @@ def bake(project: Project, frame: Frame, refs: Sequence[TrackRef], start: float,
     frames = np.arange(round(start * rate), round(end * rate) + 1) / rate
 
     def baked(ref: TrackRef, track: Track) -> Track:
-        first, last = first_round(project, strip_of(shot, ref.clip), -np.inf, np.inf)
-        times = frames[(frames > first - SAME_TIME) & (frames < last + SAME_TIME)]
+        strip = strip_of(shot, ref.clip)
+        first, last = first_round(project, strip, -np.inf, np.inf)
+        within = frames[(frames > first - SAME_TIME) & (frames < last + SAME_TIME)]
+        times = np.sort((within - strip.start) * strip.speed)
         if not len(times):
             return track
         before = track.interpolations[np.maximum(track.times.searchsorted(times + 1e-6) - 1, 0)]
         kinds = np.where(before == Interpolation.STEP, before, Interpolation.LINEAR).astype(np.uint8)
         return spliced(track, Track(times, track.sample(times), kinds, spherical=track.spherical))
 
-    return change_tracks(project, frame, refs, baked)
+    return change_clip_tracks(project, frame, refs, baked)
 
 
 def reduce_keys(project: Project, frame: Frame, listed: Sequence[Listed], distance: float) -> Project:
@@ -65,7 +67,7 @@ def reduce_keys(project: Project, frame: Frame, listed: Sequence[Listed], distan
         return fewer if len(fewer) < len(track) else track
 
     for _ in range(_MOST_ATTEMPTS):
-        result = change_tracks(project, frame, [entry.ref for entry in listed], reduced)
+        result = change_clip_tracks(project, frame, [entry.ref for entry in listed], reduced)
         strayed = _furthest_stray(before, Evaluator(result, frame.shot_index), times, affected, radii)
         if strayed <= distance:
             return result

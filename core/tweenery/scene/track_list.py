@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from tweenery.curves import Track
 from tweenery.curves.keys import among, distinct_times
 from tweenery.curves.timing import retimed
 from tweenery.scene.animation import WHOLE, Address, Channel, Strip
-from tweenery.scene.keying import driver, targets_of
+from tweenery.scene.keying import driver, key_destination, targets_of
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import Property, properties_of
 from tweenery.values import Floats
@@ -76,9 +78,32 @@ def track_of(project: Project, ref: TrackRef) -> Track:
 
 
 def strip_of(shot: Shot, clip: int) -> Strip:
-    """The one by which a clip's keys are shown and edited, if it is placed more than once."""
-    playing = (strip for _, strip in shot.playing())
-    return next(strip for strip in chain(playing, shot.strips()) if strip.clip == clip)
+    """The one, unmasked, by which a clip's keys are shown and edited, if it is placed more than once."""
+    playing = (sorted(layer.strips, key=lambda strip: strip.limits[0]) for layer in shot.playing_layers)
+    return next(strip for strip in chain(*playing, shot.strips()) if strip.clip == clip)
+
+
+def strip_over(shot: Shot, clip: int, time: float) -> Strip | None:
+    """The topmost that plays a clip at a time, not counting one that only holds an end pose."""
+    over = [
+        strip for _, strip in shot.playing() if strip.clip == clip and len(strip.within(np.array([time])))
+    ]
+    return over[-1] if over else None
+
+
+def foremost(project: Project, shot: Shot, listed: Iterable[Listed], time: float) -> list[Listed]:
+    """Of each property, the tracks of one clip: that which takes its keys, or else one that plays then."""
+    by_property: dict[tuple[int, str], list[Listed]] = {}
+    for entry in listed:
+        by_property.setdefault((entry.target, entry.entry.name), []).append(entry)
+    found = []
+    for (target, name), entries in by_property.items():
+        if len(clips := {entry.ref.clip for entry in entries}) > 1:
+            keyed = key_destination(project, shot, target, name, time).clip
+            *_, best = max((clip == keyed, strip_over(shot, clip, time) is not None, clip) for clip in clips)
+            entries = [entry for entry in entries if entry.ref.clip == best]
+        found += entries
+    return found
 
 
 def shown_track(project: Project, shot: Shot, ref: TrackRef) -> Track:
@@ -108,8 +133,8 @@ def in_clip_time(track: Track, strip: Strip) -> Track:
 
 
 def first_round(project: Project, strip: Strip, start: float, end: float) -> tuple[float, float]:
-    """A range of shot time, cut to the clip's own if it loops: a key beyond that would lengthen the loop."""
-    if not strip.loop:
+    """A range of times, cut to the clip's own if it loops or has a span: a key beyond would lengthen it."""
+    if not strip.loop and strip.span is None:
         return start, end
     first, last = strip.first_round(project.clips[strip.clip])
     return max(start, first), min(end, last)
