@@ -1,6 +1,6 @@
 """Changing how a node holds its rotation while it moves as before, and mending Euler angles that flip."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,15 +9,15 @@ from tweenery.curves import Track
 from tweenery.curves.fitting import HOLDS, MAY_KEY, MUST_KEY, probes
 from tweenery.curves.keys import SAME_TIME, Extrapolation, Interpolation, among, distinct_times
 from tweenery.edit.clips import family_of
-from tweenery.edit.draft import Draft
+from tweenery.errors import EditError
+from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
-from tweenery.scene.animation import WHOLE, Address, Channel
+from tweenery.scene.animation import WHOLE, Address, Channel, Clip, Strip
+from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project
-from tweenery.scene.properties import NODE_PROPERTIES
-from tweenery.scene.track_list import axis_tracks
 from tweenery.spatial import euler, quaternions
 from tweenery.spatial.euler import RotationOrder
-from tweenery.values import Floats, Ints
+from tweenery.values import Floats, Ints, thawed
 
 TOLERANCE = 0.05
 """Degrees by which a converted rotation may differ."""
@@ -36,22 +36,13 @@ def set_rotation_order(project: Project, shot_index: int, node_id: int, order: R
         return project
     old_name, new_name = (_name(each) for each in (node.order, order))
     rest, clips = np.array(node.rotation), dict(project.clips)
-    for strip in (strip for strip in shot.strips() if node_id in strip.slots):
-        slot = strip.slots[node_id]
-        for clip in family_of(project, strip.clip):
-            tracks = dict(clips[clip].tracks)
+    bound = (strip for strip in shot.strips() if node_id in strip.slots)
+    slots = {clip: strip.slots[node_id] for strip in bound for clip in family_of(project, strip.clip)}
+    for clip, slot in slots.items():
+        if turning := _turning(clips[clip], slot, old_name):
             base = _held_as(np.eye(3)[None], node.order)[0] if clips[clip].offsets else rest
-            turning = {
-                part: tracks.pop(at)
-                for part in (WHOLE, 0, 1, 2)
-                if (at := Address(slot, old_name, part)) in tracks
-            }
-            if turning:
-                tracks |= {
-                    Address(slot, new_name, part): track
-                    for part, track in converted(turning, base, node.order, order).items()
-                }
-                clips[clip] = replace(clips[clip], tracks=tracks)
+            new = converted(turning, base, node.order, order)
+            clips[clip] = _with_turning(_with_turning(clips[clip], slot, old_name, {}), slot, new_name, new)
     turned = _held_as(_matrices(rest[None], node.order), order)[0]
     was_locked = any(lock[:2] == (node_id, old_name) for lock in shot.locks)
     shot = replace(
@@ -63,7 +54,35 @@ def set_rotation_order(project: Project, shot_index: int, node_id: int, order: R
             channel: number for channel, number in shot.unkeyed.items() if channel[:2] != (node_id, old_name)
         },
     )
-    return replace(project.with_shot(shot_index, shot), clips=clips)
+    changed = replace(project.with_shot(shot_index, shot), clips=clips)
+    for _, strip in shot.playing():
+        if clips[strip.clip].offsets and node_id in strip.slots:
+            changed = _corrected_as(project, changed, shot_index, strip, node_id)
+    return changed
+
+
+def _corrected_as(before: Project, after: Project, shot_index: int, strip: Strip, node: int) -> Project:
+    """With a strip's offsets giving the same pose on each of their keys: each form adds up in its own way."""
+    old, new = (project.shots[shot_index].nodes[node].order for project in (before, after))
+    slot, name, clip = strip.slots[node], _name(new), after.clips[strip.clip]
+    if not (turning := _turning(before.clips[strip.clip], slot, _name(old))):
+        return after
+    keys = distinct_times(track.times for track in turning.values())
+    times = strip.shot_time(keys)
+    was, now = (Evaluator(project.without_unkeyed(), shot_index).at(0) for project in (before, after))
+    poses, near = _matrices(was.played(node, _name(old), times), old), now.played(node, name, times)
+    is_quaternion = new is RotationOrder.QUATERNION
+    if is_quaternion:
+        wanted = quaternions.from_matrix(poses)
+    else:
+        wanted = np.array([euler.from_matrix(pose, new, at) for pose, at in zip(poses, near, strict=True)])
+    try:
+        offsets = now.stored(strip, node, name, times, wanted)
+    except EditError:  # The layer does not show on some of its keys, so there is no pose to go by.
+        return after
+    track = _keyed_like(next(iter(turning.values())), keys, offsets, is_quaternion)
+    clip = _with_turning(clip, slot, name, _as_turning(track))
+    return replace(after, clips={**after.clips, strip.clip: clip})
 
 
 def converted(turning: Turning, rest: Floats, old: RotationOrder, new: RotationOrder) -> dict[int, Track]:
@@ -93,29 +112,63 @@ def converted(turning: Turning, rest: Floats, old: RotationOrder, new: RotationO
     is_quaternion = new is RotationOrder.QUATERNION
     tolerance = np.radians(TOLERANCE) / 2 if is_quaternion else TOLERANCE / 2
     track = Track.fitted(times, values, tolerance, marks, is_quaternion)
-    track = replace(track, before=tracks[0].before, after=tracks[0].after)
-    return {WHOLE: track} if is_quaternion else {part: track.component(part) for part in range(3)}
+    return _as_turning(replace(track, before=tracks[0].before, after=tracks[0].after))
 
 
 def euler_filter(project: Project, frame: Frame, nodes: Iterable[int]) -> Project:
-    """Keep the pose on every key, with the angles for it that are nearest to those of the key before."""
-    draft = Draft(project, frame)
-    for node in map(draft.shot.nodes.__getitem__, nodes):
-        tracks = axis_tracks(project, draft.shot, node.id, "rotation")
-        turning = {part: track for part, track in enumerate(tracks) if track is not None}
-        if node.order is RotationOrder.QUATERNION or not turning:
-            continue
-        times = distinct_times(track.times for track in turning.values())
-        before = _sampled(turning, np.array(node.rotation), times)
-        after = euler.unbroken(euler.to_matrix(before, node.order), node.order, before[0])
-        for part in np.flatnonzero(np.abs(after - before).max(0) > 1e-6).tolist():
-            model = turning.get(part) or next(iter(turning.values()))
-            kinds = model.interpolations[np.maximum(model.times.searchsorted(times + SAME_TIME) - 1, 0)]
-            mended = Track(
-                times, after[:, part : part + 1].copy(), kinds, before=model.before, after=model.after
-            ).changed()
-            draft.replace(node.id, NODE_PROPERTIES["rotation"], part, mended)
-    return draft.project()
+    """Keep the pose on every key, with the angles for it that are nearest to those of the key before.
+
+    Each clip that plays is mended by itself. Offsets are no poses, and are left alone.
+    """
+    shot, clips = project.shots[frame.shot_index], dict(project.clips)
+    strips = [strip for _, strip in shot.playing() if not clips[strip.clip].offsets]
+    for node in map(shot.nodes.__getitem__, nodes):
+        free = [part for part in range(3) if Channel(node.id, "rotation", part) not in shot.locks]
+        slots = {strip.clip: strip.slots[node.id] for strip in strips if node.id in strip.slots}
+        for clip, slot in slots.items():
+            turning = _turning(clips[clip], slot, "rotation")
+            if node.order is not RotationOrder.QUATERNION and (mended := _unflipped(turning, node, free)):
+                clips[clip] = _with_turning(clips[clip], slot, "rotation", mended)
+    return replace(project, clips=clips)
+
+
+def _unflipped(turning: Turning, node: Node, free: Sequence[int]) -> Turning:
+    """Nothing, if none of the `free` angles needs to change."""
+    if not turning:
+        return {}
+    turning = _as_turning(turning[WHOLE]) if WHOLE in turning else turning
+    times = distinct_times(track.times for track in turning.values())
+    before = _sampled(turning, np.array(node.rotation), times)
+    after = euler.unbroken(euler.to_matrix(before, node.order), node.order, before[0])
+    mended = {
+        part: _keyed_like(turning.get(part) or next(iter(turning.values())), times, after[:, [part]])
+        for part in free
+        if np.abs(after - before)[:, part].max() > 1e-6
+    }
+    return {**turning, **mended} if mended else {}
+
+
+def _keyed_like(model: Track, times: Floats, values: Floats, spherical: bool = False) -> Track:
+    """New keys that are interpolated and extrapolated as those of another track are."""
+    kinds = model.interpolations[np.maximum(model.times.searchsorted(times + SAME_TIME) - 1, 0)]
+    track = Track.from_keys(times, values, spherical=spherical)
+    return track.changed(interpolations=kinds, before=model.before, after=model.after)
+
+
+def _turning(clip: Clip, slot: int, name: str) -> Turning:
+    addresses = (Address(slot, name, part) for part in (WHOLE, 0, 1, 2))
+    return {at.component: clip.tracks[at] for at in addresses if at in clip.tracks}
+
+
+def _with_turning(clip: Clip, slot: int, name: str, turning: Turning) -> Clip:
+    tracks = thawed(clip.tracks)
+    for part in _turning(clip, slot, name):
+        del tracks[Address(slot, name, part)]
+    return replace(clip, tracks=tracks | {Address(slot, name, part): new for part, new in turning.items()})
+
+
+def _as_turning(track: Track) -> dict[int, Track]:
+    return {WHOLE: track} if track.spherical else {part: track.component(part) for part in range(3)}
 
 
 def _name(order: RotationOrder) -> str:
