@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.curves import Track
+from tweenery.curves.keys import SAME_TIME
 from tweenery.edit.clips import with_slots
+from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
-from tweenery.scene.animation import WHOLE, Address, Channel, Strip
+from tweenery.scene.animation import WHOLE, Address, Blend, Channel, Clip, Strip
 from tweenery.scene.keying import key_destination, name_of
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
@@ -78,7 +80,11 @@ class Draft:
         strip, (tracks, addresses, _) = self.destination(target, entry), self.reach(target, entry, components)
         if as_seen:
             values = self._frame.stored(strip, target, entry.name, times, values)
-        clip_times = strip.clip_times(self._project.clips[strip.clip], times)
+        clip = self._project.clips[strip.clip]
+        clip_times = strip.clip_times(clip, times)
+        if as_seen and not clip.offsets and self._is_added(strip):
+            first = self._frame.stack.limited(self._frame.layout.columns(target, entry.name)).first(strip)
+            clip_times, values = _from_start(clip, first, clip_times, values, components)
         for address in addresses:
             parts = list(range(entry.width)) if address.component == WHOLE else [address.component]
             track = tracks.get(address)
@@ -92,17 +98,23 @@ class Draft:
                 self._unkeyed.pop(Channel(target, entry.name, part), None)
 
     def put(
-        self, target: int, entry: Property, component: int, change: Callable[[Track | None], Track]
+        self,
+        target: int,
+        entry: Property,
+        component: int,
+        change: Callable[[Track | None], Track],
+        whole_track: bool = True,
     ) -> None:
         """Replace a track by what `change` makes of it; both are in shot time. A locked one is left alone.
 
-        `component` is WHOLE for what is not keyed one number at a time.
+        `component` is WHOLE for what is not keyed one number at a time. Without `whole_track`, it is
+        the track that takes keys on this frame.
         """
         components = range(entry.width) if component == WHOLE else [component]
         channels = [Channel(target, entry.name, part) for part in components]
         if self.shot.locks.isdisjoint(channels):
-            tracks, (address,), _ = self.reach(target, entry, components, whole_track=True)
-            strip, old = self.destination(target, entry, whole_track=True), tracks.get(address)
+            tracks, (address,), _ = self.reach(target, entry, components, whole_track)
+            strip, old = self.destination(target, entry, whole_track), tracks.get(address)
             tracks[address] = in_clip_time(change(None if old is None else in_shot_time(old, strip)), strip)
             for channel in channels:
                 self._unkeyed.pop(channel, None)
@@ -121,3 +133,19 @@ class Draft:
                     project, index, clip, {target: name_of(project, shot, target) for target in targets}
                 )
         return project
+
+    def _is_added(self, strip: Strip) -> bool:
+        return any(layer.blend is Blend.ADD and other is strip for layer, other in self._aimed.playing())
+
+
+def _from_start(
+    clip: Clip, first: Floats, times: Floats, values: Floats, components: list[int]
+) -> tuple[Floats, Floats]:
+    """Keys for a clip that adds its change since its start, with one that keeps its `first` value there."""
+    later = np.abs(times - clip.start) > SAME_TIME
+    if not later.any() and not np.allclose(values[:, components], first[components], 0, 1e-6):
+        raise EditError(
+            f"{clip.name!r} adds its change since its first frame, so a key there would not show. "
+            "Key another frame, or add a correction layer."
+        )
+    return np.r_[clip.start, times[later]], np.vstack([first, values[later]])

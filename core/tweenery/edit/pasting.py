@@ -8,11 +8,12 @@ from tweenery.curves import Track
 from tweenery.curves.timing import retimed
 from tweenery.edit.draft import Draft
 from tweenery.edit.rotations import converted
+from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
-from tweenery.scene.animation import WHOLE
+from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project
-from tweenery.scene.properties import Kind, properties_of
+from tweenery.scene.properties import Kind, Property, properties_of
 from tweenery.scene.track_list import Listed, Picks, shown_track, span_of
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
@@ -30,30 +31,37 @@ class CopiedNode:
     order: RotationOrder | None
     rotation: Floats | None
     """For the angles that have no keys."""
+    offsets: bool
+    """Whether they are corrections, and not poses."""
 
 
 def copy_keys(frame: Frame, listed: Mapping[int, Sequence[Listed]], picks: Picks) -> list[CopiedNode]:
+    """Where a node has both poses and corrections picked, those of the kind that new keys are."""
     if not picks:
         return []
     start, nodes, copied = span_of(picks)[0], frame.shot.nodes, []
+    clips = frame.project.clips
     for owner, entries in listed.items():
+        picked = [entry for entry in entries if entry.ref in picks]
+        kinds = {clips[entry.ref.clip].offsets for entry in picked}
+        offsets = kinds.pop() if len(kinds) == 1 else clips[frame.shot.keyed_clip].offsets
         tracks: dict[tuple[int, str, int], Track] = {}
-        for ref, target, entry in entries:
+        for ref, target, entry in picked:
             track = shown_track(frame.project, frame.shot, ref)
-            if ref not in picks or not (keys := track.keys_at(picks[ref].times)).any():
+            if clips[ref.clip].offsets != offsets or not (keys := track.keys_at(picks[ref].times)).any():
                 continue
-            part = retimed(track.taken(keys), 1, -start)
-            if entry.kind is Kind.NUMBERS and ref.address.component == WHOLE:
-                tracks |= {
-                    (target, entry.name, channel): part.component(channel) for channel in range(part.channels)
-                }
-            else:
-                tracks[target, entry.name, ref.address.component] = part
+            taken = retimed(track.taken(keys), 1, -start)
+            parts = {ref.address.component: taken}
+            if entry.kind is Kind.NUMBERS and WHOLE in parts:
+                parts = {channel: taken.component(channel) for channel in range(taken.channels)}
+            for component, part in parts.items():
+                tracks[target, entry.name, component] = _merged(
+                    part, tracks.get((target, entry.name, component))
+                )
         if tracks:
             order = nodes[owner].order if owner in nodes else None
-            copied.append(
-                CopiedNode(owner, tracks, order, None if order is None else frame.value(owner, "rotation"))
-            )
+            rotation = None if order is None else frame.value(owner, "rotation")
+            copied.append(CopiedNode(owner, tracks, order, rotation, offsets))
     return copied
 
 
@@ -70,10 +78,29 @@ def paste_keys(project: Project, frame: Frame, copied: Sequence[CopiedNode], nod
     for source, owner in pairs:
         for (target, name, component), track in _adapted(source, owner, frame).items():
             entry = properties_of(project, draft.shot, target).get(name)
-            if entry is not None and component < entry.width:
-                part = retimed(track, 1, frame.time)
-                draft.put(target, entry, component, partial(_merged, part))
+            if entry is None or component >= entry.width:
+                continue
+            strip = draft.destination(target, entry)
+            clip = project.clips[strip.clip]
+            if source.offsets == clip.offsets:
+                part = retimed(track, 1, strip.shot_time(strip.clip_time(clip, frame.time)))
+                draft.put(target, entry, component, partial(_merged, part), whole_track=False)
+            elif clip.offsets:
+                _correct(draft, frame, Channel(target, name, component), entry, track)
+            else:
+                raise EditError("The copied keys are corrections. Paste them into a correction layer.")
     return draft.project()
+
+
+def _correct(draft: Draft, frame: Frame, channel: Channel, entry: Property, poses: Track) -> None:
+    """Key the corrections that show the poses of some keys."""
+    parts = list(range(entry.width)) if channel.component == WHOLE else [channel.component]
+    if len(parts) == poses.channels and draft.shot.locks.isdisjoint(
+        channel._replace(component=part) for part in parts
+    ):
+        values = frame.played(channel.target, entry.name, times := poses.times + frame.time)
+        values[:, parts] = poses.values
+        draft.set_keys(channel.target, entry, parts, times, values)
 
 
 def _merged(part: Track, old: Track | None) -> Track:

@@ -36,7 +36,7 @@ def add_turntable(project: Project, frame: Frame, selection: Sequence[int]) -> P
     x, _, z = (0.0, 0.0, 0.0) if box is None else box.mean(0).tolist()
     project = add_node(project, frame.shot_index, Node(0, "Turntable", translation=(x, 0.0, z)))
     start = Evaluator(project, frame.shot_index).at(shot.start)
-    draft = Draft(reparent(project, start, riders, table), start)
+    draft = Draft(reparent(project, start, riders, table), start, own=True)
     end = shot.start + float(frame_count(shot.duration, project.fps) / project.fps)
     turn = Track.from_keys([shot.start, end], [0, 360], "linear")
     draft.replace(

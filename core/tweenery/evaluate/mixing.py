@@ -112,8 +112,7 @@ class Stack:
 
     def solved(self, strip: Strip, times: Floats, wanted: Floats) -> Floats:
         """What a strip must give for the mix to be `wanted`. The stack is limited to one property."""
-        voices = (voice for stage in self.stages for voice in stage.voices)
-        if (voice := next((voice for voice in voices if voice.is_for(strip)), None)) is None:
+        if (voice := self._voice(strip)) is None:
             return wanted
         given = self._sampled(voice, strip.clip_times(voice.clip, times))
         given = np.where(np.isnan(given), self._unchanged if voice.clip.offsets else wanted, given)
@@ -137,6 +136,19 @@ class Stack:
             steps = (np.linalg.pinv(slopes) @ misses[..., None])[..., 0]
             given = quaternions.product(quaternions.from_turn(steps), given)
         return given
+
+    def first(self, strip: Strip) -> Floats:
+        """What a strip's clip has at its start, from which an added clip of poses is measured."""
+        voice = self._voice(strip)
+        first: Floats = self.rest if voice is None else self._first(voice)[0]
+        return first
+
+    def _voice(self, strip: Strip) -> _Voice | None:
+        return next((voice for stage in self.stages for voice in stage.voices if voice.is_for(strip)), None)
+
+    def _first(self, voice: _Voice) -> Floats:
+        first = self._sampled(voice, np.array([voice.clip.start]))
+        return np.where(np.isnan(first), self.rest, first)
 
     def _mixed(self, times: Floats, unkeyed: bool, stand_in: tuple[_Voice, Floats] | None = None) -> Floats:
         """`stand_in` has values to use in place of one strip's own."""
@@ -163,8 +175,7 @@ class Stack:
         """`given` is NaN where the strip has no say."""
         silent, clip = np.isnan(given), voice.clip
         if layer.blend is Blend.ADD and not clip.offsets:
-            first = self._sampled(voice, np.array([clip.start]))
-            first = np.where(np.isnan(first), self.rest, first)
+            first = self._first(voice)
             above = self._plus(below, self._plus(self._negated(first), np.where(silent, first, given)))
         elif clip.offsets:
             base = below if layer.blend is Blend.ADD else self.rest[np.newaxis]
