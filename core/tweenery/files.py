@@ -4,7 +4,8 @@ from os import PathLike
 from pathlib import Path
 
 from tweenery import examples
-from tweenery.edit.clips import family_of, play_clip
+from tweenery.edit.clip_list import play_alone
+from tweenery.edit.clips import family_of
 from tweenery.errors import ReadError
 from tweenery.formats import registry
 from tweenery.formats.reading import Opened
@@ -41,5 +42,5 @@ def open_source(source: str | PathLike[str], clip: int | None = None) -> Opened:
     family = family_of(project, clips[clip])
     for index, shot in enumerate(project.shots):
         if any(strip.clip in family for strip in shot.strips()):
-            project = play_clip(project, index, clips[clip])
+            project = play_alone(project, index, clips[clip])
     return Opened(project, opened.warnings)

@@ -1,9 +1,9 @@
 """Making, renaming, copying, opening and deleting clips. A new clip has the id `project.next_id`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from tweenery.edit.clips import binding_of
+from tweenery.edit.clips import binding_of, family_of, play_clip
 from tweenery.edit.layers import remove_layer, with_layers
 from tweenery.edit.tree import unused_name
 from tweenery.errors import EditError
@@ -11,7 +11,7 @@ from tweenery.evaluate.flattening import flattened
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import UNBOUND, Clip, Strip
 from tweenery.scene.builder import Tracks, addressed
-from tweenery.scene.keying import name_of
+from tweenery.scene.keying import is_plain, name_of
 from tweenery.scene.project import Project
 from tweenery.scene.properties import properties_of
 from tweenery.scene.skeletons import belonging
@@ -84,19 +84,14 @@ def delete_clip(project: Project, shot_index: int, clip: int) -> Project:
         raise EditError("The shot's own keys cannot be deleted as a clip. Delete them in the Keys panel.")
     if project.clips[clip].grows:
         return remove_layer(project, shot_index, next(layer.id for layer in shot.layers if layer.holds(clip)))
-    kin = (other for other, entry in project.clips.items() if entry.family == project.clips[clip].family)
-    heir = next((other for other in kin if other != clip), None)
-    for index, shot in enumerate(project.shots):
-        layers = [
-            replace(layer, strips=tuple(strip for strip in layer.strips if strip.clip != clip))
-            for layer in shot.layers
-        ]
-        project = with_layers(project, index, layers)
+    heirs = [other for other in family_of(project, clip) if other != clip][:1]
+    for index in range(len(project.shots)):
+        project = _without_strips(project, index, [clip])
         shot = project.shots[index]
         shelved = tuple(
-            strip if strip.clip != clip else replace(strip, clip=heir or clip)
+            replace(strip, clip=kept)
             for strip in shot.shelved
-            if strip.clip != clip or heir is not None
+            for kept in (heirs if strip.clip == clip else [strip.clip])
         )
         opened = None if shot.opened and shot.opened.clip == clip else shot.opened
         project = project.with_shot(index, replace(shot, shelved=shelved, opened=opened))
@@ -109,6 +104,29 @@ def open_clip(project: Project, shot_index: int, clip: int | None) -> Project:
     if clip is not None and clip != shot.own_clip:
         opened = replace(binding_of(project, shot, clip), start=shot.start - project.clips[clip].start)
     return project.with_shot(shot_index, replace(shot, opened=opened))
+
+
+def play_alone(project: Project, shot_index: int, clip: int) -> Project:
+    """At its own times, in place of any mix of its family. Other characters and the shot's own keys stay."""
+    shot, family, content = project.shots[shot_index], family_of(project, clip), project.clips[clip]
+    placed = [(layer, strip) for layer in shot.layers for strip in layer.strips if strip.clip in family]
+    is_mix = len(placed) != 1 or placed[0][0].mask is not None or not is_plain(project, shot, placed[0][0])
+    if content.grows or not is_mix:
+        return play_clip(project, shot_index, clip)
+    project = play_clip(_without_strips(project, shot_index, family), shot_index, clip)
+    if content.end == content.start:
+        return project
+    return project.with_shot(
+        shot_index, replace(project.shots[shot_index], start=content.start, end=content.end)
+    )
+
+
+def _without_strips(project: Project, shot_index: int, clips: Collection[int]) -> Project:
+    layers = (
+        replace(layer, strips=tuple(strip for strip in layer.strips if strip.clip not in clips))
+        for layer in project.shots[shot_index].layers
+    )
+    return with_layers(project, shot_index, layers)
 
 
 def _free(project: Project, name: str) -> str:

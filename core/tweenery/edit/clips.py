@@ -51,7 +51,9 @@ def play_clip(project: Project, shot_index: int, clip: int) -> Project:
     shot = replace(shot, layers=layers, active_clip=clip)
     followed = (shot.start, shot.end) == (before.start, before.end) or before.end == before.start
     if after is not before and followed and after.end > after.start and strip.span is None:
-        others = [project.clips[other.clip].end for _, other in shot.playing()]
+        others = [
+            (other.span or other.first_round(project.clips[other.clip]))[1] for _, other in shot.playing()
+        ]
         shot = replace(shot, start=after.start, end=max(others))
     return project.with_shot(shot_index, shot)
 
