@@ -16,6 +16,7 @@ from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Model, Shape
 from tweenery.scene.nodes import Node, NodeTree
 from tweenery.scene.project import Project, Shot
+from tweenery.scene.skeletons import skin_joints
 
 
 def add_node(project: Project, shot_index: int, node: Node, mesh: Mesh | None = None) -> Project:
@@ -140,11 +141,7 @@ def materials_of(models: Iterable[Model | None]) -> set[int]:
 
 def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
     gone = set(tree.hierarchy.with_descendants(nodes))
-    skins = {
-        node: model.skin.joints
-        for node, model in zip(tree.hierarchy.rows, tree.models, strict=True)
-        if isinstance(model, Shape) and model.skin is not None
-    }
+    skins = skin_joints(tree)
     gone |= set(
         tree.hierarchy.with_descendants(node for node, joints in skins.items() if gone.issuperset(joints))
     )
@@ -164,6 +161,7 @@ def unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
             strip
             for strip in strips
             if project.clips[strip.clip].grows
+            or gone.isdisjoint(strip.targets)
             or any(target in shot.nodes and target not in gone for target in strip.targets)
         )
 

@@ -31,14 +31,19 @@ def with_carriers(nodes: NodeTree, chosen: Sequence[int]) -> list[int]:
     return list(dict.fromkeys([*chosen, *carriers(nodes, chosen)]))
 
 
-def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
-    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets."""
-    members = set(nodes.hierarchy.with_descendants(chosen))
-    skins = {
+def skin_joints(nodes: NodeTree) -> dict[int, tuple[int, ...]]:
+    """By the node of each skinned shape."""
+    return {
         node: model.skin.joints
         for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True)
         if isinstance(model, Shape) and model.skin is not None
     }
+
+
+def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
+    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets."""
+    members = set(nodes.hierarchy.with_descendants(chosen))
+    skins = skin_joints(nodes)
     while apart := [
         node for node, joints in skins.items() if (node in members) != members.issuperset(joints)
     ]:

@@ -8,21 +8,29 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import tweenery
-from tests.core.scenes import at, line, project_of
+from tests.core.scenes import PAINT, at, line, project_of, with_shot
 from tweenery import Evaluator
 from tweenery.curves import Track
-from tweenery.edit import clip_list, layers, strips
+from tweenery.edit import clip_list, layers, parcels, strips
+from tweenery.edit.breakdown import Breakdown
 from tweenery.edit.clips import loop_clip, play_clip
 from tweenery.edit.copying import duplicate, import_scene
 from tweenery.edit.grip import Grip
 from tweenery.edit.keys import set_keys, set_values
+from tweenery.edit.pasting import copy_keys, paste_keys
 from tweenery.edit.path_poses import PosePull
+from tweenery.edit.picked import delete_keys, key_listed
+from tweenery.edit.reducing import bake
+from tweenery.edit.rotations import euler_filter, set_rotation_order
 from tweenery.edit.takes import Take, lay_take
+from tweenery.edit.tree import delete_nodes
+from tweenery.edit.turntable import add_turntable
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Blend, Channel, StripRef
 from tweenery.scene.keying import KeyState, key_state, key_times
 from tweenery.scene.nodes import Node, Options
 from tweenery.scene.project import Project
+from tweenery.scene.track_list import Pick, list_tracks, shown_track
 from tweenery.spatial.euler import RotationOrder
 from tweenery.spatial.transforms import turn_about
 
@@ -156,7 +164,9 @@ def test_a_layers_weight_is_keyed_and_goes_along_with_a_copy():
     assert arm(set_values(project, at(project, 0.5), {Channel(layer, "weight"): 1}), 0.5) == pytest.approx(
         100
     )
-    for copied in duplicate(project, 0, [RIG]), import_scene(Project.empty(), 0, project):
+    parcel = parcels.part_of(at(parcels.wrap(at(project), [RIG])), [RIG])
+    pasted = parcels.paste(Project.empty(), at(Project.empty()), parcel, None, keep_world=True)
+    for copied in duplicate(project, 0, [RIG]), import_scene(Project.empty(), 0, project), pasted:
         assert_allclose(at(copied, 0.5).world[-4:], at(project, 0.5).world, atol=1e-9)
     assert not layers.remove_layer(project, 0, layer).clips[project.shots[0].own_clip].tracks
 
@@ -251,3 +261,139 @@ def test_clips_outlive_their_strips_and_layers():
 
 def test_a_strip_past_the_end_lengthens_the_shot():
     assert strips.place_clip(FIGURE, 0, RUN, BASE, 6).shots[0].end == 7
+
+
+def corrected(*keys):
+    """With a correction layer, and the leg posed at (time, degrees)."""
+    project = layers.add_correction_layer(FIGURE, 0)
+    for time, degrees in keys:
+        project = set_keys(project, at(project, time), {Channel(LEG, "rotation", 0): degrees})
+    return project
+
+
+def leg_tracks(project):
+    return list_tracks(project, project.shots[0], [LEG])
+
+
+def leg_keys(project, *clips):
+    """A copy of all those in some clips."""
+    refs = [entry.ref for entry in leg_tracks(project)[LEG] if entry.ref.clip in clips]
+    picks = {ref: Pick(shown_track(project, project.shots[0], ref).times) for ref in refs}
+    return copy_keys(at(project), leg_tracks(project), picks)
+
+
+def with_leg_keys(track):
+    return project_of(Node(LEG, "Leg"), clips={"Kick": {(LEG, "rotation", 0): track}}, end=4.0)
+
+
+def only_strip(project):
+    return StripRef(project.shots[0].layers[0].id, 0)
+
+
+def test_a_strip_goes_on_from_the_one_before_it_and_not_from_one_inside_that():
+    project = strips.trim_strip(strips.loop_strip(FIGURE, 0, FIRST, True), 0, FIRST, 1, 3)
+    project = strips.place_clip(strips.place_clip(project, 0, WAVE, BASE, 1), 0, RUN, BASE, 3)
+    assert_allclose(hips(project, 4), (0, 1, -(2 * 3 + 5)), atol=1e-9)
+
+
+def test_a_key_in_an_added_clip_shows_though_the_clip_is_measured_from_its_start():
+    project, _ = waving(blend=Blend.ADD)
+    keyed = set_keys(project, at(project, 0.5), {Channel(LEG, "rotation", 1): 15})
+    assert [at(keyed, time).value(LEG, "rotation")[1] for time in (0, 0.5)] == pytest.approx([0, 15])
+    with pytest.raises(EditError, match="first frame"):
+        set_keys(project, at(project, 0), {Channel(LEG, "rotation", 0): 15})
+
+
+@pytest.mark.parametrize(
+    ("project", "time", "expected"),
+    [
+        (strips.reverse_strip(FIGURE, 0, FIRST), 0.5, 30),
+        (strips.duplicate_strip(FIGURE, 0, FIRST), 1.5, 10),
+        (strips.place_clip(FIGURE, 0, WAVE, BASE, 0.75), 0.5, 10),
+        (corrected((0, 8), (1, 56)), 0.5, 20 + 10),
+    ],
+)
+def test_a_tween_keys_one_clip_a_quarter_of_the_way_from_the_earlier_key(project, time, expected):
+    frame, listed = at(project, time), leg_tracks(project)[LEG]
+    keyed = key_listed(project, frame, time, listed, Breakdown(frame, listed).values(0.25))
+    assert leg(keyed, time) == pytest.approx([expected])
+    assert sum(keyed.clips[clip] != project.clips[clip] for clip in project.clips) == 1
+
+
+def test_a_key_that_is_trimmed_off_can_still_be_given_a_value():
+    project = strips.trim_strip(FIGURE, 0, FIRST, 1, 0.5)
+    keyed = key_listed(project, at(project), 1, leg_tracks(project)[LEG], {Channel(LEG, "rotation", 0): 80})
+    assert leg(keyed, 0.25, 0.5) == pytest.approx([20, 40])
+
+
+def test_keys_are_deleted_from_a_clip_that_one_of_its_layers_keeps_from_them():
+    project = layers.limit_layer(strips.place_clip(FIGURE, 0, WALK, None, 0), 0, BASE, [ARM])
+    picks = {entry.ref: Pick(np.array([0.0, 1.0])) for entry in leg_tracks(project)[LEG]}
+    assert leg(delete_keys(project, at(project, 0.5), picks), 0) == pytest.approx([20])
+
+
+def test_keys_are_pasted_into_the_strip_that_plays_there():
+    project = strips.place_clip(FIGURE, 0, RUN, BASE, 2)
+    pasted = paste_keys(project, at(project, 2), leg_keys(project, WALK), [LEG])
+    assert leg(pasted, 0.5, 2.5) == pytest.approx([20, 20])
+    assert not pasted.clips[pasted.shots[0].own_clip].tracks
+
+
+def test_pasting_tells_poses_from_corrections():
+    project = corrected((0, 5))
+    poses, offsets = leg_keys(project, WALK), leg_keys(project, WALK, project.shots[0].active_clip)
+    assert leg(paste_keys(project, at(project, 2), poses, [LEG]), 2, 3) == pytest.approx([0, 40])
+    assert leg(paste_keys(project, at(project, 2), offsets, [LEG]), 2, 3) == pytest.approx([45, 45])
+    with pytest.raises(EditError, match="corrections"):
+        paste_keys(FIGURE, at(FIGURE), offsets, [LEG])
+
+
+def test_baking_a_reversed_strip_keeps_its_steps_and_the_length_of_its_clip():
+    project = with_leg_keys(Track.from_keys([0, 0.5, 1], [0, 10, 20], "step"))
+    project = strips.reverse_strip(project, 0, only_strip(project))
+    baked = bake(project, at(project), [entry.ref for entry in leg_tracks(project)[LEG]], 0, 4)
+    assert leg(baked, 0.25, 0.75) == leg(project, 0.25, 0.75) == [10, 0]
+    assert baked.clips[baked.shots[0].active_clip].end == pytest.approx(1)
+
+
+def test_the_euler_filter_mends_the_clip_of_a_repeated_strip():
+    project = with_leg_keys(line(170, -170))
+    project = strips.duplicate_strip(project, 0, only_strip(project))
+    assert leg(euler_filter(project, at(project), [LEG]), 0.5, 1.5) == pytest.approx([180, 180])
+
+
+@pytest.mark.parametrize("order", [RotationOrder.ZYX, RotationOrder.QUATERNION])
+def test_another_rotation_order_keeps_repeated_strips_and_corrected_poses(order):
+    repeated, turned = strips.duplicate_strip(FIGURE, 0, FIRST), corrected()
+    for project in repeated, turned:
+        project = set_keys(project, at(project, 0.5), {Channel(LEG, "rotation", 1): 50})
+        changed = set_rotation_order(project, 0, LEG, order)
+        assert_allclose(at(changed, 0.5).world, at(project, 0.5).world, atol=2e-3)
+
+
+def test_a_turntable_is_no_correction():
+    project = layers.change_layer(corrected(), 0, FIGURE.next_id, weight=0.5)
+    turning = add_turntable(project, at(project), [RIG])
+    assert at(turning, 2).value(project.next_id, "rotation")[1] == pytest.approx(180)
+
+
+@pytest.mark.parametrize(("index", "expected"), [(0, 10), (1, 420), (2, -45)])
+def test_a_clip_asked_for_by_number_plays_alone_at_its_own_times(index, expected, tmp_path):
+    project = strips.reverse_strip(strips.place_clip(waving(weight=0.5)[0], 0, WALK, BASE, 2), 0, FIRST)
+    tweenery.save(project, tmp_path / "mix.tweenery")
+    loaded = tweenery.load(tmp_path / "mix.tweenery", clip=index)
+    assert leg(loaded, 0.25) == pytest.approx([expected])
+    assert (loaded.shots[0].start, loaded.shots[0].end) == (0, 1)
+
+
+def test_choosing_a_clip_does_not_cut_off_another_characters_strip():
+    project = duplicate(with_shot(FIGURE, end=1.0), 0, [RIG])
+    other = StripRef(project.shots[0].layers[1].id, 0)
+    project = with_shot(strips.move_strip(project, 0, other, 2, other.layer), end=1.0)
+    assert play_clip(project, 0, RUN).shots[0].end == 3
+
+
+def test_a_clip_of_a_material_alone_outlasts_the_deletion_of_something_else():
+    bare = project_of(Node(LEG, "Leg"))
+    bare = clip_list.add_clip(bare, 0, "Shine", {(PAINT, "roughness", WHOLE): line(0, 1)})
+    assert len(delete_nodes(bare, 0, [LEG]).listed_clips()) == 1
