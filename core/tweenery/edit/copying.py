@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import count
 
 from tweenery.edit.clips import changed_strips, family_of, under_own
+from tweenery.edit.library import save_pose, save_selection
 from tweenery.edit.tree import replace_model, unused_name, with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
@@ -39,9 +40,18 @@ def with_free_names(nodes: list[Node], taken: Iterable[str]) -> list[Node]:
 
 
 def import_scene(project: Project, shot_index: int, source: Project) -> Project:
-    """Add the first shot of `source`. An empty shot takes its length; any other grows to hold its keys."""
+    """Add the first shot of `source`, with its named selections and the poses that the library lacks.
+
+    An empty shot takes its length; any other grows to hold its keys.
+    """
     shot, theirs = project.shots[shot_index], source.shots[0]
     merged = Copy(project, shot_index, source, theirs).of(list(theirs.nodes), source.materials)
+    added = merged.shots[shot_index].nodes.hierarchy.ids[len(shot.nodes) :].tolist()
+    copies = dict(zip(theirs.nodes.hierarchy.rows, added, strict=True))
+    for selection in theirs.selections:
+        merged = save_selection(merged, shot_index, selection.name, [copies[old] for old in selection.nodes])
+    for pose in source.poses:
+        merged = merged if pose in project.poses else save_pose(merged, pose)
     if not source.listed_clips():
         return merged
     end = (
@@ -92,14 +102,13 @@ class Copy:
                 self._renumbered(identity)
         shot = self._project.shots[self._index]
         shot = with_nodes(shot, shot.nodes.extended([self._node(node, parent) for node in nodes]))
+        shot = self._with_animation(shot)
         locks = {
             lock._replace(target=self._new[lock.target])
             for lock in self._origin.locks
             if lock.target in self._new
         }
-        shot = replace(shot, locks=shot.locks | locks)
-        shot = self._with_animation(shot)
-        shot = replace(shot, sources=(*shot.sources, *self._sources()))
+        shot = replace(shot, locks=shot.locks | locks, sources=(*shot.sources, *self._sources()))
         return replace(
             self._project.with_shot(self._index, shot),
             materials={**self._project.materials, **new_materials},

@@ -14,6 +14,7 @@ from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Camera, Light, LightKind, Model, Shape
 from tweenery.scene.nodes import ROTATION, TRANSLATION, Constants, NodeTree
 from tweenery.scene.paths import Path
+from tweenery.scene.poses import Pose
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.sources import UpAxis as UpAxis
 from tweenery.spatial import transforms
@@ -48,6 +49,7 @@ def scaled(project: Project, factor: float) -> Project:
         project,
         shots=tuple(_scaled_shot(shot, factor, scaled_mesh) for shot in project.shots),
         clips={identity: _scaled_clip(clip, factor, lamps) for identity, clip in project.clips.items()},
+        poses=tuple(_scaled_pose(pose, factor) for pose in project.poses),
     )
 
 
@@ -94,6 +96,14 @@ def _scaled_shot(shot: Shot, factor: float, scaled_mesh: Callable[[Mesh], Mesh])
         ),
     )
     return replace(shot, nodes=nodes, unkeyed={})
+
+
+def _scaled_pose(pose: Pose, factor: float) -> Pose:
+    joints = (
+        replace(held, translation=tuple(np.multiply(held.translation, factor).tolist()))
+        for held in pose.joints
+    )
+    return replace(pose, joints=tuple(joints))
 
 
 def _scaled_model(model: Model, factor: float, scaled_mesh: Callable[[Mesh], Mesh]) -> Model:

@@ -22,7 +22,7 @@ from tweenery.characters.mirroring import Mirror
 from tweenery.characters.names import Side
 from tweenery.characters.posing import Blend, bind_pose, in_place, pose_of
 from tweenery.edit import library
-from tweenery.edit.copying import duplicate
+from tweenery.edit.copying import duplicate, import_scene
 from tweenery.edit.keys import set_values
 from tweenery.edit.rest import set_rest
 from tweenery.edit.tree import add_node, delete_nodes, rename
@@ -31,6 +31,7 @@ from tweenery.scene.animation import Channel
 from tweenery.scene.checks import check_project
 from tweenery.scene.nodes import Node
 from tweenery.scene.poses import NamedSelection
+from tweenery.scene.units import scaled
 from tweenery.spatial import transforms
 
 BOUND = np.array(list(places().values()))
@@ -182,6 +183,19 @@ def test_the_library_and_selections_are_saved(tmp_path):
     assert [pose.name for pose in project.poses] == ["Pose", "Pose 2"]
     with pytest.raises(EditError, match="name"):
         library.rename_selection(project, 0, 0, " ")
+
+
+def test_the_library_and_selections_come_with_an_import_at_its_scale():
+    source = library.save_selection(figure(), 0, "Hands", [IDS["hand.R"], IDS["hand.L"]])
+    source = library.save_pose(source, present(source))
+    twice = import_scene(import_scene(source, 0, source), 0, scaled(source, 2))
+    check_project(twice)
+    shot = twice.shots[0]
+    assert [selection.name for selection in shot.selections] == ["Hands", "Hands 2", "Hands 3"]
+    rows = [[shot.nodes.row(node) for node in selection.nodes] for selection in shot.selections]
+    assert (np.diff(rows, axis=0) == len(source.shots[0].nodes)).all()
+    small, large = ([held.translation for held in pose.joints] for pose in twice.poses)
+    assert np.array_equal(large, np.multiply(small, 2))
 
 
 def test_selections_forget_deleted_nodes():
