@@ -27,6 +27,7 @@ from tweenery.values import Bools, Floats, Ints
 
 COLUMNS = "times", "values", "interpolations", "handles", "slopes", "weights", "tcb", "corners"
 """The fields that have an entry for each key."""
+_INTERPOLATIONS = frozenset(Interpolation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,9 +232,9 @@ class Track(Keys):
         """Raise `SceneError` unless the fields are as their descriptions say."""
         self._check_keys()
         kinds = self.interpolations
-        if kinds.shape != self.times.shape or not np.isin(kinds, list(Interpolation)).all():
+        if kinds.shape != self.times.shape or not (used := set(kinds.tolist())) <= _INTERPOLATIONS:
             raise SceneError("each key needs a known interpolation")
-        if self.slopes is None and np.isin(kinds, SPLINES).any():
+        if self.slopes is None and not used.isdisjoint(SPLINES):
             raise SceneError("each key of a spline needs two slopes")
         for name in COLUMNS[3:]:
             if (held := getattr(self, name)) is not None:
