@@ -1,5 +1,6 @@
 """Loading, posing and export, measured as the peers' scripts measure them."""
 
+import os
 import statistics
 import time
 from dataclasses import replace
@@ -9,6 +10,7 @@ import numpy as np
 
 import tweenery
 from tweenery.curves.keys import Interpolation
+from tweenery.edit.layers import change_layer
 from tweenery.video.export import ExportSettings, export
 
 
@@ -29,6 +31,22 @@ def posing(scene):
     return {"load_s": load_s, "evaluate_ms": 1000 * statistics.median(times), "positions": positions}
 
 
+def loading(scene):
+    """The best of three, after a tiny file of the same format has paid for imports and for starting numba."""
+
+    def processor_seconds():
+        """FBX is parsed in a child, which counts too."""
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    def load(path):
+        start = processor_seconds()
+        tweenery.Evaluator(tweenery.load(path))
+        return processor_seconds() - start
+
+    load(Path(scene).with_stem("warm-up"))
+    return {"load_s": min(load(scene) for _ in range(3))}
+
+
 def video(scene):
     """A whole export of 120 frames, from making the context to closing the file, after one warm-up frame."""
     project = tweenery.load(scene)
@@ -37,6 +55,19 @@ def video(scene):
     )
     export(project, replace(settings, frames=(0, 0)))
     return {"video_fps": 120 / timed(lambda: export(project, settings))[0]}
+
+
+def exporting(scene):
+    """Processor seconds for a GLB: as loaded, and with the layer at 80%, so that all of it must be fitted."""
+    project, path = tweenery.load(scene), Path(scene).with_name("exported.glb")
+    tweenery.save(tweenery.load("example:arm"), path)
+    mixed = change_layer(project, 0, project.shots[0].layers[0].id, weight=0.8)
+    figures = {}
+    for name, version in ("exact", project), ("fitted", mixed):
+        start = time.process_time()
+        tweenery.save(version, path)
+        figures[name] = time.process_time() - start, path.stat().st_size
+    return figures
 
 
 def splines(scene):

@@ -18,7 +18,7 @@ def posed_shape(frame: Frame) -> Shape | None:
     if not len(geometry):
         return None
     morphs = len(shapes) == 1 and shapes[0].skin is None
-    surfaces = tuple(_posed(frame, item, morphs) for item in range(len(geometry)))
+    surfaces = tuple(posed_surface(frame, item, morphs) for item in range(len(geometry)))
     mesh = Mesh(shapes[0].mesh.name, surfaces, shapes[0].mesh.morph_names if morphs else ())
     return Shape(mesh, tuple(geometry.materials.tolist()), (0.0,) * len(mesh.morph_names))
 
@@ -48,11 +48,15 @@ def deformed(surface: Surface, matrices: Floats) -> Surface:
     )
 
 
-def _posed(frame: Frame, item: int, keep_morphs: bool) -> Surface:
+def posed_surface(frame: Frame, item: int, keep_morphs: bool = False) -> Surface:
+    """One item of the cast's geometry, in world space."""
     geometry = frame.cast.geometry
     surface = geometry.surfaces[item]
     if not geometry.skinned[item]:
         surface = replace(surface, joints=None, weights=None)
+    if surface.normals is not None and surface.morph_normals is not None:
+        weights = frame.value(int(geometry.nodes[item]), "weights")
+        surface = replace(surface, normals=surface.normals + np.tensordot(weights, surface.morph_normals, 1))
     if not keep_morphs:
         surface = replace(surface, morph_positions=None, morph_normals=None)
     surface = deformed(surface, frame.matrices[geometry.first_matrices[item] :])
