@@ -46,6 +46,7 @@ def kept_in_place(project: Project, frame: Frame, nodes: Iterable[int], space: F
     shot = project.shots[frame.shot_index]
     tree, into_parent = shot.nodes, transforms.inverse(space)
     keep_values = with_transform_tracks(project, shot) | _compensated_for(tree)
+    keep_values |= {channel.target for channel in shot.unkeyed if channel.property in TRANSFORM_NAMES}
     keep_values |= placed_by_constraints(tree.hierarchy, tree.constraints)
     for node in map(tree.__getitem__, nodes):
         constants = _without_compensation(node, frame)

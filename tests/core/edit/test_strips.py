@@ -22,6 +22,7 @@ from tweenery.edit.path_poses import PosePull
 from tweenery.edit.picked import delete_keys, key_listed
 from tweenery.edit.reducing import bake
 from tweenery.edit.rotations import euler_filter, set_rotation_order
+from tweenery.edit.spaces import reparent
 from tweenery.edit.takes import Take, lay_take
 from tweenery.edit.tree import delete_nodes
 from tweenery.edit.turntable import add_turntable
@@ -369,6 +370,13 @@ def test_another_rotation_order_keeps_repeated_strips_and_corrected_poses(order)
         project = set_keys(project, at(project, 0.5), {Channel(LEG, "rotation", 1): 50})
         changed = set_rotation_order(project, 0, LEG, order)
         assert_allclose(at(changed, 0.5).world, at(project, 0.5).world, atol=2e-3)
+
+
+def test_an_unkeyed_change_that_outlasts_its_clip_stays_in_place_under_a_new_parent():
+    project = set_values(FIGURE, at(FIGURE), {Channel(HIPS, "translation", 1): 3})
+    for clip in WALK, RUN:
+        project = clip_list.delete_clip(project, 0, clip)
+    assert_allclose(hips(reparent(project, at(project), [HIPS], None), 0), hips(project, 0), atol=1e-9)
 
 
 def test_a_turntable_is_no_correction():
