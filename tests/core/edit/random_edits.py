@@ -57,7 +57,7 @@ from tweenery.scene.paths import Path
 from tweenery.scene.project import Marker
 from tweenery.scene.properties import Kind, properties_of
 from tweenery.scene.sources import Source
-from tweenery.scene.track_list import Pick, list_tracks, shown_track
+from tweenery.scene.track_list import Pick, list_tracks, shown_track, track_of
 from tweenery.spatial.euler import RotationOrder
 from tweenery.spatial.transforms import turn_about
 
@@ -162,6 +162,11 @@ class Dice:
 
     def tracks(self):
         return self.few(entry for entries in self.listed().values() for entry in entries)
+
+    def densest(self):
+        """The few tracks with the most keys."""
+        entries = (entry for entries in self.listed().values() for entry in entries)
+        return sorted(entries, key=lambda entry: len(track_of(self.frame.project, entry.ref)))[-3:]
 
     def refs(self):
         return [entry.ref for entry in self.tracks()]
@@ -304,7 +309,7 @@ EDITS = {
     "extrapolate": on_tracks(lambda t, d: t.changed(before=d.one(Extrapolation), after=d.one(Extrapolation))),
     "insert": on_tracks(lambda t, d: shaping.inserted(t, d.time())),
     "bake": lambda p, d: bake(p, d.frame, d.refs(), *sorted([d.time(), d.time()])),
-    "reduce": lambda p, d: reduce_keys(p, d.frame, d.tracks(), 0.01),
+    "reduce": lambda p, d: reduce_keys(p, d.frame, d.densest(), 0.01),
     "breakdown": lambda p, d: keys.set_keys(p, d.frame, Breakdown(d.frame, d.tracks()).values(1.2)),
     "rotation order": lambda p, d: set_rotation_order(p, 0, d.node(), d.one(RotationOrder)),
     "euler filter": lambda p, d: euler_filter(p, d.frame, d.shot.nodes.hierarchy.rows),

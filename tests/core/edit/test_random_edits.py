@@ -11,6 +11,7 @@ import tweenery
 from tests.core.edit.random_edits import EDITS, Dice, NothingToEditError
 from tests.core.scenes import at, puppet
 from tweenery import Evaluator
+from tweenery.curves import Track
 from tweenery.curves.keys import SAME_TIME
 from tweenery.edit.document import Document
 from tweenery.edit.spaces import move_pivot, reparent
@@ -21,22 +22,48 @@ SEEDS = range(12)
 TIMES = -0.25, 0, 0, 0.5, 1, 1, 2.5
 
 
-def edited(seed):
-    """A document after every edit twice in a random order, and its (step's name, project) pairs."""
+pytestmark = pytest.mark.xdist_group("random edits")  # One worker, so that each history is made once.
+
+
+def edited(seed, evaluator_for):
+    """A document after every edit twice in a random order, and each step's name with its evaluator."""
     random, document = Random(seed), Document(puppet())
-    versions = [(None, document.project)]
+    steps = [(None, evaluator := Evaluator(document.project))]
     for name in random.sample([*EDITS] * 2, 2 * len(EDITS)):
-        dice = Dice(random, at(document.project, random.choice(TIMES)))
+        dice = Dice(random, evaluator.at(random.choice(TIMES)))
         with suppress(EditError, NothingToEditError):
             document.apply(name, partial(EDITS[name], d=dice))
-        if document.project is not versions[-1][1]:
-            versions.append((name, document.project))
-    return document, versions
+        if document.project is not evaluator.project:
+            steps.append((name, evaluator := evaluator_for(evaluator, document.project)))
+    return document, steps
 
 
 @cache
+def fresh_steps(seed):
+    return edited(seed, lambda _, project: Evaluator(project))[1]
+
+
+@cache
+def updated_history(seed):
+    """Made apart from the fresh steps, so an edit that changed its input would show."""
+    return edited(seed, Evaluator.updated)
+
+
 def versions_of(seed):
-    return edited(seed)[1]
+    return [(name, evaluator.project) for name, evaluator in fresh_steps(seed)]
+
+
+@pytest.fixture
+def tracks_checked_once(monkeypatch):
+    """Versions share nearly all of their tracks."""
+    check, passed = Track.check, {}
+
+    def check_once(track):
+        if id(track) not in passed:
+            check(track)
+            passed[id(track)] = track
+
+    monkeypatch.setattr(Track, "check", check_once)
 
 
 def test_every_kind_of_edit_takes_effect():
@@ -44,9 +71,8 @@ def test_every_kind_of_edit_takes_effect():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_undo_gives_back_every_version_down_to_the_first_and_redo_the_last(seed):
-    document, _ = edited(seed)
-    versions = versions_of(seed)  # Made separately, so an edit that changed its input would show.
+def test_undo_gives_back_every_version_down_to_the_first_and_redo_the_last(seed, tracks_checked_once):
+    (document, _), versions = updated_history(seed), versions_of(seed)
     for name, project in reversed(versions):
         check_project(document.project)
         assert (document.undo_name, document.project) == (name, project)
@@ -67,11 +93,11 @@ def test_no_track_ever_holds_equal_times_nan_or_infinity(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_updated_evaluator_agrees_with_a_fresh_one(seed):
-    versions = versions_of(seed)
-    evaluator = Evaluator(versions[0][1])
-    for name, project in versions + versions[::-7]:
-        evaluator = evaluator.updated(project)
-        updated, fresh = evaluator.at(0.4), at(project, 0.4)
+    steps, chain = fresh_steps(seed), [evaluator for _, evaluator in updated_history(seed)[1]]
+    for evaluator in chain[::-7]:
+        chain.append(chain[-1].updated(evaluator.project))
+    for (name, made_anew), evaluator in zip(steps + steps[::-7], chain, strict=True):
+        updated, fresh = evaluator.at(0.4), made_anew.at(0.4)
         for part in "values", "world", "visible", "boxes":
             assert np.array_equal(getattr(updated, part), getattr(fresh, part)), (name, part)
 
@@ -79,14 +105,15 @@ def test_an_updated_evaluator_agrees_with_a_fresh_one(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_new_parent_or_pivot_moves_nothing(seed):
     random = Random(seed)
-    for _, project in versions_of(seed):
-        dice = Dice(random, frame := at(project, random.choice(TIMES)))
+    for _, evaluator in fresh_steps(seed):
+        project, dice = evaluator.project, Dice(random, frame := evaluator.at(random.choice(TIMES)))
         with suppress(EditError, NothingToEditError):
             for changed in (
                 move_pivot(project, frame, dice.node(), dice.vector()),
                 reparent(project, frame, dice.nodes(), dice.one([None, dice.node()])),
             ):
-                np.testing.assert_allclose(at(changed, frame.time).world, frame.world, rtol=1e-5, atol=1e-5)
+                world = evaluator.updated(changed).at(frame.time).world
+                np.testing.assert_allclose(world, frame.world, rtol=1e-5, atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
