@@ -18,6 +18,8 @@ from tweenery.values import Floats
 
 SOFTNESS = 0.3
 """Seconds on each side, over which keys that are there already follow less and less."""
+_LEAST_SHARE = 0.1
+"""Where a strip has faded below this, its keys would have to move far to show a little."""
 
 
 class PosePull:
@@ -56,11 +58,12 @@ class PosePull:
         return draft.project()
 
     def _keys_near(self, project: Project, channel: Channel) -> Floats:
-        """The shot times of those in the clip that takes the channel's keys."""
+        """The shot times of those in the clip that takes the channel's keys, where its strip has a say."""
         shot, now = self._frame.shot, self._frame.time
         into = key_destination(project, shot, channel.target, channel.property, now)
-        for _, strip, clip, track in drivers(project, shot, channel):
-            if strip.clip == into.clip:
-                times = into.within(np.sort(now + (track.times - into.clip_time(clip, now)) / into.speed))
-                return times.compress(np.abs(times - now) < SOFTNESS)
+        for layer, strip, clip, track in drivers(project, shot, channel):
+            if strip is into:
+                times = strip.within(np.sort(now + (track.times - strip.clip_time(clip, now)) / strip.speed))
+                times, place = times.compress(np.abs(times - now) < SOFTNESS), layer.in_order.index(strip)
+                return times.compress([layer.shares(time)[place] > _LEAST_SHARE for time in times.tolist()])
         return np.empty(0)

@@ -1,6 +1,7 @@
 """A recorded performance, and how it becomes keys."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -59,10 +60,10 @@ class Take(Value):
 def lay_take(frame: Frame, take: Take, tolerance: float) -> Project:
     """The frame's project with a take fitted into it. `tolerance` is a share of the take's size."""
     recorded, draft = list(_properties(frame, take)), Draft(frame.project, frame)
-    # Keys beyond the end of a clip that loops would lengthen the loop.
-    if any(
-        draft.destination(channels[0].target, entry, whole_track=True).loop for entry, channels in recorded
-    ):
+    intos = (draft.destination(channels[0].target, entry, whole_track=True) for entry, channels in recorded)
+    placed = Counter(strip.clip for _, strip in frame.shot.playing())
+    # Keys beyond the end of a clip that loops would lengthen the loop, and a second strip would repeat them.
+    if any(strip.loop or placed[strip.clip] > 1 for strip in intos):
         draft = Draft(frame.project, frame, own=True)
     for entry, channels in recorded:
         target = channels[0].target

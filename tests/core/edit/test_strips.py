@@ -379,6 +379,18 @@ def test_an_unkeyed_change_that_outlasts_its_clip_stays_in_place_under_a_new_par
     assert_allclose(hips(reparent(project, at(project), [HIPS], None), 0), hips(project, 0), atol=1e-9)
 
 
+def test_a_path_is_pulled_in_the_middle_of_a_cross_fade():
+    project = strips.carry_root(strips.place_clip(FIGURE, 0, RUN, BASE, 0.5), 0, SECOND, False)
+    pulled = PosePull(Evaluator(project), 0, [HIPS], 0.75)(project, np.array([0.3, 0.5, 0]))
+    assert_allclose(hips(pulled, 0.75) - hips(project, 0.75), (0.3, 0.5, 0), atol=1e-9)
+
+
+def test_a_take_shows_as_performed_over_a_clip_that_is_placed_twice():
+    project = layers.change_layer(strips.place_clip(FIGURE, 0, WALK, None, 0), 0, FIGURE.next_id, weight=0.5)
+    take = Take("Take", 0, np.linspace(0, 0.9, 55), {Channel(LEG, "rotation", 0): np.full(55, 33.0)}, 1.0)
+    assert leg(lay_take(at(project), take, 1e-4), 0.5) == pytest.approx([33], abs=0.05)
+
+
 def test_a_turntable_is_no_correction():
     project = layers.change_layer(corrected(), 0, FIGURE.next_id, weight=0.5)
     turning = add_turntable(project, at(project), [RIG])
