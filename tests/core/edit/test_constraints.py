@@ -22,7 +22,7 @@ from tweenery.scene.paths import Path
 from tweenery.spatial import transforms
 
 PROP, CHILD, LEFT, RIGHT, RAIL, RULE = range(10, 16)
-FOLLOW, LOOK_AT, ATTACH = ConstraintKind
+FOLLOW, LOOK_AT, ATTACH = ConstraintKind.FOLLOW, ConstraintKind.LOOK_AT, ConstraintKind.ATTACH
 FRAMES = np.arange(120) / 24
 BEND = starting_path(1)
 
