@@ -179,3 +179,15 @@ def test_clips_are_made_renamed_duplicated_and_deleted(page):
     clips = [page.project.clips[clip] for clip in page.project.listed_clips()]
     assert [clip.name for clip in clips] == ["Walk", "Wave", "<b>Step & stop", "<b>Step & stop 2"]
     assert clips[-1].end == 0.5
+
+
+def test_the_spline_panel_shows_one_clip_and_replaces_a_correction_as_it_is_seen(page):
+    driver = page.driver
+    driver.button("layer.correct")
+    driver.select("Hips")
+    driver.scrub(12)
+    driver.button("layer.zero")
+    driver.type_into(driver.line("Position").fields[1], "5")
+    driver.click(next(button for button in driver.spline_line("edits").fields if button.text() == "Replace"))
+    assert hips(page.project, 0.5)[2] == pytest.approx(-5)
+    assert page.project.clips[WALK] == FIGURE.clips[WALK]

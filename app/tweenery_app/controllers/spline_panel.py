@@ -9,12 +9,13 @@ from tweenery.curves.keys import (
     distinct_times,
 )
 from tweenery.curves.shaping import inserted
-from tweenery.edit.keys import present
 from tweenery.edit.picked import change_tracks, delete_keys, key_listed
+from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.keying import targets_of
 from tweenery.scene.properties import Kind, Property, properties_of
 from tweenery.scene.skeletons import carrier
+from tweenery.scene.track_list import foremost, strip_of, strip_over
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.keying import key_channels
 from tweenery_app.controllers.spline_rows import SplineRows
@@ -120,7 +121,10 @@ class SplinePanel(FormPanel):
                 or component == listed.ref.address.component
             )
         ]
-        return Spline(self.editor.frame, target, entry, component, mine)
+        editor = self.editor
+        return Spline(
+            editor.frame, target, entry, component, foremost(editor.project, editor.shot, mine, editor.time)
+        )
 
     def _choose(self, choices: list[tuple[int, Property, int]], index: int) -> None:
         self._chosen = choices[index]
@@ -186,7 +190,15 @@ class SplinePanel(FormPanel):
 
     def _replace(self, spline: Spline, time: float) -> None:
         self.editor.about_to_change.emit()
-        values = present(self.editor.frame, spline.channels)
+        frame, name = self.editor.frame, spline.entry.name
+        clip, seen = spline.entries[0].ref.clip, frame.value(spline.target, name)[np.newaxis]
+        strip = strip_over(frame.shot, clip, time) or strip_of(frame.shot, clip)
+        try:
+            (stored,) = frame.stored(strip, spline.target, name, np.array([time]), seen)
+        except EditError as error:
+            self.editor.refused.emit(str(error))
+            return
+        values = {channel: float(stored[channel.component]) for channel in spline.channels}
         self.editor.change_here("Replace Key", key_listed, time, spline.entries, values)
 
     def _insert(self, spline: Spline) -> None:

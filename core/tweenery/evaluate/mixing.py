@@ -150,8 +150,17 @@ class Stack:
         first = self._sampled(voice, np.array([voice.clip.start]))
         return np.where(np.isnan(first), self.rest, first)
 
-    def _mixed(self, times: Floats, unkeyed: bool, stand_in: tuple[_Voice, Floats] | None = None) -> Floats:
-        """`stand_in` has values to use in place of one strip's own."""
+    def _mixed(
+        self,
+        times: Floats,
+        unkeyed: bool,
+        stand_in: tuple[_Voice, Floats] | None = None,
+        until: _Voice | None = None,
+    ) -> Floats:
+        """`stand_in` has values to use in place of one strip's own.
+
+        With `until`, the result is the change that that strip fades in, the short way round.
+        """
         values = self.rest[np.newaxis].repeat(len(times), 0)
         for layer, plain, voices in self.stages:
             if plain and stand_in is None:
@@ -166,9 +175,12 @@ class Stack:
                 else:
                     given = self._sampled(voice, voice.strip.clip_times(voice.clip, times))
                 blended = self._blended(below, self._carried(voice, given, times), layer, voice, weights)
-                values = (
-                    blended if (shares == 1).all() else self._between(values, blended, shares, short=True)
-                )
+                if voice is until:
+                    return self._change(values, blended, self._unchanged[np.newaxis])
+                if (shares < 1).any():
+                    change = self._change(values, blended, self._way(voice, times))
+                    blended = np.where(shares < 1, self._plus(values, self._part(change, shares)), blended)
+                values = blended
         return values
 
     def _blended(self, below: Floats, given: Floats, layer: Layer, voice: _Voice, weights: Floats) -> Floats:
@@ -183,7 +195,21 @@ class Stack:
         else:
             above = given
         above = np.where(silent, below, above)
-        return above if (weights == 1).all() else self._between(below, above, weights, short=False)
+        if (weights == 1).all():
+            return above
+        return self._plus(below, self._part(self._change(below, above), weights))
+
+    def _way(self, voice: _Voice, times: Floats) -> Floats:
+        """The change that a strip makes halfway through fading in.
+
+        Rotations go that way round all through the fade, even if the other is shorter for a moment.
+        """
+        rises, risen, _, _ = voice.presence
+        if not (rising := (times > rises) & (times < risen)).any():
+            return self._unchanged[np.newaxis]
+        if id(voice) not in self._ways:
+            self._ways[id(voice)] = self._mixed(np.array([(rises + risen) / 2]), False, until=voice)
+        return np.where(rising[:, None], self._ways[id(voice)], self._unchanged)
 
     def _plus(self, base: Floats, offsets: Floats) -> Floats:
         values, turns = base + offsets, self._rotations[0]
@@ -195,14 +221,21 @@ class Stack:
         values[:, turns] = quaternions.inverse(quaternions.normalised(offsets[:, turns]))
         return values
 
-    def _between(self, start: Floats, end: Floats, shares: Floats, short: bool) -> Floats:
-        """With `short`, Euler angles go the short way round: two clips may have counted turns differently."""
-        (turns, angles), change = self._rotations, end - start
-        if short:
-            change[:, angles] = (change[:, angles] + 180) % 360 - 180
-        values = np.where(shares < 1, start + shares * change, end)
-        turns = turns[change[:, turns].any((0, 2))]
-        values[:, turns] = quaternions.slerp(start[:, turns], end[:, turns], shares[..., None])
+    def _change(self, start: Floats, end: Floats, near: Floats | None = None) -> Floats:
+        """As offsets, with the rotations that are most like `near`: clips may count turns differently.
+
+        Without `near`, quaternions go the short way and Euler angles as they are.
+        """
+        (turns, angles), change = self._rotations, self._plus(self._negated(start), end)
+        way = quaternions.IDENTITY if near is None else near[:, turns]
+        change[:, turns] = quaternions.nearest(quaternions.normalised(change[:, turns]), way)
+        if near is not None:
+            change[:, angles] -= 360 * np.round((change[:, angles] - near[:, angles]) / 360)
+        return change
+
+    def _part(self, offsets: Floats, shares: Floats) -> Floats:
+        values, turns = offsets * shares, self._rotations[0]
+        values[:, turns] = quaternions.from_turn(quaternions.to_turn(offsets[:, turns]) * shares[..., None])
         return values
 
     def _carried(self, voice: _Voice, given: Floats, times: Floats) -> Floats:
@@ -228,6 +261,10 @@ class Stack:
         elif (voice := self._weighing.get(layer.id)) is not None:
             self._sample(voice, weights, times)
         return weights.clip(0, 1)
+
+    @cached_property
+    def _ways(self) -> dict[int, Floats]:
+        return {}
 
     @cached_property
     def _weighing(self) -> dict[int, _Voice]:

@@ -81,7 +81,11 @@ def unbroken_signs(sequence: Floats, exempt: Bools | bool = False) -> Floats:
 
 def turn_between(start: Floats, end: Floats) -> Floats:
     """The short turn that follows `start` to give `end`, as an axis times its angle in radians."""
-    turn = nearest(product(normalised(end), inverse(normalised(start))), IDENTITY)
+    return to_turn(nearest(product(normalised(end), inverse(normalised(start))), IDENTITY))
+
+
+def to_turn(turn: Floats) -> Floats:
+    """A unit quaternion as an axis times its angle in radians: over half a turn if w is negative."""
     half = np.arctan2(np.linalg.norm(turn[..., :3], axis=-1, keepdims=True), turn[..., 3:])
     vector: Floats = 2 * turn[..., :3] / np.sinc(half / np.pi)
     return vector

@@ -417,3 +417,20 @@ def test_a_clip_of_a_material_alone_outlasts_the_deletion_of_something_else():
     bare = project_of(Node(LEG, "Leg"))
     bare = clip_list.add_clip(bare, 0, "Shine", {(PAINT, "roughness", WHOLE): line(0, 1)})
     assert len(delete_nodes(bare, 0, [LEG]).listed_clips()) == 1
+
+
+@pytest.mark.parametrize("order", [RotationOrder.QUATERNION, RotationOrder.ZXY])
+def test_a_cross_fade_keeps_its_way_round_when_two_poses_pass_half_a_turn_apart(order):
+    def turning(*degrees):
+        if order is RotationOrder.QUATERNION:
+            return {(ARM, "quaternion", WHOLE): line(*map(about_z, degrees), spherical=True)}
+        return {(ARM, "rotation", 2): line(*degrees)}
+
+    node = Node(ARM, "Arm", rotation=(0, 0, 0, 1)[: 3 + (order is RotationOrder.QUATERNION)], order=order)
+    project = project_of(node, clips={"Still": turning(0, 0), "Swing": turning(150, 190)})
+    project = strips.place_clip(project, 0, project.listed_clips()[1], project.shots[0].layers[0].id, 0)
+    times = np.linspace(0, 1, 21)
+    x, y = Evaluator(project).worlds(times, [ARM])[:, 0, :2, 0].T
+    assert_allclose(
+        np.degrees(np.unwrap(np.arctan2(y, x))), (150 + 40 * times) * times**2 * (3 - 2 * times), atol=1e-6
+    )
