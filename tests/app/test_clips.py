@@ -239,3 +239,15 @@ def test_a_change_without_a_key_leaves_the_automatic_camera_alone(page):
     driver.type_into(driver.line("Position").fields[0], "5")
     assert driver.editor.shot.unkeyed
     assert np.array_equal(view.viewpoint().matrix, before)
+
+
+def test_the_spline_panel_shows_one_clip_and_replaces_a_correction_as_it_is_seen(page):
+    driver = page.driver
+    driver.button("layer.correct")
+    driver.select("Hips")
+    driver.scrub(12)
+    driver.button("layer.zero")
+    driver.type_into(driver.line("Position").fields[1], "5")
+    driver.click(next(button for button in driver.spline_line("edits").fields if button.text() == "Replace"))
+    assert hips(page.project, 0.5)[2] == pytest.approx(-5)
+    assert page.project.clips[WALK] == FIGURE.clips[WALK]
