@@ -10,8 +10,7 @@ from tweenery.edit.rest import Values, editable
 from tweenery.edit.takes import Take
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
-from tweenery.scene.bones import is_joint
-from tweenery.scene.keying import channels_of, is_animated
+from tweenery.scene.keying import channels_of
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind
 
@@ -83,26 +82,7 @@ class Hold:
             other._shared |= {channel: values[channel] for channel in other._shared.keys() & values}
 
     def _edit(self, project: Project) -> Project:
-        if not self._auto_key and (fleeting := self._fleeting(project)):
-            project = override(project, self.frame.shot_index, present(self.frame, fleeting))
         return set_values(project, self.frame, self._shared, self._auto_key)
-
-    def _fleeting(self, project: Project) -> list[Channel]:
-        """Those of joints that must not become rest values.
-
-        Half of a pose would outlive a move of the playhead, and a correction would have nothing to store.
-        """
-        shot = project.shots[self.frame.shot_index]
-        posed = [
-            at
-            for at, number in self._shared.items()
-            if at.target in shot.nodes and is_joint(shot.nodes, at.target) and at not in shot.locks
-            if abs(number - self.frame.number(at)) > _UNCHANGED
-        ]
-        is_spread = len({at.target for at in posed}) > 1 and any(
-            is_animated(project, shot, at) for at in posed
-        )
-        return posed if is_spread or project.clips[shot.keyed_clip].offsets else []
 
 
 class Performance:

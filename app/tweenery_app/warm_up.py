@@ -37,3 +37,8 @@ def warm_up_the_rest() -> None:
     project = add_node(project, 0, Node(0, "", node, translation=(1, 0, 0)))
     Evaluator(add_limb(project, Evaluator(project).at(0), node + 1)).at(0)
     solve(np.eye(3), np.ones(3), np.ones(3))
+
+
+if __name__ == "__main__":
+    warm_up()
+    warm_up_the_rest()

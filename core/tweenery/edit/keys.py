@@ -13,6 +13,7 @@ from tweenery.edit.draft import Draft
 from tweenery.edit.rest import Values, editable, set_rest
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
+from tweenery.scene.bones import is_joint
 from tweenery.scene.keying import first_key_channels, is_animated
 from tweenery.scene.project import Project
 from tweenery.spatial import quaternions
@@ -24,20 +25,34 @@ def set_values(project: Project, frame: Frame, values: Values, auto_key: bool = 
     if auto_key:
         others = present(frame, first_key_channels(project, shot, values))
         return set_keys(project, frame, {**others, **values})
+    changes = [
+        {
+            channel: number
+            for component, number in numbers.items()
+            if (channel := Channel(target, entry.name, component)) in shot.unkeyed
+            or abs(number - frame.number(channel)) > 1e-9
+        }
+        for target, entry, numbers in editable(project, shot, values)
+    ]
+
+    def is_fleeting(channels: Iterable[Channel]) -> bool:
+        return any(channel in shot.unkeyed or is_animated(project, shot, channel) for channel in channels)
+
+    # What changes together lasts together: half of a turn, or of a pose, must not outlive a move of the
+    # playhead. Nor may a correction become the rest pose, which would leave it nothing to store.
+    posed = {
+        at
+        for change in changes
+        for at in change
+        if at.target in shot.nodes and is_joint(shot.nodes, at.target)
+    }
+    is_pose = project.clips[shot.keyed_clip].offsets or (
+        len({at.target for at in posed}) > 1 and is_fleeting(posed)
+    )
     rest: dict[Channel, float] = {}
     unkeyed = dict(shot.unkeyed)
-    for target, entry, numbers in editable(project, shot, values):
-        given = {Channel(target, entry.name, component): number for component, number in numbers.items()}
-        changed = {
-            at: number
-            for at, number in given.items()
-            if at in unkeyed or abs(number - frame.number(at)) > 1e-9
-        }
-        # What changes together lasts together: half of a turn must not outlive a move of the playhead.
-        if any(channel in unkeyed or is_animated(project, shot, channel) for channel in changed):
-            unkeyed |= changed
-        else:
-            rest |= changed
+    for change in changes:
+        (unkeyed if is_fleeting(change) or (is_pose and change.keys() <= posed) else rest).update(change)
     project = project.with_shot(frame.shot_index, replace(shot, unkeyed=unkeyed))
     return set_rest(project, frame.shot_index, rest) if rest else project
 
