@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tweenery.formats.posed import laid_uvs, posed_for
+from tweenery.formats.posed import laid_uvs, posed_for, with_plain_paint
 from tweenery.formats.reading import quoted
 from tweenery.formats.writing import Export, Words, as_png, lines
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material, TextureMap, Wrap
@@ -28,7 +28,7 @@ _HIGHEST_SHININESS = 1000.0
 
 
 def encode(export: Export) -> bytes:
-    posed, nodes = posed_for(export), export.shot.nodes
+    posed, nodes = with_plain_paint(export, posed_for(export)), export.shot.nodes
     material_names, object_names = Words("Material"), Words("Object")
     names = {identity: material_names.take(material.name) for identity, material in posed.materials.items()}
     library = "\n".join(

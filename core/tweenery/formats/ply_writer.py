@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.recfunctions import unstructured_to_structured
 
-from tweenery.formats.posed import Piece, Posed, laid_uvs, posed_for
+from tweenery.formats.posed import Piece, Posed, laid_uvs, posed_for, with_plain_paint
 from tweenery.formats.reading import quoted
 from tweenery.formats.writing import Export
 from tweenery.scene.material import AlphaMode, MapRole, Material
@@ -16,7 +16,7 @@ _FACE = np.dtype([("count", "u1"), ("corners", "<i4", 3)])
 
 
 def encode(export: Export) -> bytes:
-    posed, report = posed_for(export), export.report
+    posed, report = with_plain_paint(export, posed_for(export)), export.report
     corners = max(piece.surface.indices.shape[1] for piece in posed.pieces)
     pieces = []
     for piece in posed.pieces:

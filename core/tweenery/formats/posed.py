@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from tweenery.errors import WriteError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.posed_shape import posed_surface
+from tweenery.formats.coats import Coat, outsides
 from tweenery.formats.writing import Export
 from tweenery.scene.material import Material, TextureMap
 from tweenery.scene.mesh import Surface
@@ -47,6 +46,23 @@ def posed_for(export: Export) -> Posed:
     return Posed(pieces, materials)
 
 
+def with_plain_paint(export: Export, posed: Posed) -> Posed:
+    """Painted faces become pieces of their own, with vertex colours and a white material."""
+    pieces, materials = [], {}
+    for node, surface, identity in posed.pieces:
+        material = posed.materials[identity]
+        if surface.inside_colours is not None or material.inside_colour is not None:
+            export.note(
+                "This format has one colour for both sides of a face, so inside colours are left out", node
+            )
+        for patch in outsides(surface):
+            own = identity if patch.coat is Coat.MATERIAL else ~identity  # No material has a negative id.
+            if own not in materials:
+                materials[own] = patch.coat.on(material)
+            pieces.append(Piece(node, patch.surface, own))
+    return Posed(pieces, materials)
+
+
 def _report(export: Export, frame: Frame) -> None:
     if export.project.listed_clips():
         number = round(frame.time * export.project.fps, 2) + 0.0
@@ -66,7 +82,6 @@ def laid_uvs(surface: Surface, laid: TextureMap | None) -> Floats | None:
         return None
     uvs = surface.uvs[0 if laid is None else min(laid.uv_set, len(surface.uvs) - 1)].astype(float)
     if laid is not None:
-        cosine, sine = np.cos(np.radians(laid.rotation)), np.sin(np.radians(laid.rotation))
-        uvs = uvs * laid.scale @ np.array([[cosine, -sine], [sine, cosine]]) + laid.offset
+        uvs = laid.placed(uvs)
     flipped: Floats = uvs * (1, -1) + (0, 1)
     return flipped

@@ -37,6 +37,13 @@ def welded(mesh: Mesh) -> Welded:
     return Welded(points, of_vertices, of_vertices[mesh.faces])
 
 
+def is_closed(mesh: Mesh) -> bool:
+    """Whether it has no opening: as many faces run along each edge one way as the other."""
+    points, _, faces = welded(mesh)
+    starts, ends = faces.ravel().astype(np.int64), np.roll(faces, -1, 1).ravel().astype(np.int64)
+    return np.array_equal(np.sort(starts * len(points) + ends), np.sort(ends * len(points) + starts))
+
+
 def merged(positions: Floats, distance: float) -> tuple[Floats, Ints]:
     """The distinct points, and which each position is. `distance` is at least a millionth of their size."""
     _, firsts, cells = np.unique(

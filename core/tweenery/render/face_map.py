@@ -36,7 +36,8 @@ class FaceMap:
         self._nodes, self._starts = geometry.nodes, counts.cumsum() - counts
         # A code is twice a face's number, counted through all the items, plus 1 for its back.
         self._codes, depths = np.full((height, width), -1), np.full((height, width), viewpoint.depth_range[1])
-        middles, codes, two_sided = [np.empty((0, 4))], [np.empty(0, np.int64)], two_sided_items(frame)
+        middles, codes = [np.empty((0, 4))], [np.empty(0, np.int64)]
+        two_sided = two_sided_items(geometry, frame.shot.nodes.options, frame.project.materials)
         for item in np.flatnonzero(in_view & shown_items(frame, picker.only) & (counts > 0)).tolist():
             if not frame.shot.nodes.options[geometry.rows[item]].selectable:
                 continue

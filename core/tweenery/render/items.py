@@ -1,9 +1,12 @@
 """Which items of a frame's geometry a view shows, and in what style."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.geometry import Geometry, local_boxes
+from tweenery.scene.material import Material
 from tweenery.scene.nodes import Options, Style
 from tweenery.spatial import boxes
 from tweenery.values import Bools, Floats, Ints
@@ -24,10 +27,12 @@ def shown_items(frame: Frame, only: frozenset[int] | None) -> Bools:
     return shown if only is None else shown & np.isin(geometry.nodes, list(only))
 
 
-def two_sided_items(frame: Frame) -> Bools:
+def two_sided_items(
+    geometry: Geometry, options: tuple[Options, ...], materials: Mapping[int, Material]
+) -> Bools:
     """Those whose faces are drawn from behind too."""
-    materials = frame.project.materials
-    return np.array([materials[used].double_sided for used in frame.cast.geometry.materials.tolist()], bool)
+    items = zip(geometry.rows.tolist(), geometry.surfaces, geometry.materials.tolist(), strict=True)
+    return np.array([options[row].shows_backs(part, materials[used]) for row, part, used in items], bool)
 
 
 def rest_corners(geometry: Geometry) -> Floats:

@@ -131,10 +131,8 @@ class Picker(NamedTuple):
         """As `_touched`, without the backs that are not drawn, nor items that have nothing else inside."""
         geometry, materials = self.frame.cast.geometry, self.frame.project.materials
         for item, vertices, hits, depths in self._touched(planes):
-            if (
-                geometry.surfaces[item].triangles
-                and not materials[int(geometry.materials[item])].double_sided
-            ):
+            surface, options = geometry.surfaces[item], self.frame.shot.nodes.options[geometry.rows[item]]
+            if surface.triangles and not options.shows_backs(surface, materials[geometry.materials[item]]):
                 hits = hits[~self._backs(item, vertices, hits)]
             if len(hits):
                 yield item, vertices, hits, depths

@@ -36,6 +36,13 @@ class Image:
             raise SceneError(f"the picture is damaged: {error}") from error
         return picture
 
+    def has_alpha(self) -> bool:
+        """A damaged picture has none."""
+        try:
+            return self.decoded().has_transparency_data
+        except SceneError:
+            return False
+
     def rgba(self, as_opacity: bool = False) -> PIL.Image.Image:
         """Eight bits a channel. `as_opacity`, a picture that has no alpha gets its grey level for one."""
         picture = self.decoded()
@@ -87,6 +94,12 @@ class TextureMap:
     smooth: bool = True
     """False shows hard-edged pixels."""
 
+    def placed(self, uvs: Floats) -> Floats:
+        """From a surface's (..., 2) coordinates to the picture's."""
+        cosine, sine = np.cos(np.radians(self.rotation)), np.sin(np.radians(self.rotation))
+        moved: Floats = uvs * self.scale @ np.array([[cosine, -sine], [sine, cosine]]) + self.offset
+        return moved
+
 
 class AlphaMode(StrEnum):
     """What the alpha of maps and vertex colours does. `opacity` below 1 blends in all but MASK."""
@@ -116,6 +129,8 @@ class Material(Value):
     double_sided: bool = False
     unlit: bool = False
     maps: Mapping[MapRole, TextureMap] = field(default_factory=dict)
+    inside_colour: Vector | None = None
+    """On the backs of faces, in place of the base colour, its map and vertex colours."""
 
 
 def from_phong(name: str, diffuse: Vector, specular: Vector, shininess: float) -> Material:

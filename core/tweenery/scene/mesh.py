@@ -19,6 +19,7 @@ VERTEX_AXES = {
     "weights": 0,
     "morph_positions": 1,
     "morph_normals": 1,
+    "outside_colours": 0,
     "inside_colours": 0,
     "welds": 0,
 }
@@ -49,8 +50,13 @@ class Surface(Value):
     """(morph targets, vertices, 3) offsets."""
     morph_normals: Floats | None = None
     """(morph targets, vertices, 3) offsets."""
+    outside_colours: Floats | None = None
+    """(vertices, 4) paint on the fronts of its faces: a linear colour and 1, or zeros where there is none.
+
+    It takes the place of the base colour, its map and `colours`. The corners of a face have the same.
+    """
     inside_colours: Floats | None = None
-    """As `colours`, for the backs of its faces. Without them, the backs are like the fronts."""
+    """As `outside_colours`, for the backs of its faces."""
     welds: Ints | None = None
     """uint32 (vertices,). Vertices of one mesh that have the same number are one point of its skin.
 
@@ -60,6 +66,10 @@ class Surface(Value):
     @property
     def triangles(self) -> int:
         return len(self.indices) if self.indices.shape[1] == 3 else 0
+
+    @property
+    def is_painted(self) -> bool:
+        return self.outside_colours is not None or self.inside_colours is not None
 
     def taken(self, vertices: Ints, indices: Ints) -> Self:
         """With some of its vertices, in any order and as often as wanted, and with `indices` into those."""
@@ -79,6 +89,7 @@ class Surface(Value):
             "normals": [(count, 3)],
             "uvs": [] if self.uvs is None else [(*self.uvs.shape[:1], count, 2)],
             "colours": [(count, 4)],
+            "outside_colours": [(count, 4)],
             "inside_colours": [(count, 4)],
             "welds": [(count,)],
             "joints": influences,

@@ -10,6 +10,8 @@ import numpy as np
 
 from tweenery.scene.constraints import Constraint, Constraints
 from tweenery.scene.hierarchy import Hierarchy
+from tweenery.scene.material import Material
+from tweenery.scene.mesh import Surface
 from tweenery.scene.models import Model
 from tweenery.spatial.euler import DEFAULT_ORDER, RotationOrder
 from tweenery.spatial.transforms import IDENTITY, inverse
@@ -52,6 +54,15 @@ class Options:
     selectable: bool = True
     style: Style | None = None
     """None follows the view."""
+    backs: bool | None = None
+    """Whether the backs of its faces are drawn. None follows its materials and paint."""
+
+    def shows_backs(self, surface: Surface, material: Material) -> bool:
+        if self.backs is not None:
+            return self.backs
+        return (
+            material.double_sided or material.inside_colour is not None or surface.inside_colours is not None
+        )
 
 
 @dataclass(frozen=True)

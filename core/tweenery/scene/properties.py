@@ -79,6 +79,8 @@ MATERIAL_PROPERTIES = (
     Property("occlusion_strength", "Occlusion", low=0, high=1),
     Property("alpha_cutoff", "Cut-off", low=0, high=1),
 )
+INSIDE_COLOUR = Property("inside_colour", "Inside colour", 3, Kind.COLOUR, low=0)
+"""Of a material that has one."""
 MAP_PROPERTIES = {
     role: (
         Property(f"{role}.offset", "Offset", 2),
@@ -110,7 +112,8 @@ def held_properties(holder: AnyHolder | None) -> tuple[Property, ...]:
         case Light():
             return LIGHT_PROPERTIES
         case Material():
-            return MATERIAL_PROPERTIES + tuple(part for role in holder.maps for part in MAP_PROPERTIES[role])
+            maps = (part for role in holder.maps for part in MAP_PROPERTIES[role])
+            return (*MATERIAL_PROPERTIES, *maps, *[INSIDE_COLOUR] * (holder.inside_colour is not None))
         case Constraint():
             return CONSTRAINT_PROPERTIES
         case Layer():

@@ -1,5 +1,7 @@
 """Colours are stored and summed as linear light, and shown as sRGB. Both run from 0 to 1."""
 
+import re
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -16,6 +18,14 @@ def to_srgb(linear: ArrayLike) -> Floats:
     light = np.clip(np.asarray(linear, float), 0, 1)
     shown: Floats = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
     return shown
+
+
+def is_hex(code: str) -> bool:
+    return re.fullmatch("#?[0-9a-fA-F]{6}", code) is not None
+
+
+def to_hex(linear: ArrayLike) -> str:
+    return "#" + bytes((to_srgb(linear) * 255).round().astype(np.uint8)).hex()
 
 
 def from_hex(code: str) -> Vector:

@@ -12,12 +12,14 @@ from tweenery.edit.copying import duplicate, import_scene
 from tweenery.edit.joints import add_joint
 from tweenery.edit.keys import set_keys, set_values
 from tweenery.edit.materials import change_material
+from tweenery.edit.painting import paint_faces
 from tweenery.edit.parcels import paste, wrap
 from tweenery.edit.reloading import Change, reload_model
 from tweenery.edit.skinning import bound, set_shapes
 from tweenery.edit.sourcing import sourced
 from tweenery.edit.spaces import reparent
 from tweenery.errors import EditError, SceneError
+from tweenery.modelling.painting import Side, face_colours
 from tweenery.modelling.primitives import cube
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.checks import check_project
@@ -233,3 +235,16 @@ def test_a_damaged_record_is_refused(change, fault):
     change = change if "scale" in change else {"nodes": shot.sources[0].nodes[::-1]}
     with pytest.raises(SceneError, match=rf"source 'crane\.glb': .*{fault}"):
         check_project(project.with_shot(0, replace(shot, sources=(replace(shot.sources[0], **change),))))
+
+
+def test_paint_and_inside_colours_stay_on_a_revised_model():
+    project = scene()
+    arm = named(project, "Arm")
+    (material,) = project.shots[0].nodes[arm].model.materials
+    project = paint_faces(project, 0, arm, {Side.INSIDE: np.arange(12) < 2}, (1, 0, 0))
+    project = change_material(project, material, inside_colour=(0, 0, 1))
+    longer = replace(ARM, model=Shape(cube((1, 3, 1)), (PAINT,)))
+    project, changes = reloaded(project, crane(BASE, longer, HOOK, materials=[Material(metallic=1)]))
+    assert face_colours(project.shots[0].nodes[arm].model.mesh, "inside")[:, 0].tolist() == [1] * 2 + [0] * 10
+    assert project.materials[material] == Material(metallic=1, inside_colour=(0, 0, 1))
+    assert changes[Change.PAINTED] == ["Arm"]

@@ -12,16 +12,19 @@ import PIL.Image
 
 import tweenery
 from tests.core.edit.random_edits import EDITS, Dice, NothingToEditError
-from tests.core.scenes import CUBE, PAINT, at, image, line, project_of, puppet, sheet, with_shot
+from tests.core.scenes import BODY, CUBE, PAINT, PROP, at, image, line, project_of, puppet, sheet, with_shot
 from tweenery import Evaluator
 from tweenery.curves import Track
 from tweenery.curves.keys import Extrapolation
 from tweenery.edit import constraints, keys, layers, limbs, strips, tree
 from tweenery.edit.draft import Draft
+from tweenery.edit.painting import paint_faces
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.errors import EditError
 from tweenery.formats import registry
 from tweenery.formats.writing import Choices
+from tweenery.modelling.painting import Side, paint
+from tweenery.modelling.primitives import sphere
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material, TextureMap, Wrap
@@ -211,6 +214,30 @@ def bare_skeleton():
     )
 
 
+def painted_scenes():
+    """By name. Each has faces whose two sides differ."""
+    doll = paint_faces(puppet(), 0, BODY, {Side.OUTSIDE: np.ones(2, bool)}, (1, 0, 0))
+    doll = paint_faces(doll, 0, BODY, {Side.INSIDE: np.ones(2, bool)}, (0, 0, 1))
+    ball = paint(paint(sphere(1.5, 6, 8), "#e04030", np.arange(40)), "#e04030", np.arange(20, 60), "inside")
+    lace = TextureMap(image([[[200, 90, 0, 255], [0, 0, 0, 0]]]), offset=(0.25, 0), smooth=False)
+    fading = {
+        (PAINT, "inside_colour", WHOLE): line((0, 1, 0), (0, 0, 1)),
+        (PAINT, "opacity", WHOLE): Track.from_keys([0, 0.5, 1], [1, 0.7, 0.2]),
+    }
+    bare = Node(B, "Bare", model=Shape(ball, (PAINT,)), translation=(2, 0, -2), options=Options(backs=False))
+    return {
+        "painted puppet": tree.delete_nodes(doll, 0, [PROP]),
+        "painted ball": project_of(Node(A, "Ball", model=bare.model, scale=(-1, 1, 1)), bare),
+        "painted lace": painted(
+            Material(alpha_mode=AlphaMode.MASK, double_sided=True, maps={MapRole.BASE_COLOUR: lace}),
+            paint(sheet(), "#3080e0", [0]),
+        ),
+        "keyed inside": painted(
+            Material(inside_colour=(0, 1, 0)), paint(sheet(), "#3080e0", [0]), keys=fading, end=1.0
+        ),
+    }
+
+
 def awkward_scenes():
     """By name. Each has something that a careless writer would make invalid."""
     sheared = transforms.compose(rotation=[[1, 0.5, 0], [0, 1, 0], [0, 0.2, -1]])
@@ -228,6 +255,7 @@ def awkward_scenes():
         "bare skeleton": bare_skeleton(),
         "shear": with_constants(Constants(sheared, sheared, sheared, sheared), "rotation", "scale"),
         "early jumps": keyed_cube(start=-1.0, translation=cycling),
+        **painted_scenes(),
     }
 
 

@@ -64,14 +64,14 @@ FIELDS = {
     "Mesh": ("name surfaces morph_names"),
     "Surface": (
         "positions indices normals uvs colours joints weights morph_positions morph_normals "
-        "inside_colours welds"
+        "outside_colours inside_colours welds"
     ),
     "Skin": ("joints inverse_binds"),
     "Camera": ("projection field_of_view height near far"),
     "Light": ("kind colour intensity range inner_cone outer_cone shadows"),
     "Path": ("points closed"),
     "Constants": ("pre before_turn after_turn post compensate_scale"),
-    "Options": ("joint selectable style"),
+    "Options": ("joint selectable style backs"),
     "Constraint": ("id kind target weight progress forward offset pole bones turns hinge"),
     "Environment": ("background studio"),
     "Pose": ("name joints morphs"),
@@ -83,7 +83,7 @@ FIELDS = {
     "Material": (
         "name base_colour opacity metallic roughness specular_colour emission "
         "emission_strength normal_strength occlusion_strength alpha_cutoff alpha_mode "
-        "double_sided unlit maps"
+        "double_sided unlit maps inside_colour"
     ),
     "TextureMap": ("image uv_set offset scale rotation wrap smooth"),
     "Image": ("name content"),

@@ -14,7 +14,9 @@ def bring_materials(revision: Revision) -> None:
         if is_missing:
             revision.add(part)
         if is_changed or is_missing:
-            materials[revision.ids[part.id]] = revision.model.materials[part.id]
+            new, old = revision.model.materials[part.id], materials.get(revision.ids[part.id])
+            inside = new.inside_colour or (None if old is None else old.inside_colour)
+            materials[revision.ids[part.id]] = replace(new, inside_colour=inside)
         if is_changed:
             revision.changes[Change.MATERIAL].append(part.name)
     revision.project = replace(revision.project, materials=materials)

@@ -10,6 +10,7 @@ from tweenery.edit.spaces import reparent, with_transform_tracks
 from tweenery.edit.tree import delete_nodes, with_nodes
 from tweenery.errors import EditError, SceneError
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.sources import Part
@@ -103,7 +104,7 @@ def _wanted(revision: Revision) -> list[Part]:
 
 
 def _modelled(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
-    """A surface keeps a material that the animator gave it."""
+    """A surface keeps a material that the animator gave it, and its faces keep their paint."""
     node = replace(ours, options=replace(ours.options, joint=theirs.options.joint))
     if revision.was[part.id].model_mark == part.model_mark:
         return node
@@ -114,6 +115,10 @@ def _modelled(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
         new = replace(
             new, materials=tuple(filed if own in revision.filed_materials else own for own, filed in pairs)
         )
+    if isinstance(old, Shape) and isinstance(new, Shape):
+        mesh = with_paint_of(new.mesh, old.mesh)
+        revision.changes[Change.PAINTED] += [ours.name] * (mesh is not new.mesh)
+        new = replace(new, mesh=mesh)
     return replace(node, model=new)
 
 

@@ -24,6 +24,7 @@ class Change(StrEnum):
     ADDED = "New nodes"
     MODEL = "Changed models"
     WEIGHED = "Shapes with new automatic weights"
+    PAINTED = "Shapes whose paint is carried over to their new faces"
     REST = "Changed rest poses"
     MATERIAL = "New or changed materials"
     CLIP = "New or changed clips"

@@ -119,6 +119,8 @@ def _attributes(surface: Surface) -> dict[str, NDArray[Any]]:
         "in_position": surface.positions,
         "in_normal": surface.normals,
         "in_colour": surface.colours,
+        "in_outside": surface.outside_colours,
+        "in_inside": surface.inside_colours,
     }
     if surface.uvs is not None:
         arrays |= {f"in_uv{number}": uvs for number, uvs in enumerate(surface.uvs[:4])}

@@ -12,7 +12,7 @@ from tweenery.evaluate.geometry import Geometry
 from tweenery.evaluate.layout import Layout
 from tweenery.render.gl.batches import Batch, Vertices, is_mergeable, vertex_format
 from tweenery.render.gl.textures import Pictures, Table
-from tweenery.render.items import own_styles
+from tweenery.render.items import own_styles, two_sided_items
 from tweenery.scene.material import AlphaMode, Material
 from tweenery.scene.properties import MATERIAL_PROPERTIES
 from tweenery.values import Bools, Floats, Ints, Latest
@@ -43,11 +43,13 @@ class Stage:
         """Base colour and opacity."""
         self.blended: Bools = np.empty(0, bool)
         self.mirrored: Bools = np.empty(0, bool)
+        self.two_sided: Bools = np.empty(0, bool)
         self._frame: Frame | None = None
-        self._grouping: tuple[Geometry, list[Hashable], bytes] | None = None
+        self._grouping: tuple[Geometry, list[Hashable], bytes, bytes] | None = None
         self._material_ids = self._material_rows = np.empty(0, np.int64)
         self._morphing: dict[int, int] = {}
         self._own_styles = Latest(own_styles)
+        self._two_sided = Latest(two_sided_items)
         self._prepare = Latest(self._prepared)
         self._places = Latest(self._find_places)
 
@@ -56,7 +58,8 @@ class Stage:
             return
         geometry = frame.cast.geometry
         self.styles = self._own_styles(geometry, frame.shot.nodes.options)
-        blends, masks = self._prepare(geometry, frame.project.materials, self.styles)
+        self.two_sided = self._two_sided(geometry, frame.shot.nodes.options, frame.project.materials)
+        blends, masks = self._prepare(geometry, frame.project.materials, self.styles, self.two_sided)
         places = self._places(geometry, frame.layout)
         numbers = np.clip(frame.values[places.materials], _LOW, _HIGH)
         self.matrices.write(frame.matrices)
@@ -69,16 +72,16 @@ class Stage:
         self._frame = frame
 
     def _prepared(
-        self, geometry: Geometry, materials: Mapping[int, Material], styles: Ints
+        self, geometry: Geometry, materials: Mapping[int, Material], styles: Ints, two_sided: Bools
     ) -> tuple[Bools, Bools]:
         """Regroup if need be. Return which items always blend, and which never do."""
         self._material_ids, self._material_rows = np.unique(geometry.materials, return_inverse=True)
         used = {identity: materials[identity] for identity in self._material_ids.tolist()}
         looks: list[Hashable] = [
-            identity if material.maps else (material.alpha_mode, material.double_sided, material.unlit)
+            identity if material.maps or material.inside_colour else (material.alpha_mode, material.unlit)
             for identity, material in used.items()
         ]
-        if self._grouping != (grouping := (geometry, looks, styles.tobytes())):
+        if self._grouping != (grouping := (geometry, looks, styles.tobytes(), two_sided.tobytes())):
             self._group(geometry, looks, styles)
             self._grouping = grouping
         self.pictures.keep_only(entry.image for material in used.values() for entry in material.maps.values())
@@ -92,9 +95,10 @@ class Stage:
             for identity, surface in {id(surface): surface for surface in geometry.surfaces}.items()
         }
         groups: dict[Hashable, list[int]] = {}
-        traits = zip(geometry.surfaces, self._material_rows.tolist(), styles, geometry.skinned, strict=True)
-        for item, (surface, material, style, skinned) in enumerate(traits):
-            groups.setdefault((kinds[id(surface)], looks[material], style, skinned), []).append(item)
+        states = zip(styles.tolist(), geometry.skinned.tolist(), self.two_sided.tolist(), strict=True)
+        traits = zip(geometry.surfaces, self._material_rows.tolist(), states, strict=True)
+        for item, (surface, material, state) in enumerate(traits):
+            groups.setdefault((kinds[id(surface)], looks[material], state), []).append(item)
 
         uploaded = {
             id(old.vertices.surfaces[0]): old.vertices

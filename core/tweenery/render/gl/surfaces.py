@@ -74,6 +74,9 @@ class SurfacePass:
             **self._shading,
             "NORMALS": has_normals and style is not Style.FLAT,
             "COLOURS": "in_colour" in vertices.buffers,
+            "OUTSIDE_PAINT": "in_outside" in vertices.buffers,
+            "INSIDE_PAINT": "in_inside" in vertices.buffers,
+            "INSIDE_COLOUR": material.inside_colour is not None,
             "JOINT_SETS": sum(name.startswith("in_joints") for name in vertices.buffers)
             * geometry.skinned[item],
             "MORPHS": vertices.morphs is not None,
@@ -84,27 +87,29 @@ class SurfacePass:
             "UV_SETS": uv_sets if roles else 0,
         }
         uniforms = {"u_morph_targets": vertices.morph_targets, "u_vertices": int(vertices.counts[0])}
-        placings = {}
+        values = {}
+        if material.inside_colour is not None:
+            values["u_inside_colour"] = np.maximum(self._frame.value(identity, "inside_colour"), 0)
         for unit, role in enumerate(roles, _FIRST_MAP_UNIT):
             texture_map = material.maps[role]
             stage.pictures.use(role, texture_map, unit)
             defines[f"{role.name}_MAP"] = min(texture_map.uv_set, uv_sets - 1)
             uniforms[f"u_{role}_map"] = unit
-            placings[f"u_{role}_placing"] = self._placing(identity, role, texture_map.wrap)
+            values[f"u_{role}_placing"] = self._placing(identity, role, texture_map.wrap)
         program = self._programs.get("surface", defines)
-        program.set(self._uniforms | uniforms | placings)
+        program.set(self._uniforms | uniforms | values)
         for unit, table in enumerate((stage.matrices, stage.materials, stage.weights, vertices.morphs)):
             (table or stage.weights).texture.use(unit)
 
         # The picture is drawn upside down, which turns every face round.
         context.front_face = "ccw" if stage.mirrored[item] else "cw"
         context.wireframe = style is Style.WIREFRAME
-        if not cull or style is Style.WIREFRAME or (material.double_sided and not stage.blended[item]):
+        if not cull or style is Style.WIREFRAME or (stage.two_sided[item] and not stage.blended[item]):
             context.disable(moderngl.CULL_FACE)
             batch.draw(program, members)
         else:
             context.enable(moderngl.CULL_FACE)
-            for hidden in ("front", "back") if material.double_sided else ("back",):
+            for hidden in ("front", "back") if stage.two_sided[item] else ("back",):
                 context.cull_face = hidden
                 batch.draw(program, members)
         context.wireframe = False

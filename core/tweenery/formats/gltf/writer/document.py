@@ -19,7 +19,8 @@ def encode(export: Export) -> bytes:
     resting = Evaluator(at_rest(export.project))
     rest, takes = resting.at(shot.start), takes_of(export, resting)
     tree = Tree(export, resting, rest, takes)
-    add_models(export, output, tree, rest, Shapes(output, tree, Materials(export, output, tree, rest, takes)))
+    materials = Materials(export, output, tree, rest, takes)
+    add_models(export, output, tree, rest, Shapes(export, output, tree, materials))
     animations = Animations(export, output, tree, rest)
     for take in takes:
         animations.add(take, is_needed=len(takes) > 1)

@@ -9,6 +9,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.formats.gltf.writer.output import Json, Output
 from tweenery.formats.gltf.writer.signals import Signal
 from tweenery.formats.gltf.writer.tree import Tree
+from tweenery.values import Floats
 
 SHARE, POSITIVE, ANY = (0.0, 1.0), (0.0, math.inf), (-math.inf, math.inf)
 RADIANS = math.radians(1)
@@ -45,14 +46,18 @@ class Fields:
         usual: float | None = None,
         factor: float = 1.0,
         limits: tuple[float, float] = ANY,
+        after: tuple[float, ...] = (),
     ) -> None:
-        """The properties, side by side. What is always at glTF's `usual` value is left unsaid."""
+        """The properties side by side, `after` some constants. What is always `usual` is left unsaid."""
+
+        def converted(values: Floats) -> Floats:
+            return np.hstack([np.tile(after, (len(values), 1)), values * factor])
+
         inputs, is_keyed = tuple((self.target, name) for name in names), any(map(self.is_keyed, names))
-        numbers = (np.concatenate([self.rest.value(*key) for key in inputs]) * factor).clip(*limits).tolist()
+        at_rest = np.concatenate([self.rest.value(*key) for key in inputs])
+        numbers = converted(at_rest[None])[0].clip(*limits).tolist()
         if is_keyed:
             pointer = f"{self.pointer}/{path}"
-            self.tree.signals.append(
-                Signal(pointer, None, inputs, lambda values: values * factor, True, limits)
-            )
+            self.tree.signals.append(Signal(pointer, None, inputs, converted, True, limits))
         if is_keyed or any(number != usual for number in numbers):
             self.output.put(self.entry, path, numbers if len(numbers) > 1 else numbers[0])

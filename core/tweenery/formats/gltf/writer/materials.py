@@ -1,8 +1,10 @@
 """Materials, each added to the file when a surface first uses it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tweenery.evaluate.frame import Frame
+from tweenery.formats.coats import Coat
 from tweenery.formats.gltf.writer.fields import POSITIVE, RADIANS, SHARE, Fields
 from tweenery.formats.gltf.writer.output import Output, named
 from tweenery.formats.gltf.writer.pictures import Pictures
@@ -23,6 +25,7 @@ _TEXTURES = {
     MapRole.OCCLUSION: "occlusionTexture",
     MapRole.SPECULAR_COLOUR: f"{_SPECULAR}/specularColorTexture",
 }
+_COLOURS = {Coat.MATERIAL: ["base_colour"], Coat.PAINT: [], Coat.INSIDE: ["inside_colour"]}
 
 
 class Materials:
@@ -31,22 +34,25 @@ class Materials:
     ) -> None:
         self._export, self._output, self._tree, self._rest, self._takes = export, output, tree, rest, takes
         self._pictures = Pictures(export, output)
-        self._indices: dict[tuple[int, int], int] = {}
+        self._indices: dict[tuple[int, int, Coat, bool], int] = {}
 
-    def index(self, identity: int, uv_sets: int) -> int:
+    def index(self, identity: int, uv_sets: int, coat: Coat, double_sided: bool) -> int:
         """A surface that lacks the coordinates for a map gets a version of the material that does without."""
         material = self._export.project.materials[identity]
-        key = identity, min(uv_sets, max((laid.uv_set + 1 for laid in material.maps.values()), default=0))
-        if key not in self._indices:
+        uv_sets = min(uv_sets, max((laid.uv_set + 1 for laid in material.maps.values()), default=0))
+        if (key := (identity, uv_sets, coat, double_sided)) not in self._indices:
+            material = replace(coat.on(material), double_sided=double_sided)
             entry = named(material.name)
             fields = Fields.added(self._output, self._tree, self._rest, identity, "materials", entry)
-            self._fill(fields, material, key[1])
+            self._fill(fields, material, uv_sets, coat)
             self._indices[key] = fields.index
         return self._indices[key]
 
-    def _fill(self, fields: Fields, material: Material, uv_sets: int) -> None:
-        fields.put(f"{_METAL}/baseColorFactor", "base_colour", "opacity", usual=1, limits=SHARE)
-        if self._peak(fields, "base_colour") > 1:
+    def _fill(self, fields: Fields, material: Material, uv_sets: int, coat: Coat) -> None:
+        colours = _COLOURS[coat]
+        white = () if colours else material.base_colour
+        fields.put(f"{_METAL}/baseColorFactor", *colours, "opacity", usual=1, limits=SHARE, after=white)
+        if any(self._peak(fields, name) > 1 for name in colours):
             self._export.report.add(
                 "Base colours brighter than white are dimmed to it", quoted(material.name)
             )
@@ -77,6 +83,8 @@ class Materials:
         path, uv_set = _TEXTURES[role], min(laid.uv_set, uv_sets - 1)
         reference = {"index": self._pictures.texture(laid)} | ({"texCoord": uv_set} if uv_set > 0 else {})
         self._output.put(fields.entry, path, reference)
+        if role not in self._export.project.materials[fields.target].maps:
+            role = MapRole.BASE_COLOUR  # Under paint, that map is left only as opacity.
         transform = f"{path}/extensions/KHR_texture_transform"
         fields.put(f"{transform}/offset", f"{role}.offset", usual=0)
         fields.put(f"{transform}/scale", f"{role}.scale", usual=1)

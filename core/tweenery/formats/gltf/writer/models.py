@@ -31,7 +31,7 @@ def add_models(export: Export, output: Output, tree: Tree, rest: Frame, shapes: 
             )
         match nodes.models[row] if node in export.members else None:
             case Shape() as shape:
-                shapes.add(node, shape)
+                shapes.add(node, shape, nodes.options[row])
             case Camera() as camera:
                 fields = Fields.added(output, tree, rest, node, "cameras", named(nodes.names[row]))
                 _fill_camera(fields, camera, export.project.size[0] / export.project.size[1])

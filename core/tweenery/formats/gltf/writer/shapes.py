@@ -1,16 +1,19 @@
 """Meshes with their morph targets, and skins."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
+from tweenery.formats.coats import Patch, both_sides, outsides
 from tweenery.formats.gltf.writer.materials import Materials
 from tweenery.formats.gltf.writer.output import INDICES, VERTICES, Json, Output, named
 from tweenery.formats.gltf.writer.signals import Signal
 from tweenery.formats.gltf.writer.tree import Tree
+from tweenery.formats.writing import Export
+from tweenery.modelling.welding import is_closed
 from tweenery.scene.mesh import Surface
 from tweenery.scene.models import Shape, Skin
-from tweenery.scene.nodes import NodeTree
+from tweenery.scene.nodes import NodeTree, Options
 from tweenery.spatial import transforms
 from tweenery.values import Floats, Ints
 
@@ -18,17 +21,19 @@ _MODES = {1: 0, 2: 1, 3: 4}
 """By the corners of an element: points, lines, triangles."""
 _RESTART = 0xFFFF
 """This index means something else to a GPU."""
+_DOUBLED = "glTF has no inside colours, so faces whose sides differ get a reversed, single-sided copy"
 
 
 class Shapes:
-    def __init__(self, output: Output, tree: Tree, materials: Materials) -> None:
-        self._output, self._tree, self._materials = output, tree, materials
-        self._meshes: dict[tuple[int, tuple[int, ...], tuple[float, ...], int | None], int] = {}
-        self._geometries: dict[tuple[int, int | None], Json] = {}
+    def __init__(self, export: Export, output: Output, tree: Tree, materials: Materials) -> None:
+        self._export, self._output, self._tree, self._materials = export, output, tree, materials
+        self._meshes: dict[Hashable, int] = {}
+        self._geometries: dict[tuple[int, int | None], tuple[Surface, Json]] = {}
+        """Each keeps its surface alive, so that no other takes that identity."""
         self._skins: dict[tuple[tuple[int, ...], bytes], int] = {}
         self._joints: set[int] = set()
 
-    def add(self, node: int, shape: Shape) -> None:
+    def add(self, node: int, shape: Shape, options: Options) -> None:
         index, surfaces = self._tree.indices[node], shape.mesh.surfaces
         if not surfaces:
             return
@@ -38,8 +43,10 @@ class Shapes:
         if skin is not None and any(bound):
             own_slot = len(skin.joints)
             entry["skin"] = self._skin(skin, None if all(bound) else index)
-        if (key := (id(shape.mesh), shape.materials, shape.weights, own_slot)) not in self._meshes:
-            self._meshes[key] = self._output.add("meshes", self._mesh(shape, own_slot))
+        key = id(shape.mesh), shape.materials, shape.weights, own_slot, options.backs
+        if key not in self._meshes:
+            patches = self._patches(node, shape, options)
+            self._meshes[key] = self._output.add("meshes", self._mesh(shape, patches, own_slot))
         entry["mesh"] = self._meshes[key]
         if shape.weights and (node, "weights") in self._tree.keyed:
             self._tree.signals.append(Signal("weights", index, ((node, "weights"),)))
@@ -80,13 +87,35 @@ class Shapes:
             for top in tops:
                 self._tree.parents[top] = root
 
-    def _mesh(self, shape: Shape, own_slot: int | None) -> Json:
+    def _patches(self, node: int, shape: Shape, options: Options) -> Iterator[tuple[Patch, int]]:
+        """With their materials. A solid is not doubled for an inside that nobody has coloured."""
+        export, surfaces = self._export, shape.mesh.surfaces
+        is_solid = any(surface.outside_colours is not None for surface in surfaces) and is_closed(shape.mesh)
+        for surface, identity in zip(surfaces, shape.materials, strict=True):
+            material = export.project.materials[identity]
+            has_inside = surface.inside_colours is not None or material.inside_colour is not None
+            if not options.shows_backs(surface, material):
+                patches = outsides(surface)
+                if has_inside:
+                    export.note("Inside colours are left out where back faces are removed", node)
+            elif is_solid and not has_inside:
+                patches = outsides(surface, double_sided=True)
+                if surface.is_painted:
+                    export.note("Paint shows on the inside too, of solids that have no inside colour", node)
+            else:
+                patches = both_sides(surface, material)
+                if not patches[0].double_sided:
+                    export.note(_DOUBLED, node)
+            yield from ((patch, identity) for patch in patches)
+
+    def _mesh(self, shape: Shape, patches: Iterator[tuple[Patch, int]], own_slot: int | None) -> Json:
         mesh, primitives = shape.mesh, []
-        for surface, material in zip(mesh.surfaces, shape.materials, strict=True):
+        for (surface, coat, double_sided), identity in patches:
             if (key := (id(surface), own_slot)) not in self._geometries:
-                self._geometries[key] = self._geometry(surface, len(mesh.morph_names), own_slot)
+                self._geometries[key] = surface, self._geometry(surface, len(mesh.morph_names), own_slot)
             uv_sets = 0 if surface.uvs is None else len(surface.uvs)
-            primitives.append(self._geometries[key] | {"material": self._materials.index(material, uv_sets)})
+            material = self._materials.index(identity, uv_sets, coat, double_sided)
+            primitives.append(self._geometries[key][1] | {"material": material})
         entry = named(mesh.name) | {"primitives": primitives}
         if mesh.morph_names:
             entry |= {"weights": list(shape.weights), "extras": {"targetNames": list(mesh.morph_names)}}

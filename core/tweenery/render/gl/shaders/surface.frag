@@ -10,6 +10,7 @@ const float PI = 3.14159265;
 uniform vec4 u_eye;  // A point; or for an orthographic view, with w = 0, the direction towards it.
 uniform vec3 u_ambient;
 uniform float u_studio;
+uniform vec3 u_inside_colour;
 uniform vec4 u_tint;  // A ghost's colour; or one for wireframes, and how far it replaces their own.
 
 uniform sampler2D u_base_colour_map, u_emission_map, u_metallic_map, u_roughness_map;
@@ -20,6 +21,12 @@ uniform vec4 u_specular_colour_placing[2], u_opacity_placing[2], u_normal_placin
 in vec3 v_position;
 in vec3 v_normal;
 in vec4 v_colour;
+#if OUTSIDE_PAINT
+flat in vec4 v_outside;
+#endif
+#if INSIDE_PAINT
+flat in vec4 v_inside;
+#endif
 in vec2 v_uv0, v_uv1, v_uv2, v_uv3;
 flat in vec4 v_base, v_specular, v_emission, v_strengths;
 
@@ -196,6 +203,15 @@ void main() {
     varied.a *= texture(u_opacity_map, placed(OPACITY_MAP, u_opacity_placing)).a;
 #endif
     vec3 base = v_base.rgb * varied.rgb;
+#if OUTSIDE_PAINT
+    if (gl_FrontFacing) base = mix(base, v_outside.rgb, v_outside.a);
+#endif
+#if INSIDE_COLOUR
+    if (!gl_FrontFacing) base = u_inside_colour;
+#endif
+#if INSIDE_PAINT
+    if (!gl_FrontFacing) base = mix(base, v_inside.rgb, v_inside.a);
+#endif
     float opacity = v_base.a;
 #if MASK
     if (opacity * varied.a < v_strengths.x) discard;

@@ -12,12 +12,19 @@ in ivec3 in_item;  // First matrix, material, first morph weight.
 in vec3 in_position;
 in vec3 in_normal;
 in vec4 in_colour;
+in vec4 in_outside, in_inside;  // Paint, and how far it covers.
 in vec2 in_uv0, in_uv1, in_uv2, in_uv3;
 in vec4 in_joints0, in_weights0, in_joints1, in_weights1;
 
 out vec3 v_position;
 out vec3 v_normal;
 out vec4 v_colour;
+#if OUTSIDE_PAINT
+flat out vec4 v_outside;
+#endif
+#if INSIDE_PAINT
+flat out vec4 v_inside;
+#endif
 out vec2 v_uv0, v_uv1, v_uv2, v_uv3;
 flat out vec4 v_base;      // Colour, opacity.
 flat out vec4 v_specular;  // Colour, metallic.
@@ -77,6 +84,12 @@ void main() {
     v_strengths = fetch(u_materials, 4 * in_item.y + 3);
 #if COLOURS
     v_colour = in_colour;
+#endif
+#if OUTSIDE_PAINT
+    v_outside = in_outside;
+#endif
+#if INSIDE_PAINT
+    v_inside = in_inside;
 #endif
 #if UV_SETS > 0
     v_uv0 = in_uv0;
