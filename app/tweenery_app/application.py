@@ -30,6 +30,7 @@ from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.painting import Painting
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
@@ -108,6 +109,7 @@ class Workbench:
         self.devices = Devices(editor, window, bindings, clock)
         self.modes: list[Mode] = [
             JointDrawing(editor, self.working),
+            Painting(editor, self.working, preferences),
         ]
         self.pointers = (
             PointerTools(

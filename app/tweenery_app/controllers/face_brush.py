@@ -14,6 +14,9 @@ from tweenery_widgets.viewport.decorations import BrushCircle
 Touched = dict[int, SeenFaces]
 """By node."""
 
+_TIP = 0.75
+"""Pixels: enough to reach the middle of one from its corner."""
+
 
 class FaceBrush:
     def __init__(self, mode: Mode) -> None:
@@ -41,10 +44,17 @@ class FaceBrush:
         return FaceMap(self._view.picker()).under(press.at, press.at, self.radius)
 
     def stroke(
-        self, press: Pointer, touch: Callable[[Touched], object], end: Callable[[bool], object]
+        self,
+        press: Pointer,
+        touch: Callable[[Touched], object],
+        end: Callable[[bool], object],
+        is_fine: bool = False,
     ) -> "Stroke":
-        """`touch` is given the faces along each stretch. `end` is told whether to keep the stroke."""
-        return Stroke(self, FaceMap(self._view.picker()), press, touch, end)
+        """`touch` is given the faces along each stretch. `end` is told whether to keep the stroke.
+
+        A fine stroke has no circle, and takes only what the mouse's own tip passes over.
+        """
+        return Stroke(None if is_fine else self, FaceMap(self._view.picker()), press, touch, end)
 
     def _resize(self, _: int, radius: float, phase: Phase) -> None:
         self.radius = radius
@@ -62,7 +72,7 @@ class Stroke:
 
     def __init__(
         self,
-        brush: FaceBrush,
+        brush: FaceBrush | None,
         faces: FaceMap,
         press: Pointer,
         touch: Callable[[Touched], object],
@@ -72,8 +82,9 @@ class Stroke:
 
     def move(self, pointer: Pointer) -> None:
         start, self._last = self._last, pointer.at
-        self._brush.show(pointer)
-        self._touch(self._faces.under(start, pointer.at, self._brush.radius))
+        if self._brush is not None:
+            self._brush.show(pointer)
+        self._touch(self._faces.under(start, pointer.at, _TIP if self._brush is None else self._brush.radius))
 
     def finish(self, pointer: Pointer) -> None:
         self._end(True)

@@ -6,7 +6,7 @@ from functools import partial
 from tweenery.edit.materials import assign_copy, assign_material, change_material, set_map
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material
 from tweenery.scene.models import Shape
-from tweenery.scene.properties import MAP_PROPERTIES, MATERIAL_PROPERTIES
+from tweenery.scene.properties import INSIDE_COLOUR, MAP_PROPERTIES, MATERIAL_PROPERTIES
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
@@ -92,8 +92,17 @@ class MaterialRows:
             "Both sides",
             material.double_sided,
             partial(change, "Change Sides", "double_sided"),
-            tip="Draw the backs of faces too",
+            tip="Draw the backs of faces too, except on nodes that hide them",
         )
+        yield Switch(
+            "own inside",
+            "Own inside",
+            material.inside_colour is not None,
+            lambda on: change("Change Inside", "inside_colour", material.base_colour if on else None),
+            tip="Give the backs of faces a colour of their own, which can be keyed",
+        )
+        if material.inside_colour is not None:
+            yield self._rows.row(identity, INSIDE_COLOUR)
         yield Switch(
             "unlit",
             "Unlit",

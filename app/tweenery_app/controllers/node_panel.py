@@ -9,6 +9,7 @@ import numpy as np
 
 from tweenery.edit import clips, tree
 from tweenery.edit.copying import import_model
+from tweenery.edit.painting import drawn_backs, show_backs
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.framing import scene_size, with_volume
@@ -133,6 +134,13 @@ class NodePanel(FormPanel):
                     "Change Style", tree.set_options, editor.selection, style=styles[index]
                 ),
                 tip="How the selected nodes are drawn, in the views and in exports",
+            )
+            yield Switch(
+                "backs",
+                "Hide backs",
+                not any(drawn_backs(editor.project, node)),
+                lambda on: editor.change("Change Back Faces", show_backs, editor.selection, not on),
+                tip="Back-face removal: leave out the inside of the selected nodes' faces",
             )
         yield self.rows.row(
             node.id,

@@ -27,8 +27,7 @@ def paint_faces(
         options = replace(old.options, backs=None) if reveals and old.options.backs is False else old.options
         return replace(old, model=replace(old.model, mesh=mesh), options=options)
 
-    nodes = project.shots[shot_index].nodes
-    return change_nodes(project, shot_index, [node] if node in nodes else [], painted)
+    return change_nodes(project, shot_index, [node], painted)
 
 
 def drawn_backs(project: Project, node: Node) -> list[bool]:

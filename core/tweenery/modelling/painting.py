@@ -119,7 +119,7 @@ def _coated(surface: Surface, coats: Floats, side: Side) -> Surface:
     if not (is_changed := (coats != paint_on(surface, side)).any(1)).any():
         return surface
     if not coats.any():
-        return replace(surface, **{side.field: None})
+        return _with_colours(surface, side, None)
     count, indices = len(surface.positions), surface.indices.copy()
     old: Floats | None = getattr(surface, side.field)
     colours = np.zeros((count, 4), np.float32) if old is None else old.copy()
@@ -132,4 +132,10 @@ def _coated(surface: Surface, coats: Floats, side: Side) -> Surface:
     corners[clashes] = count + which
     indices[is_changed] = corners.reshape(-1, 3)
     surface = surface.taken(np.r_[np.arange(count), doubles[:, 0].astype(np.int64)], indices)
-    return replace(surface, **{side.field: np.r_[colours, doubles[:, 1:].astype(np.float32)]})
+    return _with_colours(surface, side, np.r_[colours, doubles[:, 1:].astype(np.float32)])
+
+
+def _with_colours(surface: Surface, side: Side, colours: Floats | None) -> Surface:
+    if side is Side.INSIDE:
+        return replace(surface, inside_colours=colours)
+    return replace(surface, outside_colours=colours)

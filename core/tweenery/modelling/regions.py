@@ -35,6 +35,8 @@ class Neighbours:
         self._edges = order[:-1][shared], order[1:][shared]
         """For each pair, three times a face's number plus that of the edge."""
         self.normals = self._normals()
+        self._cosines = (self.normals[self.pairs[:, 0]] * self.normals[self.pairs[:, 1]]).sum(1)
+        self._opposites: dict[int, Ints] = {}
 
     @cached_property
     def partners(self) -> Ints:
@@ -43,7 +45,7 @@ class Neighbours:
         longest = np.linalg.norm(np.roll(corners, -1, 1) - corners, axis=2).argmax(1)
         first, second = self.pairs.T
         halves = (self._edges[0] % 3 == longest[first]) & (self._edges[1] % 3 == longest[second])
-        halves &= (self.normals[first] * self.normals[second]).sum(1) > math.cos(math.radians(_BENT))
+        halves &= self._cosines > math.cos(math.radians(_BENT))
         partners = np.arange(len(self.faces))
         partners[first[halves]], partners[second[halves]] = second[halves], first[halves]
         return partners
@@ -63,14 +65,18 @@ class Neighbours:
     def nearest(self, places: Floats, normals: Floats) -> Ints:
         """The faces that lie nearest to some places. Of those that are about as near, one that faces so."""
         tree = KDTree(np.c_[self.middles, self.normals * self._usual_size])
-        found: Ints = tree.query(np.c_[places, normals * self._usual_size])[1]
-        return found
+        return np.asarray(tree.query(np.c_[places, normals * self._usual_size])[1])
 
     def opposites(self, axis: int) -> Ints:
         """For each face, its mirror image along an axis; or itself, where the mesh has none.
 
         The mirror stands at the origin, or if that lies beside the mesh, in the mesh's middle.
         """
+        if axis not in self._opposites:
+            self._opposites[axis] = self._mirrored(axis)
+        return self._opposites[axis]
+
+    def _mirrored(self, axis: int) -> Ints:
         low, high = self.points[:, axis].min(), self.points[:, axis].max()
         places, normals = self.middles.copy(), self.normals.copy()
         places[:, axis] = (0 if low < 0 < high else low + high) - places[:, axis]
@@ -81,24 +87,28 @@ class Neighbours:
         is_alike = (self.normals[found] * normals).sum(1) > 0.5
         return np.where(is_near & is_alike, found, np.arange(len(found)))
 
-    def filled(self, face: int, crease: float = 180.0, labels: np.ndarray | None = None) -> Bools:
-        """All that can be reached from a face without crossing a fold of more than `crease` degrees.
+    def filled(self, seeds: int | Ints, crease: float = 180.0, labels: np.ndarray | None = None) -> Bools:
+        """All that can be reached from some faces without crossing a fold of more than `crease` degrees.
 
         With `labels`, a number or an array for each face, it also stops where they change.
         """
         first, second = self.pairs.T
-        passable = (self.normals[first] * self.normals[second]).sum(1) > math.cos(math.radians(crease)) - 1e-9
+        passable = self._cosines > math.cos(math.radians(crease)) - 1e-9
         if labels is not None:
             passable &= (labels[first] == labels[second]).all(tuple(range(1, labels.ndim)))
-        links = sparse.coo_array((np.ones(passable.sum()), self.pairs[passable].T), (len(self.faces),) * 2)
-        _, groups = connected_components(links, directed=False)
-        region: Bools = groups == groups[face]
-        return region
+        groups = self._groups(passable)
+        return np.isin(groups, groups[seeds])
 
-    def flat_side(self, face: int) -> Bools:
-        """What a person sees as one face: the triangles that lie in one plane with it."""
-        level = self.normals @ self.normals[face] > math.cos(math.radians(_FLAT))
-        return self.filled(face, labels=level) if level[face] else np.arange(len(level)) == face
+    def flat_side(self, seeds: int | Ints) -> Bools:
+        """What a person sees as one face: a triangle with its partner and all that lie in its plane."""
+        seeds = np.atleast_1d(seeds)
+        region = np.zeros(len(self.faces), bool)
+        for seed in seeds.tolist():
+            if not region[seed]:
+                near = np.flatnonzero(self._level_groups == self._level_groups[seed])
+                region[near[self.normals[near] @ self.normals[seed] > math.cos(math.radians(_FLAT))]] = True
+        region[seeds] = region[self.partners[seeds]] = True
+        return region
 
     def grown(self, region: Bools) -> Bools:
         """With the faces that touch it, if only at a corner."""
@@ -116,6 +126,16 @@ class Neighbours:
         for edges in self._edges:
             is_rim[edges[is_inner]] = False
         return np.flatnonzero(is_rim)
+
+    def _groups(self, passable: Bools) -> Ints:
+        """A number for each face, the same for those that some of the pairs link."""
+        links = sparse.coo_array((np.ones(passable.sum()), self.pairs[passable].T), (len(self.faces),) * 2)
+        groups: Ints = connected_components(links, directed=False)[1]
+        return groups
+
+    @cached_property
+    def _level_groups(self) -> Ints:
+        return self._groups(self._cosines > math.cos(math.radians(_FLAT)))
 
     @cached_property
     def _sizes(self) -> Floats:

@@ -15,8 +15,10 @@ from tweenery_widgets.controls import (
     label,
     plain_tip,
     plain_title,
+    restyle,
     side_by_side,
 )
+from tweenery_widgets.form.colour_fields import ShadeField, SwatchField
 from tweenery_widgets.form.fields import ColourField, KeyButton, NumberField, TextField
 from tweenery_widgets.form.gauges import DragSlider, MeterField
 from tweenery_widgets.form.rows import (
@@ -30,7 +32,9 @@ from tweenery_widgets.form.rows import (
     Options,
     Row,
     Section,
+    Shades,
     Slider,
+    Swatches,
     Switch,
     Table,
     Text,
@@ -166,6 +170,10 @@ class Line(QWidget):
                     field.show_value(row.values[index], state, locked)
                 case Colour(), ColourField():
                     field.show_value(row.value)
+                case Swatches(), SwatchField():
+                    field.show_swatches(row.codes, row.current)
+                case Shades(), ShadeField():
+                    field.show_value(row.hsv)
                 case Switch(), QCheckBox():
                     field.setChecked(row.value)
                 case Slider(), DragSlider() if not field.isSliderDown():
@@ -180,6 +188,7 @@ class Line(QWidget):
                     field.setProperty("text", plain_title(self._shortened(row.commands[index].title)))
                     field.setToolTip(row.commands[index].tip)
                     field.setEnabled(row.commands[index].enabled)
+                    restyle(field, "chosen", bool(row.commands[index].checked))
                 case Table(), TableField():
                     field.show_table(row)
                 case Note(), _:
@@ -213,6 +222,12 @@ class Line(QWidget):
                     lambda value, phase: self._tell("edited", value, phase)
                 )
                 return [swatch]
+            case Swatches():
+                (swatches := SwatchField()).chosen.connect(lambda code: self._tell("chosen", code))
+                return [swatches]
+            case Shades():
+                (shades := ShadeField()).edited.connect(lambda hsv: self._tell("edited", hsv))
+                return [shades]
             case Switch():
                 (box := QCheckBox()).clicked.connect(lambda on: self._tell("edited", on))
                 box.setFocusPolicy(Qt.FocusPolicy.NoFocus)

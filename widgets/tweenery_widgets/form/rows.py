@@ -8,6 +8,8 @@ from enum import Enum, auto
 from tweenery.scene.keying import KeyState
 from tweenery.values import Vector
 
+SWATCH_COLUMNS = 13
+
 
 class Phase(Enum):
     """How far a change has come. A typed value is DONE at once."""
@@ -90,6 +92,21 @@ class Colour(Row):
     """Linear."""
     edited: Callable[[Vector, Phase], object]
     keying: Sequence[Keying] = ()
+
+
+@dataclass(frozen=True)
+class Swatches(Row):
+    codes: Sequence[str]
+    """Each is "#rrggbb", or empty for no colour."""
+    current: str
+    chosen: Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Shades(Row):
+    hsv: Vector
+    """Each from 0 to 1."""
+    edited: Callable[[Vector], object]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from tweenery.evaluate.viewpoint import Viewpoint
@@ -101,6 +101,32 @@ class BrushCircle:
         for pen in QPen(faded(theme.SUNKEN, 0.7), 3.5), QPen(QColor(self.colour), 1.6):
             painter.setPen(pen)
             painter.drawEllipse(QPointF(*self.at), self.radius, self.radius)
+
+
+@dataclass(frozen=True)
+class PaintChip:
+    """The colour in hand, beside the mouse. Without one it is hollow."""
+
+    at: Point
+    colour: str
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setBrush(QColor(self.colour) if self.colour else Qt.BrushStyle.NoBrush)
+        for pen in QPen(faded(theme.SUNKEN, 0.7), 3.5), QPen(QColor(theme.TEXT), 1.2):
+            painter.setPen(pen)
+            painter.drawEllipse(QPointF(*self.at) + QPointF(20, 20), 6, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class FaceRim:
+    ends: Floats
+    """(lines, 2, 2) pixels."""
+
+    def paint(self, painter: QPainter) -> None:
+        lines = [QLineF(*line) for line in self.ends.reshape(-1, 4).tolist()]
+        for pen in QPen(faded(theme.SUNKEN, 0.5), 3), QPen(QColor(theme.TEXT), 1.2):
+            painter.setPen(pen)
+            painter.drawLines(lines)
 
 
 @dataclass(frozen=True)
