@@ -190,3 +190,11 @@ def test_a_material_gets_an_inside_colour_that_can_be_keyed(cube):
     cube.click(cube.line("Own inside").fields[0], (6, 8))
     cube.scrub(5)
     assert "Inside colour" not in [line.row.label for line in cube.window.node_panel.lines.values()]
+
+
+def test_the_panel_scrolls_up_to_the_paint_settings(cube):
+    bar = cube.window.node_panel.verticalScrollBar()
+    cube.line("Roughness")
+    assert bar.value() > 0
+    cube.button("tool.paint")
+    assert bar.value() == 0

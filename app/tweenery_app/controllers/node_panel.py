@@ -73,6 +73,7 @@ class NodePanel(FormPanel):
         for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(self.show)
         self._modes, self._reveal = modes, partial(window.reveal, "Node")
+        self._heading: Mode | None = None
         for mode in modes:
             mode.changed.connect(partial(self._mode_changed, mode))
 
@@ -84,6 +85,9 @@ class NodePanel(FormPanel):
     def _mode_changed(self, mode: Mode) -> None:
         if mode.is_on and mode.sections():
             self._reveal()
+            if mode is not self._heading:
+                self.form.verticalScrollBar().setValue(0)
+        self._heading = next((each for each in self._modes if each.is_on), None)
         self.show()
 
     def _node(self, node: Node) -> list[Section]:

@@ -64,7 +64,7 @@ class PaintBox:
         tip = "Hue in degrees; saturation and value in per cent"
         yield Shades("shades", "Mix", self._hsv, self._mix, tip="Drag for a shade, or in the strip for a hue")
         yield Numbers("rgb", "RGB", list(_bytes(code)), Scale(1, 0, 255, whole=True), self._set_rgb)
-        yield Numbers("hsv", "HSV", hsv, Scale(1, 0, 360, whole=True), self._set_hsv, tip=tip)
+        yield Numbers("hsv", "HSV", hsv, Scale(1, 0, 360, whole=True), self._set_hsv, tinted=False, tip=tip)
         yield Text("hex", "Hex", code, self._set_hex, tip="As on the web: #ff8800 or #f80")
 
     def _mix(self, hsv: Vector) -> None:

@@ -61,8 +61,8 @@ class Painting(Mode):
         ]
         rows = [
             Buttons("paint method", "", methods),
-            *self._method_rows(),
             *self.box.swatch_rows(),
+            *self._method_rows(),
             self._choice("sides", "Side", _SIDES, "The outside or the inside of the faces that are touched"),
             self._choice(
                 "mirror", "Mirror", _MIRRORS, "Paint the opposite faces too, by the shape's own axes"

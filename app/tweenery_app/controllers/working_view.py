@@ -92,12 +92,14 @@ class WorkingView(OrbitView):
         if (icons := self._icons()) is not None:
             overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
         overlays += [trail.overlay() for trail in self.motion.trails()]
+        # An outline would hide paint at the rim, and all of a wireframe's.
+        outlined = () if editor.tools.tool is Tool.PAINT else editor.selection
         return replace(
             super().view(),
             ghosts=self.motion.ghosts(),
             background=_BACKGROUND,
             only=editor.isolated,
-            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
+            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(outlined)),
             outline_colour=ACCENT,
             overlays=tuple(overlays),
         )

@@ -50,7 +50,9 @@ def outsides(surface: Surface, double_sided: bool = False) -> list[Patch]:
 def both_sides(surface: Surface, material: Material) -> list[Patch]:
     """A face whose sides differ is there twice, back to back. The backs come first, for blending."""
     outside, inside = paint_on(surface, Side.OUTSIDE), paint_on(surface, Side.INSIDE)
-    differs = (outside != inside).any(1) | ((inside[:, 3] == 0) & (material.inside_colour is not None))
+    differs = ~np.isclose(outside, inside).all(1) | (
+        (inside[:, 3] == 0) & (material.inside_colour is not None)
+    )
     if not differs.any():
         return outsides(surface, double_sided=True)
     bare = Coat.MATERIAL if material.inside_colour is None else Coat.INSIDE

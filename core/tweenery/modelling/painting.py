@@ -53,12 +53,12 @@ def paint_on(surface: Surface, side: Side) -> Floats:
     coat: Floats | None = getattr(surface, side.field)
     if coat is None or not surface.triangles:
         return np.zeros((surface.triangles, 4), np.float32)
-    return coat[surface.indices[:, 0]]
+    return coat.take(surface.indices[:, 0], 0)
 
 
 def looks_of(mesh: Mesh, side: Side) -> Floats:
     """A row for each face, which is the same for faces of one paint, and for bare ones of one surface."""
-    paints = face_colours(mesh, side)
+    paints = face_colours(mesh, side).round(4)  # A boolean blends the corners, which costs the last digits.
     surfaces = np.arange(len(mesh.surfaces)).repeat([surface.triangles for surface in mesh.surfaces])
     return np.column_stack([paints, np.where(paints[:, 3] > 0, -1, surfaces)])
 
@@ -128,11 +128,13 @@ def _coated(surface: Surface, coats: Floats, side: Side) -> Surface:
     is_free[indices[~is_changed]] = False
     colours[corners[is_free[corners]]] = wanted[is_free[corners]]
     clashes = (colours[corners] != wanted).any(1)
-    doubles, which = np.unique(np.column_stack([corners, wanted])[clashes], axis=0, return_inverse=True)
+    originals, coated = corners[clashes], wanted[clashes]
+    keys = np.column_stack([originals, coated.view(np.uint32)]).view("V20").ravel()  # Quicker than by rows.
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
     corners[clashes] = count + which
     indices[is_changed] = corners.reshape(-1, 3)
-    surface = surface.taken(np.r_[np.arange(count), doubles[:, 0].astype(np.int64)], indices)
-    return _with_colours(surface, side, np.r_[colours, doubles[:, 1:].astype(np.float32)])
+    surface = surface.taken(np.r_[np.arange(count), originals[firsts]], indices)
+    return _with_colours(surface, side, np.r_[colours, coated[firsts]])
 
 
 def _with_colours(surface: Surface, side: Side, colours: Floats | None) -> Surface:

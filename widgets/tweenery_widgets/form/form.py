@@ -214,7 +214,7 @@ class Line(QWidget):
                     number.edited.connect(
                         lambda value, phase, index=index: self._tell("edited", index, value, phase)
                     )
-                    if len(numbers) == 3:
+                    if len(numbers) == 3 and row.tinted:
                         number.setProperty("axis", str(index))
                 return list(numbers)
             case Colour():

@@ -84,6 +84,8 @@ class Numbers(Row):
     scale: Scale
     edited: Callable[[int, float, Phase], object]
     keying: Sequence[Keying] = ()
+    tinted: bool = True
+    """Whether three are marked red, green and blue."""
 
 
 @dataclass(frozen=True)

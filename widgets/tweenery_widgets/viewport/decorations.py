@@ -98,9 +98,11 @@ class BrushCircle:
     colour: str = theme.TEXT
 
     def paint(self, painter: QPainter) -> None:
-        for pen in QPen(faded(theme.SUNKEN, 0.7), 3.5), QPen(QColor(self.colour), 1.6):
-            painter.setPen(pen)
-            painter.drawEllipse(QPointF(*self.at), self.radius, self.radius)
+        """Edged dark and light, so that it shows on faces of its own colour too."""
+        rings = (faded(theme.SUNKEN, 0.7), 4, 0), (QColor(self.colour), 2, 1), (QColor(theme.TEXT), 1.2, 0)
+        for colour, width, inset in rings:
+            painter.setPen(QPen(colour, width))
+            painter.drawEllipse(QPointF(*self.at), self.radius - inset, self.radius - inset)
 
 
 @dataclass(frozen=True)
