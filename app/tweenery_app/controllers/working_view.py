@@ -202,10 +202,10 @@ class WorkingView(OrbitView):
         return icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated) if self.icons else None
 
     def _bones(self) -> Bones | None:
-        """They always show while they are being drawn."""
+        """They always show while they are being drawn, and never over paint."""
         editor, drawing = self.editor, self.editor.tools.tool is Tool.JOINTS
         through = drawing or self.bones_through or self.style in (Style.WIREFRAME, Style.BOX)
-        shown = drawing or (self.icons and self.joints)
+        shown = drawing or (self.icons and self.joints and editor.tools.tool is not Tool.PAINT)
         return bones_of(editor.frame, self.viewpoint(), editor.isolated, through) if shown else None
 
     def _look_freely(self) -> None:

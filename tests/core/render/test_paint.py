@@ -12,6 +12,7 @@ from tests.core.formats.exports import Exported, painted_scenes
 from tests.core.scenes import PAINT, at, image, line, project_of, sheet, with_shot
 from tweenery.edit.copying import duplicate, import_model
 from tweenery.edit.painting import paint_faces, show_backs
+from tweenery.edit.parcels import paste, wrap
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.modelling import paint
 from tweenery.modelling.painting import Side
@@ -135,11 +136,13 @@ def test_the_eyedropper_gives_what_is_drawn_unlit(draw):
             assert_shows(picture[y, x], colour_at(picker.frame, picker.face_at((x + 0.5, y + 0.5))))
 
 
-def test_paint_survives_duplicating_and_freezing_a_mirrored_pose(draw):
+def test_paint_survives_transit_duplicating_and_freezing_a_mirrored_pose(draw):
     project = one(two_tone(sheet()), scale=(-1, 1, 1))
     frozen = import_model(project_of(Node(10, "Empty")), 0, 10, project)
-    copied = duplicate(project, 0, [10])
+    copied, bare = duplicate(project, 0, [10]), project_of()
+    pasted = paste(bare, at(bare), wrap(at(project), [10]), None, True)
     for viewpoint, colour in (FRONT, RED), (BEHIND, BLUE):
+        assert_shows(draw(pasted, viewpoint)[MIDDLE], colour)
         assert_shows(draw(frozen, viewpoint)[MIDDLE], colour)
         assert_shows(draw(copied, viewpoint, only=frozenset([project.next_id]))[MIDDLE], colour)
 
