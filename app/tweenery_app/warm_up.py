@@ -10,6 +10,7 @@ from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.reaching import solve
 from tweenery.modelling.primitives import cube
+from tweenery.modelling.regions import Neighbours
 from tweenery.render.face_map import FaceMap
 from tweenery.render.framing import automatic_orbit
 from tweenery.render.picking import Picker
@@ -38,6 +39,7 @@ def warm_up_the_rest() -> None:
     Evaluator(add_limb(project, Evaluator(project).at(0), node + 1)).at(0)
     solve(np.eye(3), np.ones(3), np.ones(3))
     FaceMap(_picker_of_a_cube())
+    Neighbours(cube())
 
 
 def _picker_of_a_cube() -> Picker:

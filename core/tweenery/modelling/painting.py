@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tweenery.errors import EditError
+from tweenery.modelling.regions import Neighbours
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.spatial.colours import from_hex, is_hex
 from tweenery.values import Bools, Floats, Vector
@@ -65,8 +66,6 @@ def looks_of(mesh: Mesh, side: Side) -> Floats:
 
 def with_paint_of(mesh: Mesh, earlier: Mesh) -> Mesh:
     """Each face takes the paint of its counterpart, or if the faces are others, that of the nearest."""
-    from tweenery.modelling.regions import Neighbours  # It needs SciPy, which is slow to load.
-
     if not mesh.triangles or not any(surface.is_painted for surface in earlier.surfaces):
         return mesh
     old, new = Neighbours(earlier), Neighbours(mesh)

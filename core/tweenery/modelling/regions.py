@@ -4,9 +4,7 @@ import math
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
+import scipy  # Its parts are slow to import, and come in when they are first used.
 
 from tweenery.modelling.welding import welded
 from tweenery.scene.mesh import Mesh
@@ -64,7 +62,7 @@ class Neighbours:
 
     def nearest(self, places: Floats, normals: Floats) -> Ints:
         """The faces that lie nearest to some places. Of those that are about as near, one that faces so."""
-        tree = KDTree(np.c_[self.middles, self.normals * self._usual_size])
+        tree = scipy.spatial.KDTree(np.c_[self.middles, self.normals * self._usual_size])
         return np.asarray(tree.query(np.c_[places, normals * self._usual_size])[1])
 
     def opposites(self, axis: int) -> Ints:
@@ -129,8 +127,10 @@ class Neighbours:
 
     def _groups(self, passable: Bools) -> Ints:
         """A number for each face, the same for those that some of the pairs link."""
-        links = sparse.coo_array((np.ones(passable.sum()), self.pairs[passable].T), (len(self.faces),) * 2)
-        groups: Ints = connected_components(links, directed=False)[1]
+        links = scipy.sparse.coo_array(
+            (np.ones(passable.sum()), self.pairs[passable].T), (len(self.faces),) * 2
+        )
+        groups: Ints = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
         return groups
 
     @cached_property

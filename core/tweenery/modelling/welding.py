@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
+import scipy  # Its parts are slow to import, and come in when they are first used.
 
 from tweenery.scene.mesh import Mesh
 from tweenery.values import Floats, Ints
@@ -51,7 +49,9 @@ def merged(positions: Floats, distance: float) -> tuple[Floats, Ints]:
         return_index=True,
         return_inverse=True,
     )
-    pairs = KDTree(positions[firsts]).query_pairs(distance, output_type="ndarray")
-    near = sparse.coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), (len(firsts),) * 2)
-    _, groups = connected_components(near, directed=False)
+    # A rough tree is quicker, for one query.
+    tree = scipy.spatial.KDTree(positions[firsts], balanced_tree=False, compact_nodes=False)
+    pairs = tree.query_pairs(distance, output_type="ndarray")
+    near = scipy.sparse.coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), (len(firsts),) * 2)
+    _, groups = scipy.sparse.csgraph.connected_components(near, directed=False)
     return positions[firsts[np.unique(groups, return_index=True)[1]]], groups[cells]
