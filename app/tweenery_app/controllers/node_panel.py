@@ -9,6 +9,7 @@ import numpy as np
 
 from tweenery.edit import clips, tree
 from tweenery.edit.copying import import_model
+from tweenery.edit.painting import drawn_backs, show_backs
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.framing import scene_size, with_volume
@@ -72,6 +73,7 @@ class NodePanel(FormPanel):
         for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(self.show)
         self._modes, self._reveal = modes, partial(window.reveal, "Node")
+        self._heading: Mode | None = None
         for mode in modes:
             mode.changed.connect(partial(self._mode_changed, mode))
 
@@ -83,6 +85,9 @@ class NodePanel(FormPanel):
     def _mode_changed(self, mode: Mode) -> None:
         if mode.is_on and mode.sections():
             self._reveal()
+            if mode is not self._heading:
+                self.form.verticalScrollBar().setValue(0)
+        self._heading = next((each for each in self._modes if each.is_on), None)
         self.show()
 
     def _node(self, node: Node) -> list[Section]:
@@ -133,6 +138,13 @@ class NodePanel(FormPanel):
                     "Change Style", tree.set_options, editor.selection, style=styles[index]
                 ),
                 tip="How the selected nodes are drawn, in the views and in exports",
+            )
+            yield Switch(
+                "backs",
+                "Hide backs",
+                not any(drawn_backs(editor.project, node)),
+                lambda on: editor.change("Change Back Faces", show_backs, editor.selection, not on),
+                tip="Back-face removal: leave out the inside of the selected nodes' faces",
             )
         yield self.rows.row(
             node.id,

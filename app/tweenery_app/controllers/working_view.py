@@ -92,12 +92,14 @@ class WorkingView(OrbitView):
         if (icons := self._icons()) is not None:
             overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
         overlays += [trail.overlay() for trail in self.motion.trails()]
+        # An outline would hide paint at the rim, and all of a wireframe's.
+        outlined = () if editor.tools.tool is Tool.PAINT else editor.selection
         return replace(
             super().view(),
             ghosts=self.motion.ghosts(),
             background=_BACKGROUND,
             only=editor.isolated,
-            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
+            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(outlined)),
             outline_colour=ACCENT,
             overlays=tuple(overlays),
         )
@@ -200,10 +202,10 @@ class WorkingView(OrbitView):
         return icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated) if self.icons else None
 
     def _bones(self) -> Bones | None:
-        """They always show while they are being drawn."""
+        """They always show while they are being drawn, and never over paint."""
         editor, drawing = self.editor, self.editor.tools.tool is Tool.JOINTS
         through = drawing or self.bones_through or self.style in (Style.WIREFRAME, Style.BOX)
-        shown = drawing or (self.icons and self.joints)
+        shown = drawing or (self.icons and self.joints and editor.tools.tool is not Tool.PAINT)
         return bones_of(editor.frame, self.viewpoint(), editor.isolated, through) if shown else None
 
     def _look_freely(self) -> None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from tweenery.evaluate.viewpoint import Viewpoint
@@ -89,6 +89,46 @@ class RubberBand:
             painter.drawEllipse(QPointF(*self.end), 6, 6)
             if self.start is not None:
                 painter.drawLine(QPointF(*self.start), QPointF(*self.end))
+
+
+@dataclass(frozen=True)
+class BrushCircle:
+    at: Point
+    radius: float
+    colour: str = theme.TEXT
+
+    def paint(self, painter: QPainter) -> None:
+        """Edged dark and light, so that it shows on faces of its own colour too."""
+        rings = (faded(theme.SUNKEN, 0.7), 4, 0), (QColor(self.colour), 2, 1), (QColor(theme.TEXT), 1.2, 0)
+        for colour, width, inset in rings:
+            painter.setPen(QPen(colour, width))
+            painter.drawEllipse(QPointF(*self.at), self.radius - inset, self.radius - inset)
+
+
+@dataclass(frozen=True)
+class PaintChip:
+    """The colour in hand, beside the mouse. Without one it is hollow."""
+
+    at: Point
+    colour: str
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setBrush(QColor(self.colour) if self.colour else Qt.BrushStyle.NoBrush)
+        for pen in QPen(faded(theme.SUNKEN, 0.7), 3.5), QPen(QColor(theme.TEXT), 1.2):
+            painter.setPen(pen)
+            painter.drawEllipse(QPointF(*self.at) + QPointF(20, 20), 6, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class FaceRim:
+    ends: Floats
+    """(lines, 2, 2) pixels."""
+
+    def paint(self, painter: QPainter) -> None:
+        lines = [QLineF(*line) for line in self.ends.reshape(-1, 4).tolist()]
+        for pen in QPen(faded(theme.SUNKEN, 0.5), 3), QPen(QColor(theme.TEXT), 1.2):
+            painter.setPen(pen)
+            painter.drawLines(lines)
 
 
 @dataclass(frozen=True)
