@@ -10,7 +10,7 @@ from tweenery.formats.reading import listed
 from tweenery.modelling.booleans import Operation
 from tweenery.scene.keying import animated_channels
 from tweenery.scene.models import Shape
-from tweenery.scene.parts import owner_of, parts_of
+from tweenery.scene.parts import parts_of, whole_of
 from tweenery_app.controllers.boolean_preview import TITLES, BooleanPreview
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
@@ -40,7 +40,7 @@ class Booleans(QObject):
         self.preview = preview = BooleanPreview(editor, view, self._run)
         bind = window.commands.bind
         for operation in Operation:
-            bind(f"solid.{operation}", partial(self._run, operation), lambda: not editor.document.in_gesture)
+            bind(f"solid.{operation}", partial(self._run, operation))
         bind("solid.preview", self._toggle_preview, checked=lambda: preview.is_on)
         preview.changed.connect(window.commands.refresh)
         for changed in editor.selection_changed, preview.changed:
@@ -51,7 +51,7 @@ class Booleans(QObject):
         """The one to keep comes first. A part stands for its shape."""
         nodes = self._editor.shot.nodes
         chosen = (node for node in self.preview.solids or self._editor.selection if node in nodes)
-        wholes = dict.fromkeys(owner_of(nodes, node) or node for node in chosen)
+        wholes = dict.fromkeys(whole_of(nodes, node) for node in chosen)
         return [node for node in wholes if isinstance(nodes.model(node), Shape)]
 
     def _names(self, nodes: list[int]) -> str:
@@ -86,6 +86,9 @@ class Booleans(QObject):
             return
         self._window.commands["play.stop"].trigger()
         editor.about_to_change.emit()
+        if editor.document.in_gesture:
+            editor.told.emit("Finish the drag first.")
+            return
         (target, *tools), frame = solids, editor.frame
         try:
             shape = wait_for(

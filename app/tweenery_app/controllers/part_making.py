@@ -13,7 +13,7 @@ from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
 from tweenery.render.view import View
 from tweenery.scene.models import Shape
-from tweenery.scene.parts import owner_of
+from tweenery.scene.parts import whole_of
 from tweenery_app.controllers.drags import Drag
 from tweenery_app.controllers.face_brush import FaceBrush, Touched
 from tweenery_app.controllers.face_selection import FaceSelection
@@ -138,7 +138,7 @@ class PartMaking(Mode):
         if self._count:
             return self.selection
         active = self.editor.active
-        active = None if active is None else owner_of(self.editor.shot.nodes, active) or active
+        active = None if active is None else whole_of(self.editor.shot.nodes, active)
         return next((self._on(node) for node in sorted(candidates, key=lambda node: node != active)), None)
 
     def _brushed(self, adding: bool, touched: Touched) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.scene.models import Seam, Shape, Skin
-from tweenery.scene.nodes import NodeTree
+from tweenery.scene.nodes import Node
 from tweenery.scene.parts import vertex_parts
 from tweenery.spatial import transforms
 from tweenery.values import Bools, Floats
@@ -15,14 +15,14 @@ from tweenery.values import Bools, Floats
 class Partition:
     """Everything goes by node id. The shape's own node counts as the part that holds all the others."""
 
-    def __init__(self, nodes: NodeTree, node: int) -> None:
+    def __init__(self, node: Node) -> None:
         from tweenery.modelling.welding import welded  # It brings in scipy, which is slow to import.
 
-        shape = nodes.model(node)
+        shape = node.model
         assert isinstance(shape, Shape)
-        old = shape.skin or Skin((node,), transforms.IDENTITY[None])
+        old = shape.skin or Skin((node.id,), transforms.IDENTITY[None])
         seams = dict(zip(old.joints[1:], old.seams, strict=True))
-        self._node, self._shape = node, shape
+        self._node, self._shape = node.id, shape
         self.skin = welded(shape.mesh)
         self.binds: dict[int, Floats] = dict(zip(old.joints, old.inverse_binds, strict=True))
         self.widths = {part: seam.width for part, seam in seams.items()}
@@ -56,6 +56,15 @@ class Partition:
         self._owners[self._owners == part] = holder
         self._holders = {other: holder if above == part else above for other, above in self._holders.items()}
         del self.binds[part], self.widths[part]
+
+    def move_to(self, shape: Shape) -> None:
+        """Divide another version of the shape instead. Each of its points goes with the nearest old one."""
+        from scipy.spatial import KDTree
+
+        from tweenery.modelling.welding import welded
+
+        old, self._shape, self.skin = KDTree(self.skin.points), shape, welded(shape.mesh)
+        self._owners = self._owners[np.asarray(old.query(self.skin.points)[1])]
 
     def shape(self) -> Shape:
         """With no part left, it is plain again."""

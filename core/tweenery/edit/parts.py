@@ -31,7 +31,7 @@ def add_part(project: Project, frame: Frame, node: int, faces: Bools, name: str 
     require_divisible(nodes, node)
     if not faces.any():
         raise EditError("Select the faces of the part first.")
-    partition = Partition(nodes, node)
+    partition = Partition(nodes[node])
     points = partition.points_of(faces)
     if points[partition.skin.faces].all():
         raise EditError(f"Those faces hold every corner of {nodes[node].name!r}, so all of it would move.")
@@ -71,6 +71,6 @@ def set_seam(project: Project, shot_index: int, part: int, width: float) -> Proj
         return project
     if not 0 <= width < np.inf:
         raise EditError(f"A seam cannot be {width} wide.")
-    partition = Partition(nodes, node)
+    partition = Partition(nodes[node])
     partition.widths[part] = width
     return set_shapes(project, shot_index, {node: partition.shape()})

@@ -160,7 +160,7 @@ def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
 def _without_parts(tree: NodeTree, gone: set[int]) -> NodeTree:
     for node, model in zip(tree.hierarchy.rows, tree.models, strict=True):
         if node not in gone and (parts := gone.intersection(parts_of(model))):
-            partition = Partition(tree, node)
+            partition = Partition(tree[node])
             for part in parts:
                 partition.remove(part)
             tree = tree.with_node(replace(tree[node], model=partition.shape()))

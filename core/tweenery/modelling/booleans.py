@@ -53,6 +53,8 @@ def combine(
     from tweenery.modelling.following import following
     from tweenery.modelling.solids import solid_of
 
+    if not tools:
+        raise EditError("A boolean needs a second solid as its tool.")
     operation, meshes = Operation(operation), [mesh, *(tool for tool, _ in tools)]
     names = names or [each.name for each in meshes]
     matrices = [transforms.IDENTITY, *(np.array(matrix, float) for _, matrix in tools)]

@@ -44,7 +44,8 @@ def merged(positions: Floats, distance: float) -> tuple[Floats, Ints]:
         return_index=True,
         return_inverse=True,
     )
-    pairs = KDTree(positions[firsts]).query_pairs(distance, output_type="ndarray")
+    tree = KDTree(positions[firsts], balanced_tree=False, compact_nodes=False)  # Quicker, for one query.
+    pairs = tree.query_pairs(distance, output_type="ndarray")
     near = sparse.coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), (len(firsts),) * 2)
     _, groups = connected_components(near, directed=False)
     return positions[firsts[np.unique(groups, return_index=True)[1]]], groups[cells]

@@ -5,7 +5,7 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.render.view import Tint
 from tweenery.scene.models import Shape
-from tweenery.scene.parts import faces_of, owner_of
+from tweenery.scene.parts import faces_of, owner_of, whole_of
 from tweenery.values import Floats, Vector
 
 _PART_OPACITY = 0.22
@@ -23,8 +23,7 @@ def part_tints(
     """For those of some nodes that are parts of a shape which is shown."""
     nodes, tints = frame.shot.nodes, []
     for part in nodes.hierarchy.topmost(node for node in chosen if owner_of(nodes, node) is not None):
-        node = owner_of(nodes, part)
-        assert node is not None
+        node = whole_of(nodes, part)
         is_shown = frame.visible[nodes.row(node)] and (only is None or node in only)
         if is_shown and isinstance(shape := nodes.model(node), Shape):
             corners = posed_vertices(frame, node)[shape.mesh.faces[faces_of(shape, part)]]

@@ -26,6 +26,11 @@ def owner_of(nodes: NodeTree, part: int) -> int | None:
     return _OWNERS(nodes.models).get(part)
 
 
+def whole_of(nodes: NodeTree, node: int) -> int:
+    """Its owner if it is a part, and otherwise itself."""
+    return _OWNERS(nodes.models).get(node, node)
+
+
 def nesting(seams: Sequence[Seam]) -> Bools:
     """(joints, joints): whether the first is the second or lies within it. Joint 0 is the shape itself."""
     within = np.eye(len(seams) + 1, dtype=bool)

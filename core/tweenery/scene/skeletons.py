@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
-from tweenery.scene.parts import owner_of
+from tweenery.scene.parts import whole_of
 
 
 def carrier(nodes: NodeTree, node: int) -> int:
@@ -37,9 +37,8 @@ def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
 
     A part brings the shape that it is a part of.
     """
-    members = set(nodes.hierarchy.with_descendants(chosen))
-    owners = {owner for node in members if (owner := owner_of(nodes, node)) is not None}
-    members.update(nodes.hierarchy.with_descendants(owners))
+    wholes = (whole_of(nodes, node) for node in nodes.hierarchy.with_descendants(chosen))
+    members = set(nodes.hierarchy.with_descendants(wholes))
     skins = {
         node: model.skin.joints
         for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True)

@@ -11,10 +11,12 @@ from tests.core.scenes import BODY, PAINT, at, project_of, puppet
 from tests.core.solids import assert_watertight, shape_of, vertices_of
 from tweenery.characters.character import characters_of
 from tweenery.edit.booleans import combined, set_combined
-from tweenery.edit.copying import duplicate
+from tweenery.edit.copying import duplicate, import_scene
 from tweenery.edit.keys import set_values
 from tweenery.edit.parcels import paste, wrap
 from tweenery.edit.parts import add_part, seam_of, set_seam
+from tweenery.edit.reloading import reload_model
+from tweenery.edit.sourcing import sourced
 from tweenery.edit.spaces import move_pivot
 from tweenery.edit.tree import add_node, change_nodes, delete_nodes
 from tweenery.errors import EditError, SceneError
@@ -30,6 +32,7 @@ from tweenery.scene.nodes import Node
 from tweenery.scene.parts import faces_of, owner_of, parts_of
 from tweenery.scene.project import Project
 from tweenery.scene.skeletons import carrier
+from tweenery.scene.sources import Source
 from tweenery.spatial.transforms import compose
 
 BALL, MESH = 10, sphere(1)
@@ -176,6 +179,16 @@ def test_a_tool_takes_its_parts_with_it(bird):
     )
     check_project(project)
     assert (project.shots[0].nodes.names, shape_of(project, block).skin) == (("Block",), None)
+
+
+def test_parts_carry_over_to_a_reloaded_model():
+    file = Source("/art/ball.glb")
+    project = import_scene(Project.empty(), 0, sourced(PLAIN, file))
+    (ball,), head = project.shots[0].nodes.carrying(Shape), project.next_id
+    project = add_part(project, at(project), ball, above(PLAIN, NECK))
+    finer = project_of(Node(BALL, "Ball", model=Shape(sphere(1, 36, 60), (PAINT,))))
+    check_project(project := reload_model(project, 0, 0, sourced(finer, file)).project)
+    assert (faces_of(shape_of(project, ball), head) == above(finer, NECK)).all()
 
 
 def test_what_cannot_be_a_part_is_explained(bird):

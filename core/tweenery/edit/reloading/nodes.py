@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tweenery.edit.partition import Partition
 from tweenery.edit.reloading.clips import follow_morphs
 from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.edit.rotations import set_rotation_order
@@ -146,12 +147,16 @@ def _renumbered(revision: Revision, model: Model | None) -> Model | None:
 
 
 def _carry_over(revision: Revision, node: Node, was: Part) -> None:
-    """Give a revised shape the skeleton that the animator bound the old one to, and its keys on morphs."""
+    """Give a revised shape the skeleton or parts that the animator gave the old one, and its morph keys."""
     old, new = node.model, revision.shot.nodes.model(node.id)
     if not isinstance(old, Shape) or not isinstance(new, Shape):
         return
     if old.skin is not None and new.skin is None and not was.is_skinned:
-        shape = weighed(revision.shot.nodes, new, old.skin)
+        if not old.skin.seams:
+            shape = weighed(revision.shot.nodes, new, old.skin)
+        elif (shape := new).mesh.triangles:
+            (partition := Partition(node)).move_to(new)
+            shape = partition.shape()
         revision.project = set_shapes(revision.project, revision.shot_index, {node.id: shape})
         revision.changes[Change.WEIGHED].append(node.name)
     if old.mesh.morph_names != new.mesh.morph_names:
