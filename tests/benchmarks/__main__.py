@@ -18,6 +18,7 @@ from tests.benchmarks.child import measured
 POSING_GOALS = {"troupe": 5, "mobile": 3}
 GROWTH_GOAL = 1.5
 """How much faster than its file the time to load may grow."""
+BOOLEAN_GOAL = 2
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,21 @@ def exporting(scenes):
             yield f"Export {name}, {way}", f"{seconds:.3g} s, {size / 1e6:.3g} MB", "", "", "", ""
 
 
-PARTS = {part.__name__: part for part in (posing, video, editing, keys, splines, loading, exporting)}
+def booleans(scenes):
+    times = measured("solids.booleans", str(scenes.scale))
+    for work, ours, peer, goal in (
+        ("Boolean of new solids", times["new"], "from arrays", BOOLEAN_GOAL),
+        ("Boolean of the same again", times["again"], "call alone", BOOLEAN_GOAL),
+        ("Boolean of new solids", times["new"], "call alone", None),
+    ):
+        ratio = ours / times[peer]
+        verdict = (f"at most {goal}x", "yes" if ratio <= goal else "NO") if goal else ()
+        yield work, f"{ours:.3g} ms", f"manifold3d, {peer} {times[peer]:.3g} ms", f"{ratio:.2f}x", *verdict
+
+
+PARTS = {
+    part.__name__: part for part in (posing, video, editing, keys, splines, loading, exporting, booleans)
+}
 
 if __name__ == "__main__":
     main()
