@@ -92,7 +92,7 @@ class NodePanel(FormPanel):
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
         ik = Section("IK", list(self._limbs.rows(self.rows)))
         sections.insert(1 if self._limbs.are_in_use else len(sections), ik)
-        sections.insert(2, Section("Part", list(part_rows(editor, self.rows, node.id))))
+        sections.insert(1, Section("Part", list(part_rows(editor, self.rows, node.id))))
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:

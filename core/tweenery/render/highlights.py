@@ -8,7 +8,7 @@ from tweenery.scene.models import Shape
 from tweenery.scene.parts import faces_of, owner_of, whole_of
 from tweenery.values import Floats, Vector
 
-_PART_OPACITY = 0.22
+_PART_OPACITY = 0.42
 
 
 def posed_vertices(frame: Frame, node: int) -> Floats:
