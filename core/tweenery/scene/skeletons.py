@@ -1,10 +1,11 @@
-"""Which node moves a skinned shape. Its own does not: its joints alone place it."""
+"""Which node moves a skinned shape. Unless it has parts, its own does not: its joints alone place it."""
 
 from collections.abc import Iterable, Sequence
 
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.parts import whole_of
 
 
 def carrier(nodes: NodeTree, node: int) -> int:
@@ -13,7 +14,7 @@ def carrier(nodes: NodeTree, node: int) -> int:
     The top is the node above all the joints, so that moving it does not fight their animation.
     """
     shape, hierarchy = nodes.model(node), nodes.hierarchy
-    if not isinstance(shape, Shape) or shape.skin is None:
+    if not isinstance(shape, Shape) or shape.skin is None or shape.skin.seams:
         return node
     first, *others = hierarchy.topmost(shape.skin.joints)
     lines = [set(hierarchy.ancestors(joint)) for joint in others]
@@ -41,8 +42,12 @@ def skin_joints(nodes: NodeTree) -> dict[int, tuple[int, ...]]:
 
 
 def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
-    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets."""
-    members = set(nodes.hierarchy.with_descendants(chosen))
+    """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets.
+
+    A part brings the shape that it is a part of.
+    """
+    wholes = (whole_of(nodes, node) for node in nodes.hierarchy.with_descendants(chosen))
+    members = set(nodes.hierarchy.with_descendants(wholes))
     skins = skin_joints(nodes)
     while apart := [
         node for node, joints in skins.items() if (node in members) != members.issuperset(joints)
