@@ -32,6 +32,7 @@ from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.painting import Painting
 from tweenery_app.controllers.part_making import PartMaking
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
@@ -117,6 +118,7 @@ class Workbench:
             Pulling(editor, self.working),
             PartMaking(editor, self.working),
             JointDrawing(editor, self.working),
+            Painting(editor, self.working, preferences),
         ]
         self.shaping = Shaping(editor, window, self.working)
         self.pointers = (

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tweenery.edit.grip import movers, pivots
-from tweenery.edit.reach import Reach
+from tweenery.edit.reach import Reach, end_led_by, leading_limb
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
@@ -98,12 +98,14 @@ class WorkingView(OrbitView):
             overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
         overlays += part_tints(editor.frame, editor.selection, editor.isolated, ACCENT)
         overlays += [trail.overlay() for trail in self.motion.trails()]
+        # An outline would hide paint at the rim, and all of a wireframe's.
+        outlined = () if editor.tools.tool is Tool.PAINT else editor.selection
         return replace(
             super().view(),
             ghosts=self.motion.ghosts(),
             background=_BACKGROUND,
             only=editor.isolated,
-            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(editor.selection)),
+            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(outlined)),
             outline_colour=ACCENT,
             overlays=tuple(overlays),
         )
@@ -149,7 +151,7 @@ class WorkingView(OrbitView):
         return self._gizmo(editor.frame, editor.selection, editor.tools, self.viewpoint())
 
     def reach(self) -> Reach | None:
-        """Of the active node, for the Reach tool."""
+        """Of the active node, for the Reach tool; or of the limb that it leads as a target or a pole."""
         return self._reach(self.editor.frame, self.editor.selection, self.editor.tools)
 
     def chain_drawing(self) -> ChainDrawing | None:
@@ -202,20 +204,20 @@ class WorkingView(OrbitView):
 
     def _made_reach(self, *_: object) -> Reach | None:
         editor = self.editor
-        return (
-            None
-            if editor.active is None or editor.tools.tool is not Tool.REACH
-            else reach_of(editor, editor.active)
-        )
+        if editor.active is None:
+            return None
+        if (end := end_led_by(editor.shot.nodes, editor.active)) is not None:
+            return reach_of(editor, end) if leading_limb(editor.frame, end) else None
+        return reach_of(editor, editor.active) if editor.tools.tool is Tool.REACH else None
 
     def _icons(self) -> Icons | None:
         return icons_of(self.editor.frame, self.viewpoint(), self.editor.isolated) if self.icons else None
 
     def _bones(self) -> Bones | None:
-        """They always show while they are being drawn."""
+        """They always show while they are being drawn, and never over paint."""
         editor, drawing = self.editor, self.editor.tools.tool is Tool.JOINTS
         through = drawing or self.bones_through or self.style in (Style.WIREFRAME, Style.BOX)
-        shown = drawing or (self.icons and self.joints)
+        shown = drawing or (self.icons and self.joints and editor.tools.tool is not Tool.PAINT)
         return bones_of(editor.frame, self.viewpoint(), editor.isolated, through) if shown else None
 
     def _look_freely(self) -> None:

@@ -18,6 +18,7 @@ from tweenery.scene.models import Camera, Model, Shape
 from tweenery.scene.nodes import Node, NodeTree
 from tweenery.scene.parts import parts_of
 from tweenery.scene.project import Project, Shot
+from tweenery.scene.skeletons import skin_joints
 
 
 def add_node(project: Project, shot_index: int, node: Node, mesh: Mesh | None = None) -> Project:
@@ -142,11 +143,7 @@ def materials_of(models: Iterable[Model | None]) -> set[int]:
 
 def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
     gone = set(tree.hierarchy.with_descendants(nodes))
-    skins = {
-        node: model.skin.joints
-        for node, model in zip(tree.hierarchy.rows, tree.models, strict=True)
-        if isinstance(model, Shape) and model.skin is not None and not model.skin.seams
-    }
+    skins = {node: joints for node, joints in skin_joints(tree).items() if not parts_of(tree.model(node))}
     gone |= set(
         tree.hierarchy.with_descendants(node for node, joints in skins.items() if gone.issuperset(joints))
     )
@@ -160,7 +157,7 @@ def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
 def _without_parts(tree: NodeTree, gone: set[int]) -> NodeTree:
     for node, model in zip(tree.hierarchy.rows, tree.models, strict=True):
         if node not in gone and (parts := gone.intersection(parts_of(model))):
-            partition = Partition(tree, node)
+            partition = Partition(tree[node])
             for part in parts:
                 partition.remove(part)
             tree = tree.with_node(replace(tree[node], model=partition.shape()))
@@ -176,6 +173,7 @@ def unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
             strip
             for strip in strips
             if project.clips[strip.clip].grows
+            or gone.isdisjoint(strip.targets)
             or any(target in shot.nodes and target not in gone for target in strip.targets)
         )
 

@@ -112,8 +112,7 @@ class Stack:
 
     def solved(self, strip: Strip, times: Floats, wanted: Floats) -> Floats:
         """What a strip must give for the mix to be `wanted`. The stack is limited to one property."""
-        voices = (voice for stage in self.stages for voice in stage.voices)
-        if (voice := next((voice for voice in voices if voice.is_for(strip)), None)) is None:
+        if (voice := self._voice(strip)) is None:
             return wanted
         given = self._sampled(voice, strip.clip_times(voice.clip, times))
         given = np.where(np.isnan(given), self._unchanged if voice.clip.offsets else wanted, given)
@@ -138,8 +137,30 @@ class Stack:
             given = quaternions.product(quaternions.from_turn(steps), given)
         return given
 
-    def _mixed(self, times: Floats, unkeyed: bool, stand_in: tuple[_Voice, Floats] | None = None) -> Floats:
-        """`stand_in` has values to use in place of one strip's own."""
+    def first(self, strip: Strip) -> Floats:
+        """What a strip's clip has at its start, from which an added clip of poses is measured."""
+        voice = self._voice(strip)
+        first: Floats = self.rest if voice is None else self._first(voice)[0]
+        return first
+
+    def _voice(self, strip: Strip) -> _Voice | None:
+        return next((voice for stage in self.stages for voice in stage.voices if voice.is_for(strip)), None)
+
+    def _first(self, voice: _Voice) -> Floats:
+        first = self._sampled(voice, np.array([voice.clip.start]))
+        return np.where(np.isnan(first), self.rest, first)
+
+    def _mixed(
+        self,
+        times: Floats,
+        unkeyed: bool,
+        stand_in: tuple[_Voice, Floats] | None = None,
+        until: _Voice | None = None,
+    ) -> Floats:
+        """`stand_in` has values to use in place of one strip's own.
+
+        With `until`, the result is the change that that strip fades in, the short way round.
+        """
         values = self.rest[np.newaxis].repeat(len(times), 0)
         for layer, plain, voices in self.stages:
             if plain and stand_in is None:
@@ -154,17 +175,19 @@ class Stack:
                 else:
                     given = self._sampled(voice, voice.strip.clip_times(voice.clip, times))
                 blended = self._blended(below, self._carried(voice, given, times), layer, voice, weights)
-                values = (
-                    blended if (shares == 1).all() else self._between(values, blended, shares, short=True)
-                )
+                if voice is until:
+                    return self._change(values, blended, self._unchanged[np.newaxis])
+                if (shares < 1).any():
+                    change = self._change(values, blended, self._way(voice, times))
+                    blended = np.where(shares < 1, self._plus(values, self._part(change, shares)), blended)
+                values = blended
         return values
 
     def _blended(self, below: Floats, given: Floats, layer: Layer, voice: _Voice, weights: Floats) -> Floats:
         """`given` is NaN where the strip has no say."""
         silent, clip = np.isnan(given), voice.clip
         if layer.blend is Blend.ADD and not clip.offsets:
-            first = self._sampled(voice, np.array([clip.start]))
-            first = np.where(np.isnan(first), self.rest, first)
+            first = self._first(voice)
             above = self._plus(below, self._plus(self._negated(first), np.where(silent, first, given)))
         elif clip.offsets:
             base = below if layer.blend is Blend.ADD else self.rest[np.newaxis]
@@ -172,7 +195,21 @@ class Stack:
         else:
             above = given
         above = np.where(silent, below, above)
-        return above if (weights == 1).all() else self._between(below, above, weights, short=False)
+        if (weights == 1).all():
+            return above
+        return self._plus(below, self._part(self._change(below, above), weights))
+
+    def _way(self, voice: _Voice, times: Floats) -> Floats:
+        """The change that a strip makes halfway through fading in.
+
+        Rotations go that way round all through the fade, even if the other is shorter for a moment.
+        """
+        rises, risen, _, _ = voice.presence
+        if not (rising := (times > rises) & (times < risen)).any():
+            return self._unchanged[np.newaxis]
+        if id(voice) not in self._ways:
+            self._ways[id(voice)] = self._mixed(np.array([(rises + risen) / 2]), False, until=voice)
+        return np.where(rising[:, None], self._ways[id(voice)], self._unchanged)
 
     def _plus(self, base: Floats, offsets: Floats) -> Floats:
         values, turns = base + offsets, self._rotations[0]
@@ -184,14 +221,21 @@ class Stack:
         values[:, turns] = quaternions.inverse(quaternions.normalised(offsets[:, turns]))
         return values
 
-    def _between(self, start: Floats, end: Floats, shares: Floats, short: bool) -> Floats:
-        """With `short`, Euler angles go the short way round: two clips may have counted turns differently."""
-        (turns, angles), change = self._rotations, end - start
-        if short:
-            change[:, angles] = (change[:, angles] + 180) % 360 - 180
-        values = np.where(shares < 1, start + shares * change, end)
-        turns = turns[change[:, turns].any((0, 2))]
-        values[:, turns] = quaternions.slerp(start[:, turns], end[:, turns], shares[..., None])
+    def _change(self, start: Floats, end: Floats, near: Floats | None = None) -> Floats:
+        """As offsets, with the rotations that are most like `near`: clips may count turns differently.
+
+        Without `near`, quaternions go the short way and Euler angles as they are.
+        """
+        (turns, angles), change = self._rotations, self._plus(self._negated(start), end)
+        way = quaternions.IDENTITY if near is None else near[:, turns]
+        change[:, turns] = quaternions.nearest(quaternions.normalised(change[:, turns]), way)
+        if near is not None:
+            change[:, angles] -= 360 * np.round((change[:, angles] - near[:, angles]) / 360)
+        return change
+
+    def _part(self, offsets: Floats, shares: Floats) -> Floats:
+        values, turns = offsets * shares, self._rotations[0]
+        values[:, turns] = quaternions.from_turn(quaternions.to_turn(offsets[:, turns]) * shares[..., None])
         return values
 
     def _carried(self, voice: _Voice, given: Floats, times: Floats) -> Floats:
@@ -217,6 +261,10 @@ class Stack:
         elif (voice := self._weighing.get(layer.id)) is not None:
             self._sample(voice, weights, times)
         return weights.clip(0, 1)
+
+    @cached_property
+    def _ways(self) -> dict[int, Floats]:
+        return {}
 
     @cached_property
     def _weighing(self) -> dict[int, _Voice]:

@@ -54,6 +54,8 @@ def combine(
     from tweenery.modelling.following import following
     from tweenery.modelling.solids import solid_of
 
+    if not tools:
+        raise EditError("A boolean needs a second solid as its tool.")
     mesh = keep_form(mesh)
     operation, meshes = Operation(operation), [mesh, *(keep_form(tool) for tool, _ in tools)]
     names = names or [each.name for each in meshes]

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tweenery.modelling.welding import welded
 from tweenery.scene.mesh import VERTEX_AXES, Mesh, Surface
 from tweenery.values import Bools, Floats, Ints
 
@@ -30,8 +31,6 @@ def with_welds(mesh: Mesh) -> Mesh:
     """Those that it has, or else by place."""
     if all(surface.welds is not None for surface in mesh.surfaces):
         return mesh
-    from tweenery.modelling.welding import welded  # It brings in scipy, which is slow to import.
-
     ends = np.cumsum([len(surface.positions) for surface in mesh.surfaces])
     parts = zip(mesh.surfaces, np.split(welded(mesh).of_vertices, ends[:-1]), strict=True)
     return replace(mesh, surfaces=tuple(replace(part, welds=own.astype(np.uint32)) for part, own in parts))

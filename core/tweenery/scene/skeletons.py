@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
-from tweenery.scene.parts import owner_of
+from tweenery.scene.parts import whole_of
 
 
 def carrier(nodes: NodeTree, node: int) -> int:
@@ -32,19 +32,23 @@ def with_carriers(nodes: NodeTree, chosen: Sequence[int]) -> list[int]:
     return list(dict.fromkeys([*chosen, *carriers(nodes, chosen)]))
 
 
+def skin_joints(nodes: NodeTree) -> dict[int, tuple[int, ...]]:
+    """By the node of each skinned shape."""
+    return {
+        node: model.skin.joints
+        for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True)
+        if isinstance(model, Shape) and model.skin is not None
+    }
+
+
 def belonging(nodes: NodeTree, chosen: Iterable[int]) -> set[int]:
     """With all below them. A skinned shape brings its skeleton; a skeleton, its shapes and IK targets.
 
     A part brings the shape that it is a part of.
     """
-    members = set(nodes.hierarchy.with_descendants(chosen))
-    owners = {owner for node in members if (owner := owner_of(nodes, node)) is not None}
-    members.update(nodes.hierarchy.with_descendants(owners))
-    skins = {
-        node: model.skin.joints
-        for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True)
-        if isinstance(model, Shape) and model.skin is not None
-    }
+    wholes = (whole_of(nodes, node) for node in nodes.hierarchy.with_descendants(chosen))
+    members = set(nodes.hierarchy.with_descendants(wholes))
+    skins = skin_joints(nodes)
     while apart := [
         node for node, joints in skins.items() if (node in members) != members.issuperset(joints)
     ]:
