@@ -126,8 +126,7 @@ class Shaping(QObject):
 
     def _say_saved(self, name: str | None) -> None:
         self._editor.advised.emit(
-            f"Saved “{name}”, and went back to the base form. "
-            "Its weight, which you can key, is on the dials and in the Node and Pose panels."
+            f"Saved “{name}”, and went back to the base form. Set and key its weight in the Node panel."
         )
 
     def _edit(self, node: int, index: int) -> None:
