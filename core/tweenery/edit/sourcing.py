@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from tweenery.edit.skinning import skin_of
+from tweenery.scene.marks import mark_of
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.project import Project
-from tweenery.scene.sources import Part, Source, clip_mark, mark_of, placing_mark
+from tweenery.scene.sources import Part, Source, clip_mark, placing_mark
 from tweenery.scene.units import scaled, upright
 
 

@@ -25,10 +25,12 @@ from tweenery.scene.models import Camera, Light, Model, Shape
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project
+from tweenery.scene.recipes import Recipe
 
 Json = dict[str, Any]
 
-_MODELS: dict[str, type[Model]] = {"shape": Shape, "camera": Camera, "light": Light, "path": Path}
+_MODELS: dict[str, type] = {"shape": Shape, "camera": Camera, "light": Light, "path": Path}
+_RECIPES: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Recipe)}
 _NUMBERS = {name: np.dtype(f"<{name}") for name in ("b1", "u1", "u2", "u4", "i8", "f4", "f8")}
 _ALIGNMENT = 8
 
@@ -74,7 +76,8 @@ class _Encoder:
         converter.register_unstructure_hook_func(_is(np.ndarray), self._array)
         converter.register_unstructure_hook_func(_is(frozenset), sorted)
         converter.register_unstructure_hook_factory(_is(Mapping), self._pairs)
-        converter.register_unstructure_hook(Model | None, self._model)
+        converter.register_unstructure_hook(Recipe | None, partial(self._one_of, _RECIPES))
+        converter.register_unstructure_hook(Model | None, partial(self._one_of, _MODELS))
         converter.register_unstructure_hook(Mesh, partial(self._mesh, self._with_blob(Mesh)))
         converter.register_unstructure_hook(Clip, self._with_blob(Clip))
         converter.register_unstructure_hook(NodeTree, self._with_blob(NodeTree))
@@ -108,12 +111,10 @@ class _Encoder:
     def _image(self, image: Image) -> Json:
         return {"name": image.name, "blob": self._blob(image.content)}
 
-    def _model(self, model: Model | None) -> Json | None:
-        if model is None:
+    def _one_of(self, kinds: Mapping[str, type], part: object) -> Json | None:
+        if part is None:
             return None
-        return {
-            name: self.converter.unstructure(model) for name, kind in _MODELS.items() if kind is type(model)
-        }
+        return {name: self.converter.unstructure(part) for name, kind in kinds.items() if kind is type(part)}
 
     def _mesh(self, fields: Callable[[Mesh], Json], mesh: Mesh) -> int:
         if id(mesh) not in self._mesh_numbers:
@@ -144,7 +145,8 @@ class _Decoder:
             _is(np.ndarray), lambda at, _: array(self._open_blobs[-1], *at)
         )
         converter.register_structure_hook_factory(_is(Mapping), self._pairs)
-        converter.register_structure_hook(Model | None, self._model)
+        converter.register_structure_hook(Recipe | None, partial(self._one_of, _RECIPES))
+        converter.register_structure_hook(Model | None, partial(self._one_of, _MODELS))
         mesh_fields = self._with_blob(Mesh)
         mesh = cache(lambda number: mesh_fields(meshes[number], Mesh))
         converter.register_structure_hook(Mesh, lambda number, _: mesh(number))
@@ -174,8 +176,8 @@ class _Decoder:
         )
         return lambda pairs, _: {key(name, key_kind): value(body, value_kind) for name, body in pairs}
 
-    def _model(self, body: Json | None, _: type) -> Model | None:
+    def _one_of(self, kinds: Mapping[str, type], body: Json | None, _: type) -> Any:
         if body is None:
             return None
         ((name, fields),) = body.items()
-        return self.converter.structure(fields, _MODELS[name])
+        return self.converter.structure(fields, kinds[name])

@@ -1,41 +1,104 @@
-"""Simple solids, centred on their origin, with normals and texture coordinates."""
+"""Simple solids, centred on their origin, with normals and texture coordinates.
+
+Round ones stand on the Y axis, and have `sectors` round it. With `faceted`, each face is shaded flat.
+"""
+
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from tweenery.errors import SceneError
+from tweenery.modelling.sheets import disc, sheet, stitched, turned
 from tweenery.scene.mesh import Mesh, Surface
+from tweenery.scene.recipes import check_parameters
 from tweenery.spatial.transforms import unit
 from tweenery.values import Floats, Vector
 
+_BEVEL_STEPS = 4
+_CONE_ROWS = np.array([0, 1 / 16, 1 / 4, 1 / 2, 1])
+"""From the tip down. With one row of triangles, the shading would show each of them."""
 
-def plane(size: float = 1.0) -> Mesh:
-    """A level square that faces up."""
-    corners = _square(np.array([1.0, 0, 0]), np.array([0, 0, -1.0])) * size / 2
-    return _mesh("Plane", corners[None], np.broadcast_to([0.0, 1.0, 0.0], (1, 2, 2, 3)))
+
+def plane(size: float | tuple[float, float] = 1.0) -> Mesh:
+    """A level rectangle that faces up."""
+    return replace(grid(size, 1), name="Plane")
+
+
+def grid(size: float | tuple[float, float] = 1.0, cells: int | tuple[int, int] = 10) -> Mesh:
+    """A plane that is divided along X and Z."""
+    check_parameters(size=size, cells=cells)
+    sides = zip(np.broadcast_to(size, 2), np.broadcast_to(cells, 2), strict=True)
+    x, z = np.meshgrid(*(np.linspace(-side / 2, side / 2, count + 1) for side, count in sides))
+    return stitched("Grid", sheet(np.stack([x, np.zeros_like(x), z], -1), (0, 1, 0)))
 
 
 def cube(size: float | Vector = 1.0) -> Mesh:
+    """Each side shows the whole picture."""
+    check_parameters(size=size)
     x, y, z = np.eye(3)
-    sides = [(x, y), (-z, y), (-x, y), (z, y), (x, -z), (x, z)]
-    normals = np.array([np.broadcast_to(np.cross(right, up), (2, 2, 3)) for right, up in sides])
-    corners = normals + [_square(right, up) for right, up in sides]
-    return _mesh("Cube", corners * np.asarray(size) / 2, normals)
+    sides = []
+    for right, up in (x, y), (-z, y), (-x, y), (z, y), (x, -z), (x, z):
+        normal = np.cross(right, up)
+        corners = normal + np.array([[up - right, up + right], [-up - right, -up + right]])
+        sides.append(sheet(corners * np.asarray(size) / 2, normal))
+    return stitched("Cube", *sides)
 
 
-def sphere(radius: float = 0.5, rings: int = 24, sectors: int = 48) -> Mesh:
-    down = np.linspace(0, np.pi, rings + 1)
-    outline = np.stack([np.sin(down).round(12), np.cos(down)], -1)
-    return _revolved("Sphere", outline * radius, outline, sectors)
+def sphere(radius: float = 0.5, rings: int = 24, sectors: int = 48, faceted: bool = False) -> Mesh:
+    check_parameters(radius=radius, rings=rings, sectors=sectors)
+    arc = _arc(np.pi, rings)
+    return stitched("Sphere", turned(arc * radius, arc, sectors), faceted=faceted)
 
 
-def cylinder(radius: float = 0.5, height: float = 1.0, bevel: float = 0.0, sectors: int = 48) -> Mesh:
-    """Upright, with its two rims rounded to the radius `bevel`."""
-    turn = np.linspace(0, np.pi / 2, 5 if bevel else 2)
-    normals = np.stack([np.r_[0, np.sin(turn)], np.r_[1, np.cos(turn)]], -1)
-    top = normals * bevel + (radius - bevel, height / 2 - bevel)
-    top[0, 0] = 0
-    flip = (1, -1)
-    return _revolved("Cylinder", np.r_[top, top[::-1] * flip], np.r_[normals, normals[::-1] * flip], sectors)
+def cylinder(
+    radius: float = 0.5, height: float = 1.0, bevel: float = 0.0, sectors: int = 48, faceted: bool = False
+) -> Mesh:
+    """Its two rims are rounded to the radius `bevel`, or as far as there is room."""
+    check_parameters(radius=radius, height=height, bevel=bevel, sectors=sectors)
+    bevel = min(bevel, radius, height / 2)
+    side = _rounded_side(_arc(np.pi / 2, _BEVEL_STEPS), bevel, (radius - bevel, height / 2 - bevel), sectors)
+    ends = (disc(radius - bevel, facing * height / 2, facing, sectors) for facing in (1, -1))
+    return stitched("Cylinder", side, *ends, faceted=faceted)
+
+
+def cone(
+    radius: float = 0.5,
+    height: float = 1.0,
+    top_radius: float = 0.0,
+    sectors: int = 48,
+    faceted: bool = False,
+) -> Mesh:
+    """With a `top_radius`, its tip is cut off."""
+    check_parameters(radius=radius, height=height, top_radius=top_radius, sectors=sectors)
+    rows = _CONE_ROWS[[0, -1] if faceted else slice(None), None]
+    profile = (1 - rows) * (top_radius, height / 2) + rows * (radius, -height / 2)
+    side = turned(profile, (height, radius - top_radius), sectors)
+    ends = disc(top_radius, height / 2, 1, sectors), disc(radius, -height / 2, -1, sectors)
+    return stitched("Cone", side, *ends, faceted=faceted)
+
+
+def torus(
+    radius: float = 0.375,
+    tube_radius: float = 0.125,
+    sides: int = 24,
+    sectors: int = 48,
+    faceted: bool = False,
+) -> Mesh:
+    """It lies level. `radius` reaches the middle of the tube, which has `sides`."""
+    check_parameters(radius=radius, tube_radius=tube_radius, sides=sides, sectors=sectors)
+    if tube_radius >= radius:
+        raise SceneError(f"tube_radius must be less than the radius, {radius:g}, or no hole is left")
+    circle = _arc(2 * np.pi, sides)[:, ::-1] * (-1, 1)  # From the inside, where the seam shows least.
+    return stitched("Torus", turned(circle * tube_radius + (radius, 0), circle, sectors), faceted=faceted)
+
+
+def capsule(
+    radius: float = 0.25, length: float = 0.5, rings: int = 24, sectors: int = 48, faceted: bool = False
+) -> Mesh:
+    """`length` is that of the straight part, between two halves of a sphere."""
+    check_parameters(radius=radius, length=length, rings=rings, sectors=sectors)
+    side = _rounded_side(_arc(np.pi / 2, (rings + 1) // 2), radius, (0, length / 2), sectors)
+    return stitched("Capsule", side, faceted=faceted)
 
 
 def bone() -> Mesh:
@@ -50,36 +113,13 @@ def bone() -> Mesh:
     )
 
 
-def _square(right: Floats, up: Floats) -> Floats:
-    return np.array([[up - right, up + right], [-up - right, -up + right]])
+def _arc(angle: float, steps: int) -> Floats:
+    """Points of the unit circle, clockwise from the top."""
+    down = np.linspace(0, angle, steps + 1)
+    return np.stack([np.sin(down), np.cos(down)], -1).round(12)
 
 
-def _revolved(name: str, outline: Floats, normals: Floats, sectors: int) -> Mesh:
-    """Sweep (radius, height) points, listed from the top down, round the Y axis."""
-    around = np.linspace(-np.pi, np.pi, sectors + 1)
-    outward = np.stack([np.sin(around), np.zeros_like(around), np.cos(around)], -1).round(12)
-
-    def swept(pairs: Floats) -> Floats:
-        sheet: Floats = pairs[:, :1, None] * outward + pairs[:, 1:, None] * np.array([0, 1, 0])
-        return sheet[None]
-
-    return _mesh(name, swept(outline), swept(normals))
-
-
-def _mesh(name: str, points: Floats, normals: ArrayLike) -> Mesh:
-    """From (sheets, rows, columns, 3) points that run right and down when seen from outside."""
-    sheets, rows, columns, _ = points.shape
-    index = np.arange(sheets * rows * columns).reshape(sheets, rows, columns)
-    a, b, c, d = index[:, :-1, :-1], index[:, 1:, :-1], index[:, 1:, 1:], index[:, :-1, 1:]
-    triangles = np.stack([a, b, c, a, c, d], -1).reshape(-1, 3)
-    positions = points.reshape(-1, 3)
-    first, second, third = positions[triangles].transpose(1, 0, 2)
-    has_area = np.cross(second - first, third - first).any(1)
-    uvs = np.stack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)), -1).reshape(-1, 2)
-    surface = Surface(
-        positions.astype(np.float32),
-        triangles[has_area].astype(np.uint32),
-        unit(normals).reshape(-1, 3).astype(np.float32),
-        np.tile(uvs, (1, sheets, 1)).astype(np.float32),
-    )
-    return Mesh(name, (surface,))
+def _rounded_side(quarter: Floats, radius: float, centre: tuple[float, float], sectors: int) -> Surface:
+    """A quarter circle about `centre`, and its mirror image below."""
+    top, flip = quarter * radius + centre, (1, -1)
+    return turned(np.r_[top, top[::-1] * flip], np.r_[quarter, quarter[::-1] * flip], sectors)

@@ -16,6 +16,7 @@ from tweenery.scene.paths import Path
 from tweenery.scene.poses import Pose
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import AnyHolder, held_properties, read
+from tweenery.scene.recipes import check_recipe
 from tweenery.scene.sources import Source
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
@@ -174,6 +175,8 @@ def _check_shape(shape: Shape, joints_used: int, nodes: NodeTree, project: Proje
     _require(len(shape.materials) == len(shape.mesh.surfaces), "it needs one material for each surface")
     _require(all(material in project.materials for material in shape.materials), "a material is missing")
     _require(len(shape.weights) == len(shape.mesh.morph_names), "it needs one weight for each morph target")
+    if shape.recipe is not None:
+        check_recipe(shape.recipe)
     if (skin := shape.skin) is not None:
         _require(all(joint in nodes for joint in skin.joints), "a joint of its skin is missing")
         _require(_is_finite(skin.inverse_binds, (len(skin.joints), 4, 4)), "each joint needs a bind matrix")

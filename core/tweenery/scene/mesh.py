@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from tweenery.errors import SceneError
+from tweenery.scene.marks import mark_of
 from tweenery.values import Floats, Ints, Value, frozen
 
 MOST_INFLUENCES = 8
@@ -115,6 +116,10 @@ class Mesh(Value):
     @property
     def triangles(self) -> int:
         return sum(surface.triangles for surface in self.surfaces)
+
+    @cached_property
+    def checksum(self) -> int:
+        return mark_of(self.surfaces)
 
     @cached_property
     def faces(self) -> Ints:

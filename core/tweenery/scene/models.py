@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.paths import Path
+from tweenery.scene.recipes import Recipe
 from tweenery.values import Floats, Value, Vector
 
 _HALF_SENSOR_HEIGHT = 12.0  # Millimetres: a full-frame stills camera.
@@ -29,6 +30,15 @@ class Shape(Value):
     weights: tuple[float, ...] = ()
     """One for each of the mesh's morph targets."""
     skin: Skin | None = None
+    recipe: Recipe | None = None
+    """What made the mesh. A shape that is given any other mesh forgets it."""
+    recipe_checksum: int = 0
+    """That of the mesh which the recipe made."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.recipe is not None and self.recipe_checksum != self.mesh.checksum:
+            self.__dict__.update(recipe=None, recipe_checksum=0)
 
 
 class Projection(StrEnum):

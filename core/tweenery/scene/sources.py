@@ -1,18 +1,13 @@
 """Where imported models came from, and what their files gave, so that a revision can be told from an edit."""
 
-import struct
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any, Self
-
-import numpy as np
+from typing import Self
 
 from tweenery.scene.animation import UNBOUND, Clip
+from tweenery.scene.marks import mark_of
 from tweenery.scene.nodes import VISIBLE, NodeTree
-
-_NUMBERS, _TEXTS = (int, float, np.number, np.bool_), (str, bytes)
 
 
 class UpAxis(StrEnum):
@@ -83,25 +78,3 @@ def clip_mark(clip: Clip) -> int:
     return mark_of(
         sorted(mark_of((clip.slots[at.slot], *at[1:], track)) for at, track in clip.tracks.items())
     )
-
-
-def mark_of(thing: object, mark: int = 0) -> int:
-    """A checksum of some of a project's data, which saving and opening do not change."""
-    for part in thing if isinstance(thing, tuple | list) else (thing,):
-        if part is None:
-            mark = zlib.crc32(b"-", mark)
-        elif isinstance(part, np.ndarray):  # Adding turns -0.0 into 0.0, as saving does.
-            mark = zlib.crc32((part + 0.0 if part.dtype.kind == "f" else part).tobytes(), mark)
-        elif isinstance(part, _NUMBERS):
-            mark = zlib.crc32(struct.pack("<d", part + 0.0), mark)
-        elif isinstance(part, _TEXTS):
-            mark = zlib.crc32(part if isinstance(part, bytes) else part.encode(errors="replace"), mark)
-        elif isinstance(part, tuple | list):
-            mark = mark_of(part, mark)
-        else:
-            mark = mark_of(sorted(part.items()) if isinstance(part, Mapping) else _values(part), mark)
-    return mark
-
-
-def _values(thing: Any) -> list[object]:
-    return [getattr(thing, name) for name in thing.__dataclass_fields__]

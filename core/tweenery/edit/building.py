@@ -1,0 +1,101 @@
+"""Making shapes from recipes, and making them again with other parameters."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from tweenery import modelling
+from tweenery.edit.tree import add_node, change_nodes, replace_model
+from tweenery.errors import EditError, SceneError
+from tweenery.modelling.outlines import boundary
+from tweenery.scene import recipes
+from tweenery.scene.mesh import Mesh
+from tweenery.scene.models import Model, Shape
+from tweenery.scene.nodes import Node
+from tweenery.scene.project import Project
+from tweenery.scene.recipes import Extrusion, Lettering, Outline, Points, Recipe, Revolution, Whole
+from tweenery.values import Floats
+
+_MAKERS: dict[type, Callable[..., Mesh]] = {
+    recipes.Cube: modelling.cube,
+    recipes.Sphere: modelling.sphere,
+    recipes.Cylinder: modelling.cylinder,
+    recipes.Cone: modelling.cone,
+    recipes.Torus: modelling.torus,
+    recipes.Capsule: modelling.capsule,
+    recipes.Plane: modelling.plane,
+    recipes.Grid: modelling.grid,
+    recipes.Extrusion: modelling.extrude,
+    recipes.Revolution: modelling.revolve,
+}
+
+
+def recipe_of(model: Model | None) -> Recipe | None:
+    return model.recipe if isinstance(model, Shape) else None
+
+
+def add_built(project: Project, shot_index: int, node: Node, recipe: Whole) -> Project:
+    """Add `node` under the id `project.next_id`, with a new shape and material."""
+    return rebuild(add_node(project, shot_index, node), shot_index, project.next_id, recipe)
+
+
+def rebuild(project: Project, shot_index: int, node: int, recipe: Whole) -> Project:
+    """The node keeps its material, transform, children and keys."""
+    project = replace_model(project, shot_index, node, built(recipe)[0])
+    return change_nodes(
+        project, shot_index, [node], lambda old: replace(old, model=with_recipe(old.model, recipe))
+    )
+
+
+def with_recipe(model: Model | None, recipe: Recipe) -> Shape:
+    """For a shape whose mesh the recipe has just made."""
+    assert isinstance(model, Shape)
+    return replace(model, recipe=recipe, recipe_checksum=model.mesh.checksum)
+
+
+@lru_cache(4)
+def built(recipe: Whole) -> tuple[Mesh, tuple[str, ...]]:
+    """With remarks for the user. A gesture asks for the same one each time that the project changes."""
+    notes: list[str] = []
+    with as_refusal():
+        if isinstance(recipe, Lettering):
+            return modelling.text(**vars(recipe), report=notes.append), tuple(notes)
+        return _MAKERS[type(recipe)](**vars(recipe)), ()
+
+
+@contextmanager
+def as_refusal() -> Iterator[None]:
+    try:
+        yield
+    except SceneError as error:
+        raise EditError(str(error)) from None
+
+
+def as_points(points: Floats) -> Points:
+    return tuple((x, y) for x, y in points.tolist())
+
+
+def centred(outline: Outline) -> tuple[Outline, Floats]:
+    """With its solid's middle at the origin, and where that middle was."""
+    is_revolved = isinstance(outline, Revolution)
+    with as_refusal():
+        places = boundary(outline.points, outline.smooth, is_revolved).places
+    middle = (places.min(0) + places.max(0)) / 2 * (not is_revolved, 1)
+    return replace(outline, points=as_points(outline.points - middle)), np.r_[middle, 0]
+
+
+def extrusion_of(points: Points, smooth: tuple[bool, ...]) -> Extrusion:
+    """With a round depth that suits its size."""
+    return Extrusion(points, smooth, float(f"{np.ptp(points, axis=0).max() / 5:.1g}"))
+
+
+def swept_otherwise(outline: Outline) -> Outline:
+    """Extruded if it was revolved. If it was extruded, revolved about its left edge."""
+    if isinstance(outline, Revolution):
+        return centred(extrusion_of(outline.points, outline.smooth))[0]
+    with as_refusal():
+        left = boundary(outline.points, outline.smooth).places[:, 0].min()
+    return Revolution(as_points(np.subtract(outline.points, (left, 0))), outline.smooth)
