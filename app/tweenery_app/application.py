@@ -30,6 +30,7 @@ from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.outlining import Outlining
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
@@ -107,6 +108,7 @@ class Workbench:
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
         self.modes: list[Mode] = [
+            Outlining(editor, self.working),
             JointDrawing(editor, self.working),
         ]
         self.pointers = (

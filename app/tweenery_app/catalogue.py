@@ -177,7 +177,13 @@ ACTIONS = (
     Action("add.empty", "Empty", "axis-arrow"),
     Action("add.cube", "Cube", "cube-outline"),
     Action("add.sphere", "Sphere", "sphere"),
+    Action("add.cylinder", "Cylinder", "cylinder"),
+    Action("add.cone", "Cone", "cone"),
+    Action("add.torus", "Torus", "circle-double"),
+    Action("add.capsule", "Capsule", "pill"),
     Action("add.plane", "Plane", "square-outline"),
+    Action("add.grid", "Grid", "grid", "", "A plane that is divided into cells"),
+    Action("add.text", "Text", "format-text", "", "Solid letters, in any installed font"),
     Action("add.path", "Path", "vector-polyline", "", "A curve for other nodes to follow"),
     Action("add.camera", "Camera", "video-outline"),
     *(Action(f"add.{kind}", f"{kind.capitalize()} Light", icon) for kind, icon in LIGHT_ICONS.items()),
@@ -494,7 +500,8 @@ MENUS = {
         | edit.select_all edit.select_none
         | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing
         | tool.local tool.snap | edit.shortcuts""",
-    "&Add": """add.empty add.cube add.sphere add.plane | add.path add.camera
+    "&Add": """add.cube add.sphere add.cylinder add.cone add.torus add.capsule add.plane add.grid
+        | add.text tool.outline | add.empty add.path add.camera
         | add.ambient add.directional add.point add.spot""",
     "&Model": """tool.outline
         |

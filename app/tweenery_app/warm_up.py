@@ -9,6 +9,7 @@ from tweenery.edit.limbs import add_limb
 from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.reaching import solve
+from tweenery.modelling.fonts import installed
 from tweenery.modelling.primitives import cube
 from tweenery.render.framing import automatic_orbit
 from tweenery.render.picking import Picker
@@ -37,3 +38,4 @@ def warm_up_the_rest() -> None:
     project = add_node(project, 0, Node(0, "", node, translation=(1, 0, 0)))
     Evaluator(add_limb(project, Evaluator(project).at(0), node + 1)).at(0)
     solve(np.eye(3), np.ones(3), np.ones(3))
+    installed()

@@ -8,33 +8,51 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from tweenery.edit import tree
+from tweenery.edit.building import add_built
 from tweenery.edit.cameras import add_camera, match_view
 from tweenery.edit.constraints import starting_path
 from tweenery.edit.copying import duplicate
 from tweenery.edit.keys import set_values
 from tweenery.edit.spaces import placed, reparent
-from tweenery.modelling.primitives import cube, plane, sphere
+from tweenery.errors import SceneError
+from tweenery.evaluate.orbit import Orbit
+from tweenery.modelling.fonts import find_font, installed
 from tweenery.render.framing import automatic_orbit
+from tweenery.scene import recipes
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import is_animated
-from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Light, LightKind
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project
+from tweenery.scene.recipes import Whole
 from tweenery.scene.skeletons import carriers
 from tweenery.spatial import transforms
+from tweenery.values import Floats
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.throttle import Throttle
+from tweenery_app.waiting import wait_for
 from tweenery_app.window import MainWindow
 
-PRIMITIVES: dict[str, Callable[[float], Mesh]] = {
-    "Cube": cube,
-    "Sphere": lambda size: sphere(size / 2),
-    "Plane": lambda size: plane(10 * size),
+PRIMITIVES: dict[str, Callable[[float], Whole]] = {
+    "Cube": lambda size: recipes.Cube((size, size, size)),
+    "Sphere": lambda size: recipes.Sphere(size / 2),
+    "Cylinder": lambda size: recipes.Cylinder(size / 2, size),
+    "Cone": lambda size: recipes.Cone(size / 2, size),
+    "Torus": lambda size: recipes.Torus(size * 0.4, size * 0.15),
+    "Capsule": lambda size: recipes.Capsule(size / 4, size / 2),
+    "Plane": lambda size: recipes.Plane((10 * size, 10 * size)),
+    "Grid": lambda size: recipes.Grid((4 * size, 4 * size), (16, 16)),
 }
 """By name, each made to suit things of a size."""
+
+
+def room_for_new(orbit: Orbit) -> tuple[Floats, float]:
+    """The origin if that is in view, and a round size that suits the view."""
+    size = 10.0 ** round(math.log10(orbit.height / 8))
+    sees_origin = np.linalg.norm(orbit.target) < orbit.height / 2
+    return np.zeros(3) if sees_origin else (orbit.target / size).round() * size, size
 
 
 def light_for(kind: LightKind, distance: float) -> Light:
@@ -67,6 +85,7 @@ class NodeCommands(QObject):
         for kind in LightKind:
             bind(f"add.{kind}", partial(self._add_light, kind))
         bind("add.path", partial(self._add_object, "Path"))
+        bind("add.text", self._add_text)
         bind("add.camera", self._add_camera)
         bind("view.to_camera", self._camera_from_view)
         bind("edit.select_all", self._select_all)
@@ -107,24 +126,29 @@ class NodeCommands(QObject):
         self._window.outliner.show_selection(self._editor.selection)
 
     def _add_object(self, name: str) -> None:
-        """At the origin if that is in view, and in a round size that suits the view."""
-        orbit = self._working.orbit
-        size = 10.0 ** round(math.log10(orbit.height / 8))
-        where = (
-            np.zeros(3)
-            if np.linalg.norm(orbit.target) < orbit.height / 2
-            else (orbit.target / size).round() * size
-        )
-        mesh = PRIMITIVES[name](size) if name in PRIMITIVES else None
-        self._add(
-            name,
-            tree.add_node,
-            placed(
-                Node(0, name, model=starting_path(size) if name == "Path" else None),
-                transforms.compose(where),
-            ),
-            mesh,
-        )
+        where, size = room_for_new(self._working.orbit)
+        node = Node(0, name, model=starting_path(size) if name == "Path" else None)
+        node = placed(node, transforms.compose(where))
+        if name in PRIMITIVES:
+            self._add(name, add_built, node, PRIMITIVES[name](size))
+        else:
+            self._add(name, tree.add_node, node)
+
+    def _add_text(self) -> None:
+        """Ready to be typed over."""
+        editor, window = self._editor, self._window
+        if wait_for(window, "Looking for fonts…", installed) is None:
+            return
+        try:
+            font = find_font("")
+        except SceneError as error:
+            editor.refused.emit(str(error))
+            return
+        where, size = room_for_new(self._working.orbit)
+        node = placed(Node(0, "Text"), transforms.compose(where))
+        window.reveal("Node")
+        self._add("Text", add_built, node, recipes.Lettering("Text", font.name, size / 2, size / 5))
+        window.node_panel.start_typing(("words", editor.active))
 
     def _add_light(self, kind: LightKind) -> None:
         if not self._editor.frame.cast.lights:

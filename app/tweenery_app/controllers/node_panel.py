@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from tweenery.edit import clips, tree
+from tweenery.edit.building import rebuild
 from tweenery.edit.copying import import_model
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.framing import scene_size, with_volume
 from tweenery.scene.animation import Channel
-from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import (
     Camera,
     Light,
@@ -27,6 +27,7 @@ from tweenery.scene.models import (
 from tweenery.scene.nodes import Node, pivot_in
 from tweenery.scene.paths import Path
 from tweenery.scene.properties import NODE_PROPERTIES, held_properties, transform_properties
+from tweenery.scene.recipes import Whole
 from tweenery.scene.skeletons import carrier
 from tweenery.spatial import boxes, transforms
 from tweenery.spatial.euler import RotationOrder
@@ -38,7 +39,9 @@ from tweenery_app.controllers.limbs import Limbs
 from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
+from tweenery_app.controllers.outlining import Outlining
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
+from tweenery_app.controllers.recipe_rows import RecipeRows
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
@@ -69,6 +72,8 @@ class NodePanel(FormPanel):
         self._files, self._worded = files, window.commands.worded
         self._limbs = Limbs(editor, window.commands)
         self._materials = MaterialRows(editor, self.rows, files, self.show)
+        outlining = next(mode for mode in modes if isinstance(mode, Outlining))
+        self._recipes = RecipeRows(editor, self.rows, outlining.change_points)
         for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(self.show)
         self._modes, self._reveal = modes, partial(window.reveal, "Node")
@@ -91,6 +96,7 @@ class NodePanel(FormPanel):
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
         ik = Section("IK", list(self._limbs.rows(self.rows)))
         sections.insert(1 if self._limbs.are_in_use else len(sections), ik)
+        sections.insert(1, self._recipes.section(node))
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:
@@ -141,19 +147,20 @@ class NodePanel(FormPanel):
         )
 
     def _models(self, node: Node) -> dict[str, Callable[[], object]]:
-        def put(make: Callable[[], Model | Mesh | None]) -> Callable[[], object]:
+        def put(make: Callable[[], Model | None]) -> Callable[[], object]:
             return lambda: self.editor.change("Replace Model", tree.replace_model, node.id, make())
 
-        def sized(make: Callable[[float], Mesh]) -> Mesh:
+        def sized(make: Callable[[float], Whole]) -> None:
             """As large as the model that is there."""
             surfaces = node.model.mesh.surfaces if isinstance(node.model, Shape) else ()
             box = boxes.around(
                 np.concatenate([np.empty((0, 3)), *(surface.positions for surface in surfaces)])
             )
-            return make(float(np.ptp(with_volume(box, 0.5), axis=0).max()))
+            recipe = make(float(np.ptp(with_volume(box, 0.5), axis=0).max()))
+            self.editor.change("Replace Model", rebuild, node.id, recipe)
 
         return {
-            **{name.lower(): put(partial(sized, make)) for name, make in PRIMITIVES.items()},
+            **{name.lower(): partial(sized, make) for name, make in PRIMITIVES.items()},
             "a model file…": partial(self._import_model, node.id),
             "camera": put(Camera),
             "light": put(lambda: light_for(LightKind.POINT, scene_size(self.editor.frame) / 2)),

@@ -2,8 +2,24 @@
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QApplication, QColorDialog, QLineEdit, QSizePolicy, QToolTip
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QColorDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QToolTip,
+)
 
 from tweenery.scene.keying import KeyState
 from tweenery.spatial import colours
@@ -59,9 +75,59 @@ class TextField(QLineEdit):
                 self.entered.emit(typed)
 
 
+class ParagraphField(QPlainTextEdit):
+    """Reports every keystroke. Enter or leaving finishes, Shift+Enter starts a line, and Esc cancels."""
+
+    edited = Signal(str, Phase)
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 16)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._shown, self._is_typed_in, self._is_reporting = "", False, False
+        self.textChanged.connect(self._typed)
+
+    def isModified(self) -> bool:
+        """As a `TextField`'s. Its own report is no reason to finish the typing."""
+        return self._is_typed_in and not self._is_reporting
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self._is_typed_in and text != self.toPlainText():
+            self.blockSignals(True)
+            self.setPlainText(text)
+            self.blockSignals(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        elif is_enter or event.key() == Qt.Key.Key_Escape:
+            self._finish(Phase.DONE if is_enter else Phase.CANCELLED)
+            self.window().setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._finish(Phase.DONE)
+
+    def _typed(self) -> None:
+        self._is_typed_in = self._is_reporting = True
+        self.edited.emit(self.toPlainText(), Phase.UNDER_WAY)
+        self._is_reporting = False
+
+    def _finish(self, phase: Phase) -> None:
+        if self._is_typed_in:
+            self._is_typed_in = False
+            self.edited.emit(self.toPlainText(), phase)
+            self.show_text(self._shown)
+
+
 def finish_typing() -> None:
     """Enter what has been typed into a field, before something happens that should take it into account."""
-    if isinstance(field := QApplication.focusWidget(), TextField) and field.isModified():
+    if isinstance(field := QApplication.focusWidget(), TextField | ParagraphField) and field.isModified():
         field.window().setFocus()
 
 

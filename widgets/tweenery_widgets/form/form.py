@@ -17,7 +17,7 @@ from tweenery_widgets.controls import (
     plain_title,
     side_by_side,
 )
-from tweenery_widgets.form.fields import ColourField, KeyButton, NumberField, TextField
+from tweenery_widgets.form.fields import ColourField, KeyButton, NumberField, ParagraphField, TextField
 from tweenery_widgets.form.gauges import DragSlider, MeterField
 from tweenery_widgets.form.rows import (
     Buttons,
@@ -28,6 +28,7 @@ from tweenery_widgets.form.rows import (
     Note,
     Numbers,
     Options,
+    Paragraph,
     Row,
     Section,
     Slider,
@@ -85,6 +86,13 @@ class Form(QScrollArea):
         for row in (row for section in sections for row in section.rows):
             if (line := self.lines.get(row.key)) is not None and _outline(line.row) == _outline(row):
                 line.show_row(row)
+
+    def start_typing(self, key: Hashable) -> None:
+        """Give a paragraph the keyboard, with all its text selected."""
+        if (line := self.lines.get(key)) is not None and isinstance(field := line.fields[0], ParagraphField):
+            self.ensureWidgetVisible(field)
+            field.setFocus()
+            field.selectAll()
 
     def _build(self, sections: Sequence[Section]) -> None:
         page, scrolled = QWidget(), self.verticalScrollBar().value()
@@ -174,7 +182,7 @@ class Line(QWidget):
                     field.show_value(row.value)
                 case Options(), Choice():
                     field.show_choices(row.titles, row.current)
-                case Text(), TextField():
+                case Text() | Paragraph(), TextField() | ParagraphField():
                     field.show_text(row.value)
                 case Buttons(), _:
                     field.setProperty("text", plain_title(self._shortened(row.commands[index].title)))
@@ -232,6 +240,11 @@ class Line(QWidget):
             case Text():
                 (text := TextField()).entered.connect(lambda value: self._tell("edited", value))
                 return [text]
+            case Paragraph():
+                (lines := ParagraphField()).edited.connect(
+                    lambda value, phase: self._tell("edited", value, phase)
+                )
+                return [lines]
             case Buttons():
                 buttons = [QPushButton() for _ in row.commands]
                 for index, button in enumerate(buttons):

@@ -127,6 +127,14 @@ class Text(Row):
 
 
 @dataclass(frozen=True)
+class Paragraph(Row):
+    """Several lines, reported as they are typed."""
+
+    value: str
+    edited: Callable[[str, Phase], object]
+
+
+@dataclass(frozen=True)
 class Note(Row):
     """Words only. Without a label it takes the whole width."""
 
