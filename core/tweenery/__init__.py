@@ -1,7 +1,7 @@
 """Tweenery's library: read a scene, pose it at any time, save it.
 
-What this module and `tweenery.curves` name in `__all__` is the public interface, and keeps working
-from release to release. Every other module is internal.
+What this module, `tweenery.curves` and `tweenery.modelling` name in `__all__` is the public interface,
+and keeps working from release to release. Every other module is internal.
 """
 
 from tweenery import curves

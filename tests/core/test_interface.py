@@ -1,13 +1,15 @@
 import pytest
 
 import tweenery
+import tweenery.modelling
 from tests.core.scenes import KNEE, at, puppet
 
 
 def test_the_public_names():
     assert tweenery.__all__ == ["Evaluator", "Frame", "Project", "TweeneryError", "curves", "load", "save"]
     assert "Track" in tweenery.curves.__all__
-    assert all(hasattr(module, name) for module in (tweenery, tweenery.curves) for name in module.__all__)
+    modules = tweenery, tweenery.curves, tweenery.modelling
+    assert all(hasattr(module, name) for module in modules for name in module.__all__)
 
 
 def test_load_plays_the_clip_that_is_asked_for(tmp_path):

@@ -196,7 +196,9 @@ class RecipeRows:
 
     def _type(self, node: int, words: str, phase: Phase) -> None:
         """A text that is empty for a moment stays as it was."""
-        if words.strip() or phase is not Phase.UNDER_WAY:
+        if phase is Phase.CANCELLED:
+            self._rows.abandon()
+        elif words.strip() or phase is Phase.DONE:
             self._set(node, "Text", "words", words, phase)
 
     def _set_number(self, node: int, name: str, index: int, number: float, phase: Phase) -> None:
