@@ -1,6 +1,7 @@
 """What the mouse does with the Reach tool, away from the gizmo: grabbing a joint, and aiming an elbow."""
 
 from tweenery.edit.grip import pivots
+from tweenery.edit.reach import handle_for
 from tweenery.scene.models import Shape
 from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, offset_across
@@ -27,18 +28,27 @@ def pole_drag(view: WorkingView, press: Pointer) -> Drag | None:
 
 
 def grab(view: WorkingView, press: Pointer) -> Drag | None:
-    """On a skinned shape, it takes the nearest joint."""
     editor = view.editor
-    if editor.tools.tool is not Tool.REACH or (node := view.picker().at(press.at)) is None:
+    if editor.tools.tool is not Tool.REACH or (picked := view.picker().at(press.at)) is None:
         return None
-    nodes = editor.shot.nodes
-    skin = model.skin if isinstance(model := nodes.model(node), Shape) else None
-    if skin is not None or nodes[node].options.joint:
-        joints = list(skin.joints) if skin else nodes.hierarchy.with_descendants([node])
-        distance, nearest = nearest_point(press.at, projected(view.viewpoint(), pivots(editor.frame, joints)))
-        node = joints[nearest] if skin or distance <= _NEAR else node
+    node = handle_for(editor.frame, _joint_meant(view, picked, press.at), editor.tools.chain_bones)
     editor.select([node])
     return _FreeDrag(view, "Reach", pivots(editor.frame, [node])[0], press, mover(editor, [node]))
+
+
+def _joint_meant(view: WorkingView, picked: int, at: Point) -> int:
+    """On a shape that joints bend or carry, the nearest of them. Any other shape stands for itself."""
+    nodes = view.editor.shot.nodes
+    model, hierarchy = nodes.model(picked), nodes.hierarchy
+    if isinstance(model, Shape) and model.skin is not None:
+        joints = list(model.skin.joints)
+    else:
+        holders = [node for node in (picked, *hierarchy.ancestors(picked)) if nodes[node].options.joint]
+        joints = [node for node in hierarchy.with_descendants(holders[:1]) if nodes[node].options.joint]
+    if not joints:
+        return picked
+    distance, nearest = nearest_point(at, projected(view.viewpoint(), pivots(view.editor.frame, joints)))
+    return joints[nearest] if isinstance(model, Shape) or distance <= _NEAR else picked
 
 
 class _FreeDrag:
