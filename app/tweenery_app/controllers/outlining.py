@@ -115,7 +115,7 @@ class Outlining(Mode):
                 _EDGE_ON if landing is None else "Drag a point, or click the line to add one · Enter: finish"
             )
         self.preview(sketch.with_point(index, landing.place, smooth), index, landing.guides)
-        return _ADDING.format(kind=_KINDS[smooth], other=_KINDS[not smooth])
+        return _ADDING.format(kind=_KINDS[self._adds_smooth], other=_KINDS[not self._adds_smooth])
 
     def click(self, press: Pointer) -> None:
         sketch = self.sketch

@@ -125,6 +125,7 @@ class RecipeRows:
             tip="Shift+Enter: new line · Enter: finish · Esc: cancel",
         )
         yield from self._fonts(node.id, text)
+        yield from self._numbers(node.id, text)
         alignments = list(Alignment)
         yield Options(
             ("align", node.id),
@@ -134,7 +135,6 @@ class RecipeRows:
             lambda index: self._set(node.id, "Alignment", "align", alignments[index]),
             tip="How its lines stand to each other",
         )
-        yield from self._numbers(node.id, text)
         yield Switch(
             ("split", node.id),
             "Node per letter",
