@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
 from PySide6.QtTest import QTest
 
 import tweenery
 from tests.core.modelling.watertight import solid
 from tests.driver import CONTROL, SHIFT
+from tweenery import modelling
 from tweenery.modelling import fonts
 
 
@@ -128,3 +130,12 @@ def test_a_project_opens_whole_without_its_font(empty, start, tmp_path, monkeypa
     other.type_into(other.line("Depth").fields[0], "3")
     assert "installed" in other.window.notice.text.text()
     assert other.editor.project == project
+
+
+def test_text_and_swept_outlines_cut_a_cube():
+    slab = modelling.cube((4, 4, 1))
+    for tool in modelling.text("B8&", depth=0.5), modelling.revolve([(0, 0), (0.4, 0), (0, 1)]):
+        left = modelling.combine(slab, tool, "cut")
+        found = trimesh.Trimesh(np.concatenate([part.positions for part in left.surfaces]), left.faces)
+        assert found.is_volume
+        assert found.volume == pytest.approx(16 - solid(tool).volume, abs=1e-4)

@@ -10,6 +10,7 @@ import numpy as np
 from tweenery.edit import clips, tree
 from tweenery.edit.building import rebuild
 from tweenery.edit.copying import import_model
+from tweenery.edit.painting import drawn_backs, show_backs
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.framing import scene_size, with_volume
@@ -40,6 +41,7 @@ from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
 from tweenery_app.controllers.outlining import Outlining
+from tweenery_app.controllers.part_rows import part_rows
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
 from tweenery_app.controllers.recipe_rows import RecipeRows
 from tweenery_app.editor import Editor
@@ -77,6 +79,7 @@ class NodePanel(FormPanel):
         for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(self.show)
         self._modes, self._reveal = modes, partial(window.reveal, "Node")
+        self._heading: Mode | None = None
         for mode in modes:
             mode.changed.connect(partial(self._mode_changed, mode))
 
@@ -88,6 +91,9 @@ class NodePanel(FormPanel):
     def _mode_changed(self, mode: Mode) -> None:
         if mode.is_on and mode.sections():
             self._reveal()
+            if mode is not self._heading:
+                self.form.verticalScrollBar().setValue(0)
+        self._heading = next((each for each in self._modes if each.is_on), None)
         self.show()
 
     def _node(self, node: Node) -> list[Section]:
@@ -97,6 +103,7 @@ class NodePanel(FormPanel):
         ik = Section("IK", list(self._limbs.rows(self.rows)))
         sections.insert(1 if self._limbs.are_in_use else len(sections), ik)
         sections.insert(1, self._recipes.section(node))
+        sections.insert(1, Section("Part", list(part_rows(editor, self.rows, node.id))))
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
         match node.model:
@@ -139,6 +146,13 @@ class NodePanel(FormPanel):
                     "Change Style", tree.set_options, editor.selection, style=styles[index]
                 ),
                 tip="How the selected nodes are drawn, in the views and in exports",
+            )
+            yield Switch(
+                "backs",
+                "Hide backs",
+                not any(drawn_backs(editor.project, node)),
+                lambda on: editor.change("Change Back Faces", show_backs, editor.selection, not on),
+                tip="Back-face removal: leave out the inside of the selected nodes' faces",
             )
         yield self.rows.row(
             node.id,

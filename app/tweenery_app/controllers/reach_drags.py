@@ -3,6 +3,7 @@
 from tweenery.edit.grip import pivots
 from tweenery.edit.reach import handle_for
 from tweenery.scene.models import Shape
+from tweenery.scene.parts import parts_of
 from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, offset_across
 from tweenery_app.controllers.reaching import Move, mover
@@ -40,7 +41,7 @@ def _joint_meant(view: WorkingView, picked: int, at: Point) -> int:
     """On a shape that joints bend or carry, the nearest of them. Any other shape stands for itself."""
     nodes = view.editor.shot.nodes
     model, hierarchy = nodes.model(picked), nodes.hierarchy
-    if isinstance(model, Shape) and model.skin is not None:
+    if isinstance(model, Shape) and model.skin is not None and not parts_of(model):
         joints = list(model.skin.joints)
     else:
         holders = [node for node in (picked, *hierarchy.ancestors(picked)) if nodes[node].options.joint]

@@ -1,19 +1,24 @@
 """Making meshes. The names in `__all__` are public."""
 
+from tweenery.modelling.booleans import combine
 from tweenery.modelling.fonts import font_names
 from tweenery.modelling.lettering import letters, text
+from tweenery.modelling.painting import face_colours, paint
 from tweenery.modelling.primitives import capsule, cone, cube, cylinder, grid, plane, sphere, torus
 from tweenery.modelling.sweeping import extrude, revolve
 
 __all__ = [
     "capsule",
+    "combine",
     "cone",
     "cube",
     "cylinder",
     "extrude",
+    "face_colours",
     "font_names",
     "grid",
     "letters",
+    "paint",
     "plane",
     "revolve",
     "sphere",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tweenery.edit.partition import Partition
 from tweenery.edit.reloading.clips import follow_morphs
 from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.edit.rotations import set_rotation_order
@@ -10,6 +11,7 @@ from tweenery.edit.spaces import reparent, with_transform_tracks
 from tweenery.edit.tree import delete_nodes, with_nodes
 from tweenery.errors import EditError, SceneError
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.sources import Part
@@ -103,7 +105,7 @@ def _wanted(revision: Revision) -> list[Part]:
 
 
 def _modelled(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
-    """A surface keeps a material that the animator gave it."""
+    """A surface keeps a material that the animator gave it, and its faces keep their paint."""
     node = replace(ours, options=replace(ours.options, joint=theirs.options.joint))
     if revision.was[part.id].model_mark == part.model_mark:
         return node
@@ -114,6 +116,10 @@ def _modelled(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
         new = replace(
             new, materials=tuple(filed if own in revision.filed_materials else own for own, filed in pairs)
         )
+    if isinstance(old, Shape) and isinstance(new, Shape):
+        mesh = with_paint_of(new.mesh, old.mesh)
+        revision.changes[Change.PAINTED] += [ours.name] * (mesh is not new.mesh)
+        new = replace(new, mesh=mesh)
     return replace(node, model=new)
 
 
@@ -146,12 +152,16 @@ def _renumbered(revision: Revision, model: Model | None) -> Model | None:
 
 
 def _carry_over(revision: Revision, node: Node, was: Part) -> None:
-    """Give a revised shape the skeleton that the animator bound the old one to, and its keys on morphs."""
+    """Give a revised shape the skeleton or parts that the animator gave the old one, and its morph keys."""
     old, new = node.model, revision.shot.nodes.model(node.id)
     if not isinstance(old, Shape) or not isinstance(new, Shape):
         return
     if old.skin is not None and new.skin is None and not was.is_skinned:
-        shape = weighed(revision.shot.nodes, new, old.skin)
+        if not old.skin.seams:
+            shape = weighed(revision.shot.nodes, new, old.skin)
+        elif (shape := new).mesh.triangles:
+            (partition := Partition(node)).move_to(new)
+            shape = partition.shape()
         revision.project = set_shapes(revision.project, revision.shot_index, {node.id: shape})
         revision.changes[Change.WEIGHED].append(node.name)
     if old.mesh.morph_names != new.mesh.morph_names:
