@@ -9,6 +9,7 @@ import tweenery
 from tests.core.modelling.watertight import solid
 from tests.driver import CONTROL, SHIFT
 from tweenery import modelling
+from tweenery.edit.building import recipe_of
 from tweenery.modelling import fonts
 
 
@@ -45,6 +46,9 @@ def test_a_parameter_is_live_undoable_and_saved(empty, tmp_path, name):
     assert (after.clips, after.materials) == (before.clips, before.materials)
     tweenery.save(after, tmp_path / "solid.tweenery")
     assert tweenery.load(tmp_path / "solid.tweenery") == after
+    assert (
+        recipe_of(tweenery.load(tmp_path / "solid.tweenery").shots[0].nodes.models[0]) == shape(empty).recipe
+    )
     empty.keys("Ctrl+Z")
     assert empty.editor.project == before
 
@@ -52,8 +56,8 @@ def test_a_parameter_is_live_undoable_and_saved(empty, tmp_path, name):
 def test_another_mesh_ends_the_parameters(cube):
     old = shape(cube)
     painted = replace(old.mesh.surfaces[0], colours=np.ones((24, 4), np.float32))
-    assert replace(old, mesh=replace(old.mesh, surfaces=(painted,))).recipe is None
-    assert replace(old, materials=(99,)).recipe == old.recipe is not None
+    assert recipe_of(replace(old, mesh=replace(old.mesh, surfaces=(painted,)))) is None
+    assert recipe_of(replace(old, materials=(99,))) == old.recipe is not None
 
 
 def test_an_outline_is_drawn_extruded_and_changed(empty):
@@ -133,9 +137,9 @@ def test_a_project_opens_whole_without_its_font(empty, start, tmp_path, monkeypa
 
 
 def test_text_and_swept_outlines_cut_a_cube():
-    slab = modelling.cube((4, 4, 1))
+    slab = modelling.cube(4)
     for tool in modelling.text("B8&", depth=0.5), modelling.revolve([(0, 0), (0.4, 0), (0, 1)]):
-        left = modelling.combine(slab, tool, "cut")
+        left = modelling.combine("cut", slab, (tool, np.eye(4))).mesh
         found = trimesh.Trimesh(np.concatenate([part.positions for part in left.surfaces]), left.faces)
         assert found.is_volume
-        assert found.volume == pytest.approx(16 - solid(tool).volume, abs=1e-4)
+        assert found.volume == pytest.approx(64 - solid(tool).volume, abs=1e-4)

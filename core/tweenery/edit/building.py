@@ -34,7 +34,10 @@ _MAKERS: dict[type, Callable[..., Mesh]] = {
 
 
 def recipe_of(model: Model | None) -> Recipe | None:
-    return model.recipe if isinstance(model, Shape) else None
+    """None unless it is a shape that has the very mesh which its recipe made."""
+    if not isinstance(model, Shape) or model.recipe is None:
+        return None
+    return model.recipe if model.recipe_checksum == model.mesh.checksum else None
 
 
 def add_built(project: Project, shot_index: int, node: Node, recipe: Whole) -> Project:

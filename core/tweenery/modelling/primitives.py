@@ -57,8 +57,8 @@ def cylinder(
     check_parameters(radius=radius, height=height, bevel=bevel, sectors=sectors)
     bevel = min(bevel, radius, height / 2)
     side = _rounded_side(_arc(np.pi / 2, _BEVEL_STEPS), bevel, (radius - bevel, height / 2 - bevel), sectors)
-    ends = (disc(radius - bevel, facing * height / 2, facing, sectors) for facing in (1, -1))
-    return stitched("Cylinder", side, *ends, faceted=faceted)
+    top, bottom = (disc(radius - bevel, facing * height / 2, facing, sectors) for facing in (1, -1))
+    return stitched("Cylinder", top, side, bottom, faceted=faceted)
 
 
 def cone(

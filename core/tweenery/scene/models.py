@@ -43,14 +43,8 @@ class Shape(Value):
     """One for each of the mesh's morph targets."""
     skin: Skin | None = None
     recipe: Recipe | None = None
-    """What made the mesh. A shape that is given any other mesh forgets it."""
+    """What it was built from. That applies only while its mesh has `recipe_checksum`."""
     recipe_checksum: int = 0
-    """That of the mesh which the recipe made."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.recipe is not None and self.recipe_checksum != self.mesh.checksum:
-            self.__dict__.update(recipe=None, recipe_checksum=0)
 
 
 class Projection(StrEnum):
