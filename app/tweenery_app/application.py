@@ -20,6 +20,7 @@ from tweenery_app.controllers.clips_panel import ClipsPanel
 from tweenery_app.controllers.commands import Commands
 from tweenery_app.controllers.constraining import bind_constraints
 from tweenery_app.controllers.curve_commands import CurveCommands
+from tweenery_app.controllers.deforming import Deforming
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
@@ -39,6 +40,7 @@ from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
 from tweenery_app.controllers.pose_panel import PosePanel
 from tweenery_app.controllers.posing import Posing
+from tweenery_app.controllers.pulling import Pulling
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
 from tweenery_app.controllers.reloading import Reloading
@@ -46,6 +48,7 @@ from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
+from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
 from tweenery_app.controllers.strip_drags import StripDrags
@@ -113,10 +116,13 @@ class Workbench:
         self.booleans = Booleans(editor, window, self.working)
         self.modes: list[Mode] = [
             Outlining(editor, self.working),
+            Deforming(editor, self.working),
+            Pulling(editor, self.working),
             PartMaking(editor, self.working),
             JointDrawing(editor, self.working),
             Painting(editor, self.working, preferences),
         ]
+        self.shaping = Shaping(editor, window, self.working)
         self.pointers = (
             PointerTools(
                 editor,
@@ -144,7 +150,7 @@ class Workbench:
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
-            NodePanel(editor, window, self.files, [*self.modes, self.booleans.preview]),
+            NodePanel(editor, window, self.files, [*self.modes, self.booleans.preview], self.shaping),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),

@@ -44,6 +44,7 @@ from tweenery_app.controllers.outlining import Outlining
 from tweenery_app.controllers.part_rows import part_rows
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
 from tweenery_app.controllers.recipe_rows import RecipeRows
+from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
@@ -69,9 +70,12 @@ _TIPS = {
 
 
 class NodePanel(FormPanel):
-    def __init__(self, editor: Editor, window: MainWindow, files: Files, modes: Sequence[Mode]) -> None:
+    def __init__(
+        self, editor: Editor, window: MainWindow, files: Files, modes: Sequence[Mode], shaping: Shaping
+    ) -> None:
         super().__init__(editor, window.docks["Node"], window.node_panel)
         self._files, self._worded = files, window.commands.worded
+        self._shaping = shaping
         self._limbs = Limbs(editor, window.commands)
         self._materials = MaterialRows(editor, self.rows, files, self.show)
         outlining = next(mode for mode in modes if isinstance(mode, Outlining))
@@ -86,7 +90,11 @@ class NodePanel(FormPanel):
     def sections(self) -> list[Section]:
         active = self.editor.active
         settings = [section for mode in self._modes if mode.is_on for section in mode.sections()]
-        return settings + ([] if active is None else self._node(self.editor.shot.nodes[active]))
+        settings = self._shaping.around(settings, self.rows)
+        own = [] if active is None else self._node(self.editor.shot.nodes[active])
+        if settings and own:
+            own[0] = replace(own[0], title="Node")
+        return settings + own
 
     def _mode_changed(self, mode: Mode) -> None:
         if mode.is_on and mode.sections():
@@ -114,7 +122,7 @@ class NodePanel(FormPanel):
             case Path():
                 sections.append(Section("Path", list(self._path(node.id, node.model))))
             case Shape():
-                sections.append(Section("Morph targets", list(self._morphs(node.id, node.model))))
+                sections += self._shaping.weights(self.rows, node.id, node.model)
                 sections += self._materials.sections(node.id, node.model)
         return [section for section in sections if section.rows]
 
@@ -345,10 +353,3 @@ class NodePanel(FormPanel):
         return Options(
             field, label, [kind.capitalize() for kind in kinds], kinds.index(getattr(model, field)), choose
         )
-
-    def _morphs(self, node: int, shape: Shape) -> Iterator[Row]:
-        for entry in held_properties(shape):
-            for index, name in enumerate(shape.mesh.morph_names):
-                yield self.rows.numbers(
-                    replace(entry, label=name or f"Target {index + 1}"), [Channel(node, entry.name, index)]
-                )

@@ -5,9 +5,12 @@ from tweenery.modelling.fonts import font_names
 from tweenery.modelling.lettering import letters, text
 from tweenery.modelling.painting import face_colours, paint
 from tweenery.modelling.primitives import capsule, cone, cube, cylinder, grid, plane, sphere, torus
+from tweenery.modelling.shapes import keep_form, save_shape
 from tweenery.modelling.sweeping import extrude, revolve
+from tweenery.modelling.warping import bend, pull, stretch, taper, twist
 
 __all__ = [
+    "bend",
     "capsule",
     "combine",
     "cone",
@@ -17,11 +20,17 @@ __all__ = [
     "face_colours",
     "font_names",
     "grid",
+    "keep_form",
     "letters",
     "paint",
     "plane",
+    "pull",
     "revolve",
+    "save_shape",
     "sphere",
+    "stretch",
+    "taper",
     "text",
     "torus",
+    "twist",
 ]

@@ -73,10 +73,10 @@ FIELDS = {
     "Revolution": ("points smooth sectors faceted"),
     "Lettering": ("words font size depth align letter_spacing line_spacing"),
     "Letter": ("text characters number count place"),
-    "Mesh": ("name surfaces morph_names"),
+    "Mesh": ("name surfaces morph_names edited_morph"),
     "Surface": (
         "positions indices normals uvs colours joints weights morph_positions morph_normals "
-        "outside_colours inside_colours welds"
+        "outside_colours inside_colours welds base_form"
     ),
     "Skin": ("joints inverse_binds seams"),
     "Seam": ("holder width"),
