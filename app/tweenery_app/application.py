@@ -32,6 +32,7 @@ from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
 from tweenery_app.controllers.node_panel import NodePanel
+from tweenery_app.controllers.outlining import Outlining
 from tweenery_app.controllers.painting import Painting
 from tweenery_app.controllers.part_making import PartMaking
 from tweenery_app.controllers.path_drags import PathDrags
@@ -114,6 +115,7 @@ class Workbench:
         self.devices = Devices(editor, window, bindings, clock)
         self.booleans = Booleans(editor, window, self.working)
         self.modes: list[Mode] = [
+            Outlining(editor, self.working),
             Deforming(editor, self.working),
             Pulling(editor, self.working),
             PartMaking(editor, self.working),

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.paths import Path
+from tweenery.scene.recipes import Recipe
 from tweenery.values import Floats, Value, Vector
 
 _HALF_SENSOR_HEIGHT = 12.0  # Millimetres: a full-frame stills camera.
@@ -41,6 +42,9 @@ class Shape(Value):
     weights: tuple[float, ...] = ()
     """One for each of the mesh's morph targets."""
     skin: Skin | None = None
+    recipe: Recipe | None = None
+    """What it was built from. That applies only while its mesh has `recipe_checksum`."""
+    recipe_checksum: int = 0
 
 
 class Projection(StrEnum):
