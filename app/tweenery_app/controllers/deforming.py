@@ -17,7 +17,6 @@ from tweenery.modelling.warps import WarpKind
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 from tweenery_app.controllers.drags import Drag, EditDrag, offset_across
-from tweenery_app.controllers.field_edits import FieldEdits
 from tweenery_app.controllers.modes import MovingClick
 from tweenery_app.controllers.warp_mode import WarpMode
 from tweenery_app.controllers.working_view import WorkingView
@@ -48,7 +47,6 @@ _HINTS = {
 class Deforming(WarpMode):
     def __init__(self, editor: Editor, view: WorkingView) -> None:
         super().__init__(editor, view, Tool.DEFORM)
-        self._fields = FieldEdits(editor)
         self._kind = WarpKind.BEND
         self._applied: deque[Cage] = deque(maxlen=_REMEMBERED)
         self._latest: Cage | None = None
@@ -56,7 +54,7 @@ class Deforming(WarpMode):
         self._is_aimed = False
         """Whether a heading was typed, so that the view does not choose one."""
         self._hot: Knob | None = None
-        editor.selection_changed.connect(self._fields.abandon)
+        editor.selection_changed.connect(self.fields.abandon)
 
     def cage(self) -> Cage | None:
         if (clay := self.clay(self.editor.active)) is None:
@@ -86,7 +84,7 @@ class Deforming(WarpMode):
 
     def switched(self) -> None:
         super().switched()
-        self._fields.abandon()
+        self.fields.abandon()
         self._applied.clear()
         self._latest, self._is_aimed, self._hot = None, False, None
 
@@ -223,7 +221,7 @@ class Deforming(WarpMode):
     def _set(self, phase: Phase, **fields: Any) -> None:
         if (cage := self.cage()) is not None:
             edit = self.shown(cage.changed(**fields))
-            self._fields.edit(cage.kind.capitalize(), phase, lambda project, _: edit(project))
+            self.fields.edit(cage.kind.capitalize(), phase, lambda project, _: edit(project))
             if phase is not Phase.UNDER_WAY:
                 self.settle()
 

@@ -45,5 +45,9 @@ class FormPanel(Panel):
     def sections(self) -> list[Section]:
         raise NotImplementedError
 
+    def is_dragging(self) -> bool:
+        """Whether one of its fields is being dragged."""
+        return self.rows.is_dragging
+
     def draw(self) -> None:
-        self.form.show_sections(self.sections(), hold_still=self.rows.is_dragging)
+        self.form.show_sections(self.sections(), hold_still=self.is_dragging())

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from tweenery_app.controllers.drags import Drag
+from tweenery_app.controllers.field_edits import FieldEdits
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_widgets.form.rows import Section
@@ -17,6 +18,8 @@ class Mode(QObject):
     def __init__(self, editor: Editor, view: WorkingView, *tools: Tool) -> None:
         super().__init__(view)
         self.editor, self.view, self._tools = editor, view, tools
+        self.fields = FieldEdits(editor)
+        """For those of its settings that edit the project. The panel holds still while one is dragged."""
         self._earlier_tool, self._was_on = editor.tools.tool, False
         editor.tools_changed.connect(self._tool_changed)
         editor.opened.connect(self.finish)

@@ -96,6 +96,9 @@ class NodePanel(FormPanel):
             own[0] = replace(own[0], title="Node")
         return settings + own
 
+    def is_dragging(self) -> bool:
+        return super().is_dragging() or any(mode.fields.is_dragging for mode in self._modes)
+
     def _mode_changed(self, mode: Mode) -> None:
         if mode.is_on and mode.sections():
             self._reveal()
