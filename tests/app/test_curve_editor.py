@@ -131,7 +131,7 @@ def test_many_curves_are_drawn_where_they_are(start, corpus):
 
 
 def test_three_straight_keys_become_a_bouncing_ball_with_the_mouse_alone(empty):
-    empty.window.resize(1366, 1200)
+    empty.window.resize(1500, 1200)
     empty.menu("Window", "Reset Layout")
     empty.menu("Add", "Sphere")
     empty.menu("View", "Front")
