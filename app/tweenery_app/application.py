@@ -7,6 +7,7 @@ from importlib.metadata import version
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from tweenery.scene.project import Project
 from tweenery_app import places
 from tweenery_app.clock import Clock
 from tweenery_app.controllers.animation_view import AnimationView
@@ -103,6 +104,7 @@ class Workbench:
 
     def __init__(self, window: MainWindow, preferences: QSettings) -> None:
         self.window = window
+        self._dragged_from: Project | None = None
         self.editor = editor = Editor(window)
         self.keys = keys = KeySelection(editor)
         self.clock = clock = Clock(window)
@@ -183,7 +185,8 @@ class Workbench:
         editor.refused.connect(lambda text: window.notice.tell(text, trouble=True))
         editor.advised.connect(window.notice.tell)
         editor.told.connect(lambda text: window.statusBar().showMessage(text, 4000))
-        for changed in editor.project_changed, editor.selection_changed, editor.tools_changed:
+        editor.project_changed.connect(self._refresh_actions)
+        for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(window.commands.refresh)
 
     def close(self) -> None:
@@ -195,6 +198,13 @@ class Workbench:
         self.export.abandon()
         self.autosave.clear()
         self.painter.close()
+
+    def _refresh_actions(self) -> None:
+        """Only the first step of a drag changes what can be done, and asking every action takes a while."""
+        document = self.editor.document
+        if not (document.in_gesture and document.committed is self._dragged_from):
+            self.window.commands.refresh()
+        self._dragged_from = document.committed if document.in_gesture else None
 
     def _show_hint(self) -> None:
         self.window.hint.setText(self.window.commands.worded(IDLE_HINT))
