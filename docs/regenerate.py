@@ -17,8 +17,8 @@ def main():
     from PySide6.QtWidgets import QApplication
 
     from tests.driver import Driver
-    from tweenery_app.catalogue import shortcut_page
     from tweenery_app.key_map import KeyMap
+    from tweenery_app.shortcut_page import shortcut_page
     from tweenery_widgets.theme import apply_theme
 
     (DOCS / "keys.md").write_text(shortcut_page(KeyMap().keys))

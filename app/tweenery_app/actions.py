@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tweenery_app.catalogue import ACTIONS, SUBMENUS, Action
+from tweenery_app.catalogue import ACTIONS, Action
 from tweenery_app.key_map import KeyMap
+from tweenery_app.menus import SUBMENUS
 from tweenery_widgets import theme
 
 Condition = Callable[[], object]

@@ -1,15 +1,21 @@
-"""Every action of the editor, as data. Menus, toolbars and the manual's shortcut page are made from it."""
+"""Every action of the editor, as data. Menus, toolbars and key maps are made from it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from tweenery.curves.keys import FIRST_EASE, Extrapolation, Handles, Interpolation
-from tweenery.scene.nodes import Style
 from tweenery_app import binding
-from tweenery_app.binding import DEVICE_TITLES, Target
-from tweenery_app.metaphors import Metaphor
+from tweenery_app.binding import DEVICE_TITLES
+from tweenery_app.titles import (
+    EXTRAPOLATION_TITLES,
+    HANDLE_TITLES,
+    INTERPOLATION_TITLES,
+    METAPHOR_TIPS,
+    METAPHOR_TITLES,
+    STYLE_TITLES,
+    TARGET_TITLES,
+)
 from tweenery_widgets.node_names import LIGHT_ICONS
 
 
@@ -25,74 +31,12 @@ class Action:
     """Its shortcuts work there alone, and there they win over any other action's."""
 
 
-STYLE_TITLES = {
-    Style.TEXTURED: "Textured",
-    Style.SMOOTH: "Smooth",
-    Style.FLAT: "Flat",
-    Style.WIREFRAME: "Wireframe",
-    Style.BOX: "Bounding box",
-}
-_EASE_TITLES = {
-    kind: kind.name.replace("_", " ").replace("IN OUT", "in and out").capitalize()
-    for kind in Interpolation
-    if kind >= FIRST_EASE
-}
-INTERPOLATION_TITLES = {
-    Interpolation.STEP: "Step",
-    Interpolation.LINEAR: "Linear",
-    Interpolation.BEZIER: "Bezier",
-    Interpolation.TCB: "Kochanek-Bartels",
-    Interpolation.BSPLINE: "B-spline",
-    **_EASE_TITLES,
-}
-HANDLE_TITLES = {
-    Handles.CLAMPED: "Clamped",
-    Handles.AUTO: "Auto",
-    Handles.FLAT: "Flat",
-    Handles.ALIGNED: "Aligned",
-    Handles.FREE: "Broken",
-}
-EXTRAPOLATION_TITLES = {
-    Extrapolation.HOLD: "Hold",
-    Extrapolation.LINEAR: "Linear",
-    Extrapolation.CYCLE: "Cycle",
-    Extrapolation.CYCLE_WITH_OFFSET: "Cycle with offset",
-    Extrapolation.PING_PONG: "Ping-pong",
-}
-TARGET_TITLES = {
-    Target.VIEW: "Camera of the active view",
-    Target.WORKING: "Working camera",
-    Target.SHOT: "Shot camera",
-    Target.SELECTION: "Selection",
-    Target.PINNED: "Pin the selection",
-    Target.NOTHING: "Nothing",
-}
-METAPHOR_TITLES = {
-    Metaphor.HANDLES: "Handles",
-    Metaphor.TRACKBALL: "Trackball",
-    Metaphor.FLY: "Flying vehicle",
-    Metaphor.EYEBALL: "Eyeball in hand",
-    Metaphor.ORBIT: "Scene in hand",
-    Metaphor.OBJECT: "Object in hand",
-    Metaphor.WALK: "Walk",
-}
-METAPHOR_TIPS = {
-    Metaphor.HANDLES: "Drag the handles of the current tool",
-    Metaphor.TRACKBALL: "Roll a ball that fills the view",
-    Metaphor.FLY: "Moves and turns in its own frame",
-    Metaphor.EYEBALL: "Moves along the world's axes, and looks round",
-    Metaphor.ORBIT: "Orbits its subject, so the scene follows the hand",
-    Metaphor.OBJECT: "Moves and turns in the frame of the view",
-    Metaphor.WALK: "Keeps its height and stays level",
-}
-
-
-def _ids(prefix: str, choices: Iterable[Enum]) -> str:
+def action_ids(prefix: str, choices: Iterable[Enum]) -> str:
     return " ".join(f"{prefix}.{choice.name.lower()}" for choice in choices)
 
 
 def _choices(prefix: str, titles: Mapping[Any, str]) -> Iterator[Action]:
-    return (Action(_ids(prefix, [choice]), title) for choice, title in titles.items())
+    return (Action(action_ids(prefix, [choice]), title) for choice, title in titles.items())
 
 
 ACTIONS = (
@@ -512,143 +456,3 @@ ACTIONS = (
     Action("help.shortcuts", "Keys and Mouse", "keyboard-outline", "F1"),
     Action("help.about", "About Tweenery"),
 )
-
-MENUS = {
-    "&File": """file.new file.open @recent file.example file.import file.transit
-        | file.reload file.units file.report | file.save file.save_as
-        | file.settings file.export file.export_model | file.quit""",
-    "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
-        | edit.select_all edit.select_none
-        | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing
-        | tool.local tool.snap | edit.shortcuts""",
-    "&Add": """add.cube add.sphere add.cylinder add.cone add.torus add.capsule add.plane add.grid
-        | add.text tool.outline | add.empty add.path add.camera
-        | add.ambient add.directional add.point add.spot""",
-    "&Model": """tool.outline
-        | solid.join solid.cut solid.intersect solid.preview solid.keep_tool
-        | tool.deform tool.pull shape.save shape.update shape.keep shape.revert
-        | tool.part
-        | tool.paint""",
-    "&Node": """node.rename node.duplicate node.delete | edit.cut edit.copy edit.paste_under
-        | node.parent node.unparent
-        | node.hide node.show_all node.isolate node.selectable | node.shot_camera""",
-    "&Key": """key.set key.translation key.rotation key.scale view.key_camera | key.auto
-        | key.delete key.clear | marker.add""",
-    "&Curve": """@interpolation @handles @before @after
-        | keys.select_all keys.cut keys.copy keys.paste keys.duplicate keys.delete keys.reverse keys.to_frames
-        | tracks.smooth tracks.bake tracks.reduce tracks.euler_filter tracks.even_speed tracks.turntable
-        | @keys_panel""",
-    "C&onstrain": """tool.reach ik.add ik.switch ik.plant ik.remove
-        | constrain.follow constrain.look_at constrain.attach constrain.let_go""",
-    "Cha&racter": """pose.key pose.reset pose.select | pose.copy pose.paste pose.paste_mirrored
-        | pose.flip pose.left_to_right pose.right_to_left | pose.only_selected pose.in_place
-        | pose.save pose.save_selection pose.panel | clip.retarget
-        | tool.joints rig.mirror rig.bind rig.reweigh rig.unbind""",
-    "C&lip": """clip.panel | clip.make clip.retarget clip.place clip.preview clip.open clip.close
-        | clip.rename clip.duplicate clip.delete | @strip @layer""",
-    "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
-        | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
-        | view.joints view.bones_through view.joint_axes | @working @animation""",
-    "&Play": """play.toggle play.backward play.stop | play.record play.takes
-        | play.step_back play.step play.previous_key play.next_key play.start play.end
-        | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
-        | clip.loop""",
-    "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
-        | dials.fine dials.more dials.free | bindings.panel""",
-    "&Window": "@panels window.animation_view | window.reset",
-    "&Help": "help.palette help.shortcuts help.about",
-}
-"""Action ids. A bar is a separator, and an @ marks a submenu."""
-
-BUILD_BAR = """tool.outline
-    | solid.join solid.cut solid.intersect solid.preview
-    | tool.deform tool.pull
-    | tool.part
-    | tool.paint
-    | tool.joints"""
-"""The toolbar at the left edge."""
-
-SUBMENUS = {
-    "recent": ("Open Recent", ""),
-    "panels": ("Panels", ""),
-    "transit": (
-        "Transit",
-        "transit.world transit.local | edit.cut transit.paste file.transit transit.play transit.clear",
-    ),
-    **{
-        device: (title, f"{_ids(device, Target)} | {_ids(device, binding.metaphors_of(device))}")
-        for device, title in DEVICE_TITLES.items()
-    },
-    "clip": (
-        "Clip",
-        "clip.place clip.preview clip.open | clip.rename clip.duplicate clip.delete | clip.make",
-    ),
-    "strip": ("Strip", "clip.open | strip.duplicate strip.reverse strip.remove"),
-    "layer": (
-        "Layer",
-        "layer.add layer.correct layer.zero | layer.raise layer.lower layer.limit layer.delete",
-    ),
-    "eases": ("Ease", _ids("interpolation", _EASE_TITLES)),
-    "interpolation": (
-        "Interpolation",
-        _ids("interpolation", list(INTERPOLATION_TITLES)[: -len(_EASE_TITLES)]) + " @eases",
-    ),
-    "handles": ("Handles", _ids("handles", HANDLE_TITLES) + " | handles.corner"),
-    "before": ("Before the Keys", _ids("before", Extrapolation)),
-    "after": ("After the Keys", _ids("after", Extrapolation)),
-    "keys_panel": (
-        "Keys Panel",
-        "keys.frame_all keys.frame_picked | keys.snap keys.ripple | curves.normalise curves.control_polygon",
-    ),
-    "working": (
-        "Working View",
-        " ".join(f"working.{style}" for style in Style)
-        + " | working.shadows view.grid view.icons view.joints view.bones_through view.joint_axes",
-    ),
-    "animation": (
-        "Animation View",
-        " ".join(f"animation.{style}" for style in Style) + " | animation.shadows",
-    ),
-}
-
-MOUSE = (
-    ("Click, or drag a box", "Select; with Shift, add or take away"),
-    ("Alt + left drag, middle drag or right drag", "Orbit"),
-    ("Alt + middle drag, or Shift + middle or right drag", "Pan"),
-    ("Alt + right drag, Ctrl + middle drag, or the wheel", "Dolly"),
-    ("Shift + drag on the trackball", "Move the selection across the view"),
-    ("Ctrl during a drag of the gizmo", "Snap, or stop snapping"),
-    ("Ctrl + drag on a tangent or a handle", "Move that side alone, for a sharp bounce"),
-    ("Esc during a drag", "Cancel it"),
-    ("Drag a motion path, a key on it, or a tangent", "Reshape the motion; with Shift, along one axis"),
-    ("Double-click a motion path, a curve or a row of keys", "Add a key and keep the shape"),
-    ("Drag keys in the Keys panel", "Move them; with Shift, along one axis; with Ctrl, copy them"),
-    ("Drag a bracket beside picked keys", "Scale them; with Shift, about the playhead"),
-    ("Wheel in the Keys panel", "Zoom time; with Ctrl, values; with Shift, scroll"),
-    ("Drag a joint with the Reach tool", "Its chain follows; the dot beside it aims the elbow"),
-    ("Drag a strip, or one of its ends", "Move or trim it; with Shift on an end, change its speed"),
-    ("Drag on a number", "Change it; with Shift, finely"),
-    ("Right-click on a field", "Interpolation, locking, deleting keys, assigning it to a dial"),
-    ("Drag a dial, or use the wheel on it", "Turn it; with Shift, finely"),
-)
-
-
-def shortcut_page(keys: Mapping[str, Sequence[str]]) -> str:
-    """The mouse and the keys of a key map, in Markdown."""
-    keyed = [
-        (
-            " or ".join(f"`{key}`".replace("|", "\\|") for key in keys[entry.id]),
-            entry.title.rstrip("…") + " (in the Keys panel)" * entry.in_keys_panel,
-        )
-        for entry in ACTIONS
-        if keys[entry.id]
-    ]
-    lines = ["# Keys and mouse"]
-    for heading, rows in ("Mouse", MOUSE), ("Keys", keyed):
-        lines += [
-            "",
-            f"| {heading} | Does |",
-            "| --- | --- |",
-            *(f"| {how} | {what} |" for how, what in rows),
-        ]
-    return "\n".join(lines) + "\n"

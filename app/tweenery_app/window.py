@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.actions import Actions
-from tweenery_app.catalogue import BUILD_BAR, MENUS
+from tweenery_app.menus import BUILD_BAR, MENUS
 from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
 from tweenery_widgets.dial_box import DialBox

@@ -3,8 +3,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDockWidget, QLineEdit, QSlider, QTabBar, QToolBar
 
-from tweenery_app.catalogue import ACTIONS, MENUS, SUBMENUS, shortcut_page
+from tweenery_app.catalogue import ACTIONS
 from tweenery_app.key_map import KeyMap
+from tweenery_app.menus import MENUS, SUBMENUS
+from tweenery_app.shortcut_page import shortcut_page
 
 
 def test_every_action_is_in_a_menu_and_no_key_does_two_things():

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from tweenery.edit.cameras import add_camera
 from tweenery_app.binding import DEVICE_TITLES, MOUSE, Binding, Target, metaphors_of
-from tweenery_app.catalogue import TARGET_TITLES
 from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.scene_view import OrbitView, SceneView
 from tweenery_app.controllers.steered import Steered, SteeredNodes, SteeredView
@@ -16,6 +15,7 @@ from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.metaphors import Metaphor
 from tweenery_app.remembered import recall, remember
+from tweenery_app.titles import TARGET_TITLES
 from tweenery_app.window import MainWindow
 from tweenery_widgets.node_names import node_title
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from tweenery_app.binding import DEVICE_TITLES, MOUSE, Binding, Target, metaphors_of
-from tweenery_app.catalogue import METAPHOR_TIPS, METAPHOR_TITLES, TARGET_TITLES
 from tweenery_app.controllers import mouse_steering
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.form_panel import FormPanel
@@ -14,6 +13,7 @@ from tweenery_app.devices.device import Job
 from tweenery_app.devices.tuning import AXES, LIMITS, Freedom
 from tweenery_app.editor import Editor
 from tweenery_app.throttle import Throttle
+from tweenery_app.titles import METAPHOR_TIPS, METAPHOR_TITLES, TARGET_TITLES
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
     Buttons,

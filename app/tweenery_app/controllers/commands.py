@@ -8,9 +8,11 @@ from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
-from tweenery_app.catalogue import ACTIONS, MENUS, shortcut_page
+from tweenery_app.catalogue import ACTIONS
 from tweenery_app.key_map import PRESETS, KeyMap
+from tweenery_app.menus import MENUS
 from tweenery_app.remembered import recall, remember
+from tweenery_app.shortcut_page import shortcut_page
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
 from tweenery_widgets.command_list import Entry, choose_command

@@ -32,7 +32,6 @@ from tweenery.scene.recipes import Whole
 from tweenery.scene.skeletons import carrier
 from tweenery.spatial import boxes, transforms
 from tweenery.spatial.euler import RotationOrder
-from tweenery_app.catalogue import STYLE_TITLES
 from tweenery_app.controllers.constraining import constraint_rows
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
@@ -46,6 +45,7 @@ from tweenery_app.controllers.property_rows import LIGHT_VALUES
 from tweenery_app.controllers.recipe_rows import RecipeRows
 from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.editor import Editor
+from tweenery_app.titles import STYLE_TITLES
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
     Command,

@@ -18,10 +18,10 @@ from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, Property
 from tweenery.spatial import euler, quaternions
 from tweenery.values import Floats, Latest
-from tweenery_app.catalogue import INTERPOLATION_TITLES
 from tweenery_app.controllers.field_edits import FieldEdits
 from tweenery_app.controllers.keying import key_channels
 from tweenery_app.editor import Editor
+from tweenery_app.titles import INTERPOLATION_TITLES
 from tweenery_widgets.form.rows import Colour, Command, Keying, Numbers, Phase, Row, Scale, Switch
 
 LIGHT_VALUES = {

@@ -24,11 +24,11 @@ from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery.scene.track_list import Picks
 from tweenery.values import Bools
 from tweenery_app.actions import Actions
-from tweenery_app.catalogue import EXTRAPOLATION_TITLES, HANDLE_TITLES, INTERPOLATION_TITLES
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.spline import Spline
+from tweenery_app.titles import EXTRAPOLATION_TITLES, HANDLE_TITLES, INTERPOLATION_TITLES
 from tweenery_widgets.form.rows import (
     Buttons,
     Command,

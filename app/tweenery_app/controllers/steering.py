@@ -10,7 +10,6 @@ from tweenery.errors import EditError
 from tweenery.scene.keying import channels_to_key
 from tweenery.values import Floats
 from tweenery_app.binding import DEVICE_TITLES
-from tweenery_app.catalogue import METAPHOR_TITLES
 from tweenery_app.clock import Clock
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.keying import key_channels
@@ -21,6 +20,7 @@ from tweenery_app.devices.gamepad import Gamepad
 from tweenery_app.devices.keyboard import Keyboard
 from tweenery_app.devices.space_mouse import SpaceMouse
 from tweenery_app.editor import Editor
+from tweenery_app.titles import METAPHOR_TITLES
 from tweenery_app.window import MainWindow
 from tweenery_widgets.viewport.decorations import Sign
 
