@@ -6,13 +6,10 @@ from enum import StrEnum
 import numpy as np
 
 from tweenery.modelling.painting import Side, looks_of
-from tweenery.modelling.regions import Neighbours
+from tweenery.modelling.regions import CREASE, Neighbours
 from tweenery.render.face_map import SeenFaces
 from tweenery.scene.mesh import Mesh
 from tweenery.values import Bools, Ints
-
-_CREASE = 30.0
-"""Degrees of a fold that is seen as an edge."""
 
 
 class Method(StrEnum):
@@ -62,5 +59,5 @@ class Coverage:
         seeds = faces if opposites is None else np.r_[faces, opposites[faces]]
         if manner.method is Method.FACE:
             return neighbours.flat_side(seeds)
-        crease = _CREASE if manner.stops_at_edges else 180.0
+        crease = CREASE if manner.stops_at_edges else 180.0
         return neighbours.filled(seeds, crease, looks_of(self.mesh, seen_side))

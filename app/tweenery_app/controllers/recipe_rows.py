@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tweenery.edit.building import built, rebuild, recipe_of, swept_otherwise
-from tweenery.edit.letters import built_letters, join_letters, letters_of, set_letters
+from tweenery.edit.building import built, built_letters, rebuild, recipe_of, swept_otherwise
+from tweenery.edit.letters import join_letters, letters_of, set_letters
 from tweenery.modelling.fonts import Font, installed
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project

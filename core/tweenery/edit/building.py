@@ -10,7 +10,9 @@ import numpy as np
 from tweenery import modelling
 from tweenery.edit.tree import add_node, change_nodes, replace_model
 from tweenery.errors import EditError, SceneError
+from tweenery.modelling.lettering import PlacedLetter
 from tweenery.modelling.outlines import boundary
+from tweenery.modelling.repainting import letters_in_paint_of, repainted, repainted_letters, whole_in_paint_of
 from tweenery.scene import recipes
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Model, Shape
@@ -34,7 +36,7 @@ _MAKERS: dict[type, Callable[..., Mesh]] = {
 
 
 def recipe_of(model: Model | None) -> Recipe | None:
-    """None unless it is a shape that has the very mesh which its recipe made."""
+    """None unless it is a shape that has the very mesh which its recipe made, painted or not."""
     if not isinstance(model, Shape) or model.recipe is None:
         return None
     return model.recipe if model.recipe_checksum == model.mesh.checksum else None
@@ -46,15 +48,18 @@ def add_built(project: Project, shot_index: int, node: Node, recipe: Whole) -> P
 
 
 def rebuild(project: Project, shot_index: int, node: int, recipe: Whole) -> Project:
-    """The node keeps its material, transform, children and keys."""
-    project = replace_model(project, shot_index, node, built(recipe)[0])
+    """The node keeps its material, transform, children and keys, and the paint on what a recipe made."""
+    mesh, old = built(recipe)[0], project.shots[shot_index].nodes.model(node)
+    if isinstance(old, Shape) and old.mesh.is_painted and (earlier := recipe_of(old)) is not None:
+        mesh = _repainted(recipe, earlier, old.mesh)
+    project = replace_model(project, shot_index, node, mesh)
     return change_nodes(
         project, shot_index, [node], lambda old: replace(old, model=with_recipe(old.model, recipe))
     )
 
 
 def with_recipe(model: Model | None, recipe: Recipe) -> Shape:
-    """For a shape whose mesh the recipe has just made."""
+    """For a shape whose mesh the recipe has just made, or that has only been painted since."""
     assert isinstance(model, Shape)
     return replace(model, recipe=recipe, recipe_checksum=model.mesh.checksum)
 
@@ -67,6 +72,33 @@ def built(recipe: Whole) -> tuple[Mesh, tuple[str, ...]]:
         if isinstance(recipe, Lettering):
             return modelling.text(**vars(recipe), report=notes.append), tuple(notes)
         return _MAKERS[type(recipe)](**vars(recipe)), ()
+
+
+@lru_cache(4)
+def built_letters(text: Lettering) -> tuple[list[PlacedLetter], tuple[str, ...]]:
+    """With remarks for the user."""
+    notes: list[str] = []
+    with as_refusal():
+        return modelling.letters(**vars(text), report=notes.append), tuple(notes)
+
+
+def painted_letters(text: Lettering, whole: Mesh, earlier: Lettering) -> list[PlacedLetter]:
+    """In the paint of `whole`, which `earlier` made. Each letter's paint goes where that letter goes."""
+    letters = built_letters(text)[0]
+    if not whole.is_painted:
+        return letters
+    try:
+        old = built_letters(earlier)[0]
+    except EditError:  # Its font is not installed, so only places can tell.
+        return letters_in_paint_of(letters, repainted(built(text)[0], whole))
+    return repainted_letters(letters, letters_in_paint_of(old, whole))
+
+
+def _repainted(recipe: Whole, earlier: Recipe, painted: Mesh) -> Mesh:
+    mesh = built(recipe)[0]
+    if isinstance(recipe, Lettering) and isinstance(earlier, Lettering):
+        return whole_in_paint_of(mesh, painted_letters(recipe, painted, earlier))
+    return repainted(mesh, painted)
 
 
 @contextmanager

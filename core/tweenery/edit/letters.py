@@ -5,16 +5,14 @@ its keys stay right when the text is set again.
 """
 
 from dataclasses import replace
-from difflib import SequenceMatcher
-from functools import lru_cache
 
 import numpy as np
 
-from tweenery import modelling
-from tweenery.edit.building import as_refusal, rebuild, recipe_of, with_recipe
+from tweenery.edit.building import built, built_letters, painted_letters, recipe_of, with_recipe
 from tweenery.edit.tree import change_nodes, delete_nodes, with_nodes
 from tweenery.errors import EditError
 from tweenery.modelling.lettering import PlacedLetter
+from tweenery.modelling.repainting import counterparts, repainted_letters, whole_in_paint_of
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.project import Project
@@ -36,25 +34,25 @@ def letters_of(nodes: NodeTree, parent: int) -> dict[int, Letter]:
     return {}
 
 
-@lru_cache(4)
-def built_letters(text: Lettering) -> tuple[list[PlacedLetter], tuple[str, ...]]:
-    """With remarks for the user."""
-    notes: list[str] = []
-    with as_refusal():
-        return modelling.letters(**vars(text), report=notes.append), tuple(notes)
-
-
 def set_letters(project: Project, shot_index: int, parent: int, text: Lettering) -> Project:
     """Split a text, or set one again that is split.
 
-    A letter that stays, or is typed over, keeps its node with its keys and material.
+    A letter that stays, or is typed over, keeps its node with its keys, material and paint.
     """
     nodes = project.shots[shot_index].nodes
     old, new = letters_of(nodes, parent), built_letters(text)[0]
     carrier = nodes.model(next(iter(old), parent))
     if not isinstance(carrier, Shape):
         raise EditError(f"{nodes[parent].name!r} is no longer a text.")
-    kept = _matched(old, new)
+    if old:
+        new = repainted_letters(new, _placed(nodes, old))
+    elif isinstance(earlier := recipe_of(carrier), Lettering):
+        new = painted_letters(text, carrier.mesh, earlier)
+    ids = list(old)
+    pairs = counterparts(
+        [letter.characters for letter in old.values()], [letter.characters for letter in new]
+    )
+    kept = {number: ids[before] for number, before in pairs.items()}
     project = delete_nodes(project, shot_index, set(old) - set(kept.values()))
     if not old:
         project = change_nodes(project, shot_index, [parent], lambda node: replace(node, model=None))
@@ -92,21 +90,22 @@ def join_letters(project: Project, shot_index: int, parent: int) -> Project:
     if not (letters := letters_of(nodes, parent)):
         raise EditError(f"{nodes[parent].name!r} is no longer a text.")
     first, letter = next(iter(letters.items()))
-    project = change_nodes(
-        project, shot_index, [parent], lambda node: replace(node, model=nodes.model(first))
-    )
-    return delete_nodes(rebuild(project, shot_index, parent, letter.text), shot_index, letters)
+    carrier = nodes.model(first)
+    assert isinstance(carrier, Shape)
+    mesh = whole_in_paint_of(built(letter.text)[0], _placed(nodes, letters))
+    shape = with_recipe(Shape(mesh, carrier.materials), letter.text)
+    project = change_nodes(project, shot_index, [parent], lambda node: replace(node, model=shape))
+    return delete_nodes(project, shot_index, letters)
 
 
-def _matched(old: dict[int, Letter], new: list[PlacedLetter]) -> dict[int, int]:
-    """By the number of a new letter, the node that it takes over."""
-    nodes, before = list(old), [letter.characters for letter in old.values()]
-    matcher = SequenceMatcher(None, before, [letter.characters for letter in new], autojunk=False)
-    return {
-        number: node
-        for _, old_start, old_end, start, end in matcher.get_opcodes()
-        for number, node in zip(range(start, end), nodes[old_start:old_end], strict=False)
-    }
+def _placed(nodes: NodeTree, letters: dict[int, Letter]) -> list[PlacedLetter]:
+    """With their paint."""
+    shapes = ((nodes.model(node), letter) for node, letter in letters.items())
+    return [
+        PlacedLetter(letter.characters, shape.mesh, letter.place)
+        for shape, letter in shapes
+        if isinstance(shape, Shape)
+    ]
 
 
 def _with_in_order(nodes: NodeTree, siblings: list[Node]) -> NodeTree:

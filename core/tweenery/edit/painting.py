@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from tweenery.edit.building import recipe_of, with_recipe
 from tweenery.edit.tree import change_nodes
 from tweenery.errors import EditError
 from tweenery.modelling.painting import Side, paint
@@ -25,7 +26,8 @@ def paint_faces(
             mesh = paint(mesh, colour, region, side)
         reveals = colour is not None and Side.INSIDE in regions and regions[Side.INSIDE].any()
         options = replace(old.options, backs=None) if reveals and old.options.backs is False else old.options
-        return replace(old, model=replace(old.model, mesh=mesh), options=options)
+        shape, recipe = replace(old.model, mesh=mesh), recipe_of(old.model)
+        return replace(old, model=shape if recipe is None else with_recipe(shape, recipe), options=options)
 
     return change_nodes(project, shot_index, [node], painted)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tweenery.scene.models import Seam, Shape, Skin
 from tweenery.scene.nodes import Node
-from tweenery.scene.parts import vertex_parts
+from tweenery.scene.parts import nesting, vertex_parts
 from tweenery.spatial import transforms
 from tweenery.values import Bools, Floats
 
@@ -66,15 +66,33 @@ class Partition:
         old, self._shape, self.skin = KDTree(self.skin.points), shape, welded(shape.mesh)
         self._owners = self._owners[np.asarray(old.query(self.skin.points)[1])]
 
+    def refine(self, part: int) -> None:
+        """Cut the large faces beside a part smaller, since only vertices can give."""
+        from tweenery.modelling.seams import refined_round
+        from tweenery.modelling.welding import welded
+
+        if not self.widths[part]:
+            return
+        hard = self._with_widths(dict.fromkeys(self.widths, 0.0))
+        assert hard.skin is not None
+        moving = nesting(hard.skin.seams)[:, hard.skin.joints.index(part)]
+        if (mesh := refined_round(hard.mesh, moving, self.widths[part])) is not hard.mesh:
+            self._shape, self.skin = replace(hard, mesh=mesh), welded(mesh)
+            self._owners = np.empty(len(self.skin.points), np.int64)
+            self._owners[self.skin.of_vertices] = np.take(hard.skin.joints, vertex_parts(self._shape))
+
     def shape(self) -> Shape:
         """With no part left, it is plain again."""
+        return self._with_widths(self.widths)
+
+    def _with_widths(self, widths: dict[int, float]) -> Shape:
         from tweenery.modelling.seams import seamed
 
         mesh, joints = self._shape.mesh, sorted(self.binds, key=self._depth)
         if not self._holders:
             surfaces = tuple(replace(surface, joints=None, weights=None) for surface in mesh.surfaces)
             return replace(self._shape, mesh=replace(mesh, surfaces=surfaces), skin=None)
-        seams = tuple(Seam(joints.index(self._holders[part]), self.widths[part]) for part in joints[1:])
+        seams = tuple(Seam(joints.index(self._holders[part]), widths[part]) for part in joints[1:])
         skin = Skin(tuple(joints), np.array([self.binds[joint] for joint in joints]), seams)
         owners = (self._owners[:, None] == joints).argmax(1)
         return replace(self._shape, mesh=seamed(mesh, self.skin, owners, seams), skin=skin)

@@ -41,6 +41,7 @@ def add_part(project: Project, frame: Frame, node: int, faces: Bools, name: str 
     pivot = middle_of(places[seam_round(welded_faces, faces)], places[welded_faces[faces]])
     width = float(f"{_SOFTNESS * np.ptp(places[points], axis=0).max():.2g}")
     holder, enclosed = partition.add(part, points, transforms.compose(-pivot), width)
+    partition.refine(part)
     x, y, z = (transforms.apply(partition.binds[holder], pivot).round(9) + 0.0).tolist()
     project = add_node(project, frame.shot_index, Node(0, name, holder, translation=(x, y, z)))
     project = set_shapes(project, frame.shot_index, {node: partition.shape()})
@@ -73,4 +74,5 @@ def set_seam(project: Project, shot_index: int, part: int, width: float) -> Proj
         raise EditError(f"A seam cannot be {width} wide.")
     partition = Partition(nodes[node])
     partition.widths[part] = width
+    partition.refine(part)
     return set_shapes(project, shot_index, {node: partition.shape()})

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tweenery.errors import EditError
-from tweenery.modelling.regions import Neighbours
+from tweenery.modelling.regions import CREASE, Neighbours
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.spatial.colours import from_hex, is_hex
-from tweenery.values import Bools, Floats, Vector
+from tweenery.values import Bools, Floats, Ints, Vector
 
 
 class Side(StrEnum):
@@ -66,14 +66,34 @@ def looks_of(mesh: Mesh, side: Side) -> Floats:
 
 def with_paint_of(mesh: Mesh, earlier: Mesh) -> Mesh:
     """Each face takes the paint of its counterpart, or if the faces are others, that of the nearest."""
-    if not mesh.triangles or not any(surface.is_painted for surface in earlier.surfaces):
+    if not mesh.triangles or not earlier.is_painted:
         return mesh
     old, new = Neighbours(earlier), Neighbours(mesh)
-    sources = np.arange(mesh.triangles) if new.is_joined_like(old) else old.nearest(new.middles, new.normals)
+    sources = None if new.is_joined_like(old) else old.nearest(new.middles, new.normals)
     for side in Side:
-        coats = face_colours(earlier, side)[sources]
+        coats = face_colours(earlier, side)
+        if sources is not None:
+            coats = _evened(coats, old, new, sources) if coats.any() else coats[sources]
         mesh = _with_surfaces(mesh, [_coated(part, coats[own], side) for part, own in _by_surface(mesh)])
     return mesh
+
+
+def _evened(coats: Floats, old: Neighbours, new: Neighbours, sources: Ints) -> Floats:
+    """The coats of the `sources`. Where those fill whole sides or pieces, so does the commonest of them.
+
+    Face by face, a long triangle would often take its paint from round a corner.
+    """
+    palette, paints = np.unique(coats, axis=0, return_inverse=True)
+    taken = paints[sources]
+    for crease in CREASE, 180:
+        before, after = old.patches(crease), new.patches(crease)
+        is_mixed = np.bincount(np.unique(np.c_[before, paints], axis=0)[:, 0]) > 1
+        is_even = np.bincount(after, is_mixed[before[sources]]) == 0
+        votes = np.zeros((len(is_even), len(palette)), np.int64)
+        np.add.at(votes, (after, taken), 1)
+        taken = np.where(is_even[after], votes.argmax(1)[after], taken)
+    evened: Floats = palette[taken]
+    return evened
 
 
 def _by_surface(mesh: Mesh) -> Iterator[tuple[Surface, slice]]:

@@ -11,6 +11,8 @@ from tweenery.scene.mesh import Mesh
 from tweenery.spatial.transforms import unit
 from tweenery.values import Bools, Floats, Ints
 
+CREASE = 30.0
+"""Degrees of a fold that is seen as an edge."""
 _FLAT = 0.5
 """Degrees by which the faces of one flat side may differ."""
 _BENT = 20.0
@@ -90,12 +92,16 @@ class Neighbours:
 
         With `labels`, a number or an array for each face, it also stops where they change.
         """
+        groups = self.patches(crease, labels)
+        return np.isin(groups, groups[seeds])
+
+    def patches(self, crease: float, labels: np.ndarray | None = None) -> Ints:
+        """A number for each face, the same for those that are `filled` together."""
         first, second = self.pairs.T
         passable = self._cosines > math.cos(math.radians(crease)) - 1e-9
         if labels is not None:
             passable &= (labels[first] == labels[second]).all(tuple(range(1, labels.ndim)))
-        groups = self._groups(passable)
-        return np.isin(groups, groups[seeds])
+        return self._groups(passable)
 
     def flat_side(self, seeds: int | Ints) -> Bools:
         """What a person sees as one face: a triangle with its partner and all that lie in its plane."""

@@ -6,16 +6,20 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
 
 from tweenery.modelling.columns import strongest
+from tweenery.modelling.refining import edge_lengths, halved
 from tweenery.modelling.welding import Welded
-from tweenery.scene.mesh import Mesh
+from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Seam
-from tweenery.scene.parts import nesting
+from tweenery.scene.parts import WHOLLY, nesting
 from tweenery.values import Bools, Floats, Ints
 
 _NEARLY = 0.998
 """The most that a part pulls beyond its seam. It stays clear of `scene.parts.WHOLLY`."""
+_STEPS, _FINEST = 3, 1 / 16
+"""A seam is cut into so many steps, but into no edges shorter than this share of the mesh's diagonal."""
 _PAIR = 1 << 32
 """Two points make one number, with the first as a multiple of this."""
 
@@ -59,6 +63,34 @@ def seamed(mesh: Mesh, skin: Welded, owners: Ints, seams: Sequence[Seam]) -> Mes
         for surface, points in zip(mesh.surfaces, np.split(skin.of_vertices, ends), strict=False)
     )
     return replace(mesh, surfaces=tuple(surfaces))
+
+
+def refined_round(mesh: Mesh, moving: Bools, width: float) -> Mesh:
+    """Fine enough to give within `width` of a part; the same mesh if it is so already.
+
+    `moving` flags the joints of the part and of those within it. The weights must be of seams with no width.
+    """
+
+    def held(surface: Surface) -> Bools:
+        assert surface.joints is not None
+        assert surface.weights is not None
+        return np.asarray((surface.weights * moving[surface.joints]).sum(1) >= WHOLLY)
+
+    def is_coarse(surface: Surface, triangles: Ints) -> Bools:
+        is_held, lengths = held(surface), edge_lengths(surface.positions, triangles)
+        coarse: Bools = (lengths > longest) & (lengths == lengths.max(1, keepdims=True))
+        coarse &= ~is_held[triangles].all(1, keepdims=True)
+        if coarse.any():
+            middles = (surface.positions[triangles] + surface.positions[np.roll(triangles, -1, 1)]) / 2
+            distances = KDTree(np.r_[anchors, surface.positions[is_held]]).query(middles[coarse])[0]
+            coarse[coarse.copy()] = distances < width + lengths[coarse]
+        return coarse
+
+    anchors = np.concatenate([surface.positions[held(surface)] for surface in mesh.surfaces])
+    size = np.ptp(np.concatenate([surface.positions for surface in mesh.surfaces]), axis=0)
+    longest = max(width / _STEPS, _FINEST * float(np.linalg.norm(size)))
+    finer = halved(mesh, is_coarse)
+    return finer if finer.triangles > mesh.triangles else mesh
 
 
 def _edges(faces: Ints) -> Ints:

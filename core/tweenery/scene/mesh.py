@@ -139,6 +139,10 @@ class Mesh(Value):
         return any(surface.base_form is not None for surface in self.surfaces)
 
     @property
+    def is_painted(self) -> bool:
+        return any(surface.is_painted for surface in self.surfaces)
+
+    @property
     def triangles(self) -> int:
         return sum(surface.triangles for surface in self.surfaces)
 
