@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 import tweenery
@@ -9,6 +10,7 @@ from tweenery.edit.cage import Knob
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.spatial import transforms
 from tweenery_app.controllers.deforming import Deforming
+from tweenery_widgets.viewport.cage_drawing import KnobDrawing, Mark
 from tweenery_widgets.viewport.gizmo import Handle, Part
 
 
@@ -179,6 +181,23 @@ def test_shapes_are_edited_renamed_and_deleted_from_the_panel(post):
 def pose_lines(driver):
     driver.open_tab("Pose")
     return driver.window.docks["Pose"].widget().lines.values()
+
+
+def test_an_only_shape_is_keyed_under_its_name(post):
+    drag_knob(post, Knob.AMOUNT, 40)
+    save_as(post, "Bow")
+    post.keys("Esc")
+    post.click(post.line("Bow").keys[0])
+    assert post.key_frames("Bow") == [0]
+
+
+def test_a_caption_stays_in_view_when_its_knob_is_at_the_top(post):
+    picture = QImage(200, 60, QImage.Format.Format_ARGB32)
+    picture.fill(0)
+    with QPainter(picture) as painter:
+        KnobDrawing(np.array([20.0, 10.0]), Mark.BALL, "white", "Bend 0°").paint(painter)
+    covered = [picture.pixelColor(50, y).alpha() > 0 for y in range(60)]
+    assert (covered[0], any(covered), covered[-1]) == (False, True, False)
 
 
 def test_a_boolean_says_that_it_keeps_a_bent_form(post):

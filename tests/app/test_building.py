@@ -53,6 +53,17 @@ def test_a_parameter_is_live_undoable_and_saved(empty, tmp_path, name):
     assert empty.editor.project == before
 
 
+def test_a_new_primitive_is_large_enough_to_see_and_shows_its_parameters(cube):
+    cube.keys("F")
+    bar = cube.window.node_panel.verticalScrollBar()
+    for _ in range(8):
+        cube.wheel(cube.bench.working.canvas, 1)
+        bar.setValue(bar.maximum())
+        cube.menu("Add", "Sphere")
+        assert 1 / 12 <= 2 * shape(cube).recipe.radius / cube.bench.working.orbit.height <= 1 / 2
+        assert not cube.line("Radius").fields[0].visibleRegion().isEmpty()
+
+
 def test_another_mesh_ends_the_parameters(cube):
     old = shape(cube)
     painted = replace(old.mesh.surfaces[0], colours=np.ones((24, 4), np.float32))

@@ -111,6 +111,16 @@ def test_a_part_is_named_picked_by_its_faces_keyed_softened_and_removed(ball):
     assert shape_of(ball.editor.project, ball.node("Sphere")).skin.joints[1] == ball.node("Lid")
 
 
+@pytest.mark.parametrize("tool", ["tool.deform", "tool.pull"])
+def test_a_warping_tool_takes_the_shape_of_a_selected_part(ball, tool):
+    box_the_cap(ball)
+    ball.when_asked(lambda dialog: QTest.keyClick(dialog.findChild(QLineEdit), Qt.Key.Key_Return))
+    ball.keys("Return")
+    assert ball.selected_names() == {"Part"}
+    ball.button(tool)
+    assert ball.selected_names() == {"Sphere"}
+
+
 def test_the_selection_goes_with_its_shape(ball):
     box_the_cap(ball)
     ball.keys("Ctrl+Z")

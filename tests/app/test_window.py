@@ -44,3 +44,5 @@ def test_it_fits_a_small_laptop(arm):
     assert smallest.height() <= 700
     assert arm.window.findChild(QToolBar).sizeHint().width() <= 1366
     assert panel.widget().width() <= panel.viewport().width()
+    for bar in arm.window.findChildren(QToolBar):
+        assert all(bar.widgetForAction(action).isVisible() for action in bar.actions() if action.isVisible())

@@ -101,12 +101,11 @@ def constraint_title(nodes: NodeTree, constraint: Constraint) -> str:
 
 def property_title(project: Project, shot: Shot, target: int, entry: Property, component: int = WHOLE) -> str:
     title = entry.label
-    if (
-        entry.name == "weights"
-        and component != WHOLE
-        and isinstance(shape := shot.nodes.model(target), Shape)
-    ):
-        return shape.mesh.morph_names[component] or f"Target {component + 1}"
+    if entry.name == "weights" and isinstance(shape := shot.nodes.model(target), Shape):
+        if component != WHOLE:
+            return shape.mesh.morph_names[component] or f"Target {component + 1}"
+        if entry.width == 1:
+            return shape.mesh.morph_names[0] or title
     if component != WHOLE and entry.width > 1:
         title += f" {'XYZ'[component]}"
     if (

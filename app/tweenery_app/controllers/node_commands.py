@@ -51,6 +51,8 @@ PRIMITIVES: dict[str, Callable[[float], Whole]] = {
 def room_for_new(orbit: Orbit) -> tuple[Floats, float]:
     """The origin if that is in view, and a round size that suits the view."""
     size = 10.0 ** round(math.log10(orbit.height / 8))
+    if size < orbit.height / 12:  # It would hide behind the gizmo's middle.
+        size *= 5
     sees_origin = np.linalg.norm(orbit.target) < orbit.height / 2
     return np.zeros(3) if sees_origin else (orbit.target / size).round() * size, size
 
@@ -131,6 +133,7 @@ class NodeCommands(QObject):
         node = placed(node, transforms.compose(where))
         if name in PRIMITIVES:
             self._add(name, add_built, node, PRIMITIVES[name](size))
+            self._window.node_panel.verticalScrollBar().setValue(0)  # Where its parameters are.
         else:
             self._add(name, tree.add_node, node)
 

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from tweenery.edit.clay import Clay, clay_of
+from tweenery.scene.parts import owner_of
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 from tweenery_app.controllers.modes import Mode
@@ -37,6 +38,9 @@ class WarpMode(Mode):
 
     def switched(self) -> None:
         self._clay = None
+        nodes, active = self.editor.shot.nodes, self.editor.active
+        if self.is_on and active is not None and (owner := owner_of(nodes, active)) is not None:
+            self.editor.select([owner])
         self.view.show_sign(self._name, self if self.is_on else None)
 
     def click(self, press: Pointer) -> None:

@@ -61,7 +61,7 @@ class KnobDrawing:
         if self.caption:
             width = painter.fontMetrics().horizontalAdvance(self.caption) + 14
             left = x + 12 if x + 12 + width < painter.window().width() else x - 12 - width
-            Caption(self.caption, (left, y - 28)).paint(painter)
+            Caption(self.caption, (left, y - 28 if y > 32 else y + 8)).paint(painter)
 
 
 def circle(centre: Floats, radius: float) -> Floats:
