@@ -185,7 +185,8 @@ class Workbench:
         editor.refused.connect(lambda text: window.notice.tell(text, trouble=True))
         editor.advised.connect(window.notice.tell)
         editor.told.connect(lambda text: window.statusBar().showMessage(text, 4000))
-        editor.project_changed.connect(self._refresh_actions)
+        for changed in editor.project_changed, keys.changed:
+            changed.connect(self._refresh_actions)
         for changed in editor.selection_changed, editor.tools_changed:
             changed.connect(window.commands.refresh)
 

@@ -89,7 +89,6 @@ class CurveCommands(QObject):
         bind("tracks.even_speed", self._even_speed, lambda: editor.selection)
         bind("tracks.turntable", self._turntable)
         bind("marker.add", self._add_marker)
-        keys.changed.connect(window.commands.refresh)
 
     def _tracks(self) -> list[Listed]:
         """Those with picked keys; if there are none, all that are listed."""

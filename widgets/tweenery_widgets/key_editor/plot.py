@@ -44,6 +44,8 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         super().__init__(viewBox=self.box, background=theme.SUNKEN)
         self.sheet: Sheet | None = None
+        self.area = 1.0, 1.0
+        """The width and the height under the ruler."""
         self._time = 0.0
         self._picture: QPixmap | None = None
         self._passing: Sequence[Decoration] = ()
@@ -62,8 +64,9 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self.box.disableAutoRange()
         self.box.setLimits(minXRange=2, maxXRange=1e8, minYRange=1e-7, maxYRange=1e13)
         self.box.sigRangeChanged.connect(self.invalidate)
-        self.box.sigResized.connect(self.invalidate)
+        self.box.sigResized.connect(self._resized)
         self._content = _Content(self)
+        self._resized()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -100,9 +103,9 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self._content.prepareGeometryChange()
         self._content.update()
 
-    @property
-    def area(self) -> tuple[float, float]:
-        return max(self.box.width(), 1.0), max(self.box.height(), 1.0)
+    def _resized(self) -> None:
+        self.area = max(self.box.width(), 1.0), max(self.box.height(), 1.0)
+        self.invalidate()
 
     @property
     def corner(self) -> QPointF:

@@ -51,7 +51,13 @@ class Sheet:
         return span_of(self.picks) if self.picks else None
 
     def track(self, ref: TrackRef) -> Track:
-        return shown_track(self.frame.project, self.frame.shot, ref)
+        if (known := self._tracks.get(ref)) is None:
+            known = self._tracks[ref] = shown_track(self.frame.project, self.frame.shot, ref)
+        return known
+
+    @cached_property
+    def _tracks(self) -> dict[TrackRef, Track]:
+        return {}
 
     def is_locked(self, entry: Listed) -> bool:
         locks = self.frame.shot.locks
