@@ -7,8 +7,11 @@ from typing import get_args, get_type_hints
 import pytest
 
 import tweenery
+from tweenery.edit.building import recipe_of
 from tweenery.formats.project_file import VERSION
+from tweenery.modelling import face_colours
 from tweenery.scene.project import Marker, Project
+from tweenery.scene.recipes import Cube
 from tweenery.spatial import transforms
 
 POSES = {
@@ -46,6 +49,19 @@ POSES = {
     },
 }
 """By time and node, where its point (1, 2, 3) is in the world."""
+POSES_2 = {
+    0.5: {
+        "Arm": (-1.23205, 4.05, -2.86603),
+        "Leg": (1.0, 4.51045, 0.01256),
+        "Shin": (0.1916, 0.24158, 0.12448),
+    },
+    1.75: {
+        "Arm": (0.54342, 4.0375, -5.8097),
+        "Leg": (1.0, 3.74581, -1.26053),
+        "Shin": (0.04806, 0.26906, -0.13198),
+    },
+}
+"""The same for version 2, with strips, a limited layer, corrections and a planted foot."""
 
 FIELDS = {
     "Project": ("shots clips next_id materials fps size poses"),
@@ -116,14 +132,27 @@ def stored_fields(kind, found):
     return found
 
 
+def assert_posed(frame, points):
+    for name, point in points.items():
+        world = frame.world[frame.names.index(name)]
+        assert transforms.apply(world, (1, 2, 3)) == pytest.approx(point, abs=1e-5), name
+
+
 @pytest.mark.parametrize("time", POSES)
 def test_a_version_1_file_opens_and_poses_as_it_did(time):
     project = tweenery.load(Path(__file__).with_name("version_1.tweenery"))
     frame = tweenery.Evaluator(project).at(time)
-    for name, point in POSES[time].items():
-        world = frame.world[frame.names.index(name)]
-        assert transforms.apply(world, (1, 2, 3)) == pytest.approx(point, abs=1e-5), name
+    assert_posed(frame, POSES[time])
     assert (frame.shot.markers, len(frame.shot.locks)) == ((Marker(0.5, "Catch"),), 1)
+
+
+@pytest.mark.parametrize("time", POSES_2)
+def test_a_version_2_file_opens_and_poses_as_it_did(time):
+    frame = tweenery.Evaluator(tweenery.load(Path(__file__).with_name("version_2.tweenery"))).at(time)
+    assert_posed(frame, POSES_2[time])
+    block = frame.shot.nodes.models[frame.names.index("Block")]
+    assert recipe_of(block) == Cube((1, 2, 3))
+    assert (face_colours(block.mesh, "inside") == (0, 0, 1, 1)).all()
 
 
 def test_the_stored_fields_change_only_with_the_version():
