@@ -93,8 +93,7 @@ class ClipCommands:
 
     def _place(self) -> None:
         editor, layer = self._editor, self._panel.layer
-        is_free = layer is not None and not any(editor.project.clips[old.clip].grows for old in layer.strips)
-        onto = layer.id if layer is not None and is_free else None
+        onto = layer.id if layer is not None and strips.takes_strips(editor.project, layer) else None
         new = editor.project.next_id
         if editor.change("Place Clip", strips.place_clip, self._panel.clip, onto, editor.time):
             self._panel.choose_last_on(new if onto is None else onto)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from tweenery.edit import strips
 from tweenery.edit.document import Gesture
-from tweenery.scene.animation import Layer, StripRef
+from tweenery.scene.animation import StripRef
 from tweenery.scene.project import strip_span
 from tweenery_app.controllers.clips_panel import ClipsPanel
 from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
@@ -75,7 +75,9 @@ class StripDrags(Dragging):
             return
         under = plot.layer_at(at)
         is_old = under is not None and committed.shots[editor.shot_index].find_layer(under.id) is not None
-        layer = under.id if under is not None and is_old and _takes_strips(editor, under) else None
+        layer = (
+            under.id if under is not None and is_old and strips.takes_strips(editor.project, under) else None
+        )
         time = _snapped(editor, plot, [max(float(plot.time_at(at[0])), editor.shot.start)], None)
         self._drop_layer = committed.next_id if layer is None else layer
         gesture.update(lambda project: strips.place_clip(project, editor.shot_index, clip, layer, time))
@@ -124,11 +126,11 @@ class _StripDrag(EditDrag):
 
     def _layer_under(self, at: Point) -> int:
         layer = self._plot.layer_at(at)
-        return layer.id if layer is not None and _takes_strips(self._editor, layer) else self._layer
-
-
-def _takes_strips(editor: Editor, layer: Layer) -> bool:
-    return not any(editor.project.clips[strip.clip].grows for strip in layer.strips)
+        return (
+            layer.id
+            if layer is not None and strips.takes_strips(self._editor.project, layer)
+            else self._layer
+        )
 
 
 def _snapped(editor: Editor, plot: StripPlot, ends: list[float], moving: StripRef | None) -> float:

@@ -15,6 +15,11 @@ SPEEDS = 0.01, 100.0
 """The least and the most."""
 
 
+def takes_strips(project: Project, layer: Layer) -> bool:
+    """A layer that holds keys of its own does not."""
+    return not any(project.clips[strip.clip].grows for strip in layer.strips)
+
+
 def place_clip(project: Project, shot_index: int, clip: int, layer: int | None, time: float) -> Project:
     """As the last strip of a layer, or of a new one, beginning at `time`. It becomes the active clip."""
     shot, content = project.shots[shot_index], project.clips[clip]
@@ -141,7 +146,7 @@ def _joined(project: Project, shot_index: int, identity: int, strip: Strip) -> P
     """Strips that share a layer each need a span."""
     shot = project.shots[shot_index]
     layer = _layer(shot, identity)
-    if any(project.clips[old.clip].grows for old in layer.strips):
+    if not takes_strips(project, layer):
         raise EditError(f"The layer {layer.name!r} holds keys of its own. Put the strip on another.")
     strips = (replace(old, span=strip_span(project, shot, old)) for old in (*layer.strips, strip))
     return _with_strips(project, shot_index, layer, tuple(strips))
