@@ -78,13 +78,15 @@ class SettingsPanel(FormPanel):
             lambda _, seconds, phase: self._set_end(1, frames[0] + round(seconds * rate) - 1, phase),
             tip="In seconds, rounded to whole frames",
         )
-        background, studio = ENVIRONMENT_PROPERTIES
+        background, studio, fade, fade_colour = ENVIRONMENT_PROPERTIES
         yield self.rows.row(editor.shot.id, background)
         yield self.rows.row(
             editor.shot.id,
             studio,
             "The brightness of the built-in studio that lights shapes softly and that metal reflects",
         )
+        yield self.rows.row(editor.shot.id, fade, "At 1 the whole picture has faded to the fade colour")
+        yield self.rows.row(editor.shot.id, fade_colour)
 
     def _snapping(self) -> Iterator[Row]:
         for setting, label, scale, tip in (

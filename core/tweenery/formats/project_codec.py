@@ -26,6 +26,7 @@ from tweenery.scene.nodes import NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project
 from tweenery.scene.recipes import Recipe
+from tweenery.scene.sounds import Audio
 
 Json = dict[str, Any]
 
@@ -73,6 +74,7 @@ class _Encoder:
         converter.register_unstructure_hook(bool, bool)
         converter.register_unstructure_hook(Fraction, lambda rate: [rate.numerator, rate.denominator])
         converter.register_unstructure_hook(Image, cache(self._image))
+        converter.register_unstructure_hook(Audio, cache(self._audio))
         converter.register_unstructure_hook_func(_is(np.ndarray), self._array)
         converter.register_unstructure_hook_func(_is(frozenset), sorted)
         converter.register_unstructure_hook_factory(_is(Mapping), self._pairs)
@@ -111,6 +113,9 @@ class _Encoder:
     def _image(self, image: Image) -> Json:
         return {"name": image.name, "blob": self._blob(image.content)}
 
+    def _audio(self, audio: Audio) -> Json:
+        return {"name": audio.name, "blob": self._blob(audio.content), "duration": audio.duration}
+
     def _one_of(self, kinds: Mapping[str, type], part: object) -> Json | None:
         if part is None:
             return None
@@ -132,7 +137,9 @@ class _Decoder:
         self._open_blobs: list[str] = []
         # What was shared when it was saved is shared again: caches and the evaluator go by identity.
         array, image = cache(self._array), cache(lambda name, blob: Image(str(name), blobs[blob]))
+        audio = cache(lambda name, blob, duration: Audio(str(name), blobs[blob], float(duration)))
         self.converter = converter = cattrs.Converter()
+        converter.register_structure_hook(Audio, lambda body, _: audio(**body))
         converter.register_structure_hook(Fraction, lambda pair, _: Fraction(*pair))
         converter.register_structure_hook(
             Address, lambda key, _: Address(int(key[0]), str(key[1]), int(key[2]))

@@ -21,5 +21,9 @@ def _to_version_2(description: Json) -> None:
                 clips[strip["clip"]]["offsets"] = layer["blend"] == "add"
 
 
-UPGRADES: tuple[Callable[[Json], None], ...] = (_to_version_2,)
+def _to_version_3(description: Json) -> None:
+    """It only adds fields: scripts, sounds and the picture's fade."""
+
+
+UPGRADES: tuple[Callable[[Json], None], ...] = (_to_version_2, _to_version_3)
 """Entry n takes version n + 1 to the next."""

@@ -70,7 +70,7 @@ class View(Value):
     pixel_ratio: float = 1.0
     """The picture's pixels for each of the viewpoint's."""
     background: Vector | None = None
-    """Linear. None is the shot's own."""
+    """Linear. None is the shot's own, with its fade."""
     only: frozenset[int] | None = None
     """The ids of the nodes whose shapes are drawn. None is all."""
     outlined: frozenset[int] = frozenset()

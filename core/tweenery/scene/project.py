@@ -11,6 +11,8 @@ from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, Strip
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.poses import NamedSelection, Pose
+from tweenery.scene.scripts import Script
+from tweenery.scene.sounds import Sound
 from tweenery.scene.sources import Source
 from tweenery.values import Value, Vector, with_item
 
@@ -23,6 +25,9 @@ class Environment:
     """Linear colour."""
     studio: float = 1.0
     """The brightness of the built-in studio that surfaces reflect."""
+    fade: float = 0.0
+    """How far the whole picture has faded, from 0 to 1."""
+    fade_colour: Vector = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, order=True)
@@ -60,6 +65,8 @@ class Shot(Value):
     sources: tuple[Source, ...] = ()
     """The files of its imported models."""
     selections: tuple[NamedSelection, ...] = ()
+    sounds: tuple[Sound, ...] = ()
+    script: Script | None = None
 
     @property
     def duration(self) -> float:
@@ -99,7 +106,7 @@ class Shot(Value):
 
 @dataclass(frozen=True, eq=False)
 class Project(Value):
-    """Shots, layers, nodes, constraints, materials and clips draw their ids from one count."""
+    """Shots, layers, nodes, constraints, materials, clips and sounds draw their ids from one count."""
 
     shots: tuple[Shot, ...]
     clips: Mapping[int, Clip]
@@ -110,6 +117,8 @@ class Project(Value):
     """The picture's width and height in pixels."""
     poses: tuple[Pose, ...] = ()
     """The pose library."""
+    sounds: tuple[Sound, ...] = ()
+    """Those that run across the shots, in film time."""
 
     @classmethod
     def empty(cls) -> Self:

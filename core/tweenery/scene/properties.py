@@ -94,6 +94,8 @@ CONSTRAINT_PROPERTIES = (WEIGHT, Property("progress", "Progress"))
 ENVIRONMENT_PROPERTIES = (
     Property("background", "Background", 3, Kind.COLOUR, low=0),
     Property("studio", "Studio light", low=0),
+    Property("fade", "Fade", low=0, high=1),
+    Property("fade_colour", "Fade colour", 3, Kind.COLOUR, low=0),
 )
 
 

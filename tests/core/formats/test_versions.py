@@ -64,10 +64,10 @@ POSES_2 = {
 """The same for version 2, with strips, a limited layer, corrections and a planted foot."""
 
 FIELDS = {
-    "Project": ("shots clips next_id materials fps size poses"),
+    "Project": ("shots clips next_id materials fps size poses sounds"),
     "Shot": (
         "id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed "
-        "shelved opened sources selections"
+        "shelved opened sources selections sounds script"
     ),
     "Source": ("path scale up warnings nodes materials clips"),
     "Part": ("name id mark model_mark parent is_skinned"),
@@ -102,7 +102,7 @@ FIELDS = {
     "Constants": ("pre before_turn after_turn post compensate_scale"),
     "Options": ("joint selectable style backs"),
     "Constraint": ("id kind target weight progress forward offset pole bones turns hinge"),
-    "Environment": ("background studio"),
+    "Environment": ("background studio fade fade_colour"),
     "Pose": ("name joints morphs"),
     "JointPose": ("joint translation rotation order scale"),
     "NamedSelection": ("name nodes"),
@@ -116,8 +116,12 @@ FIELDS = {
     ),
     "TextureMap": ("image uv_set offset scale rotation wrap smooth"),
     "Image": ("name content"),
+    "Sound": ("id name audio start trim gain muted"),
+    "Audio": ("name content duration"),
+    "Script": ("text folder clip corrections end made"),
+    "Made": ("id mark placing_mark"),
 }
-FIELDS_VERSION = 2
+FIELDS_VERSION = 3
 
 
 def stored_fields(kind, found):

@@ -10,6 +10,7 @@ import numpy as np
 
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.fading import faded
 from tweenery.render.gl.context import create_context
 from tweenery.render.gl.overlays import Overlays
 from tweenery.render.gl.programs import Defines, Programs
@@ -53,7 +54,7 @@ class GlRenderer:
             context.enable_direct(_FRAMEBUFFER_SRGB)
             picture = self._draw(frame, view)
             context.gc()
-        return picture
+        return faded(picture, frame) if view.background is None else picture
 
     def close(self) -> None:
         self._context.release()
