@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from tweenery.errors import RenderError, SceneError, TweeneryError
+from tweenery.errors import ReadErrors, RenderError, SceneError, TweeneryError
 from tweenery.files import open_source
 from tweenery.formats import registry
 from tweenery.formats.reading import Opened
@@ -26,7 +26,7 @@ from tweenery.video.export import ExportSettings, export
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-_FILE = "a project, a model file, or example:NAME"
+_FILE = "a project, a script, a model file, or example:NAME"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,7 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int = options.run(options) or 0
     except TweeneryError as error:
-        print(f"tweenery: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        for fault in error.faults if isinstance(error, ReadErrors) else [str(error)]:
+            print(f"tweenery: {' '.join(fault.splitlines())}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         print("tweenery: cancelled", file=sys.stderr)

@@ -1,5 +1,7 @@
 """The errors that Tweenery raises on purpose. Each message is fit to show to the user as it is."""
 
+from collections.abc import Iterable
+
 
 class TweeneryError(Exception):
     """The base of every error that bad input or a failing machine can cause."""
@@ -15,6 +17,17 @@ class EditError(TweeneryError):
 
 class ReadError(TweeneryError):
     """A file that cannot be read. The message names the file, the place in it and the cause."""
+
+
+class ReadErrors(ReadError):  # noqa: N818
+    """A file with several faults. Its message has a line for each."""
+
+    def __init__(self, faults: Iterable[str]) -> None:
+        self.faults = tuple(faults)
+        super().__init__(self.faults)
+
+    def __str__(self) -> str:
+        return "\n".join(self.faults)
 
 
 class WriteError(TweeneryError):

@@ -11,9 +11,12 @@ from tweenery.formats import registry
 from tweenery.formats.reading import Opened
 from tweenery.scene.project import Project
 
+SCRIPT = registry.Format("Tweenery script", (".tween",), "tweenery.script.reader")
+registry.register(SCRIPT)
+
 
 def load(source: str | PathLike[str], clip: int | None = None) -> Project:
-    """Read a project, a model or `example:NAME`.
+    """Read a project, a script, a model or `example:NAME`.
 
     `clip` is the index of the clip to play, at the file's own times. Without it a model plays its
     first clip, and a project is as it was saved.

@@ -14,16 +14,26 @@ from tweenery.scene.nodes import Node, NodeTree
 from tweenery.scene.parts import owner_of
 from tweenery.scene.project import Project
 from tweenery.spatial import transforms
-from tweenery.values import Bools
+from tweenery.values import Bools, Floats
 
 _SOFTNESS = 0.25
 """A new part's seam is this share of the part's size wide."""
 
 
-def add_part(project: Project, frame: Frame, node: int, faces: Bools, name: str = "Part") -> Project:
-    """Of the flagged `Mesh.faces`, under the id `project.next_id`, turning about the middle of its seam.
+def add_part(
+    project: Project,
+    frame: Frame,
+    node: int,
+    faces: Bools,
+    name: str = "Part",
+    pivot: Floats | None = None,
+    width: float | None = None,
+) -> Project:
+    """Of the flagged `Mesh.faces`, under the id `project.next_id`.
 
     It goes under the innermost part that has all those faces, and takes in the parts that lie among them.
+    `pivot` and the seam's `width` are in the mesh's space. Without them it turns about the middle of its
+    seam, which suits its size.
     """
     from tweenery.modelling.seams import middle_of, seam_round  # It brings in scipy, which is slow to import.
 
@@ -38,8 +48,10 @@ def add_part(project: Project, frame: Frame, node: int, faces: Bools, name: str 
     if (twin := partition.part_with(points)) is not None:
         raise EditError(f"Those faces are already the part {nodes[twin].name!r}.")
     places, _, welded_faces = partition.skin
-    pivot = middle_of(places[seam_round(welded_faces, faces)], places[welded_faces[faces]])
-    width = float(f"{_SOFTNESS * np.ptp(places[points], axis=0).max():.2g}")
+    if pivot is None:
+        pivot = middle_of(places[seam_round(welded_faces, faces)], places[welded_faces[faces]])
+    if width is None:
+        width = float(f"{_SOFTNESS * np.ptp(places[points], axis=0).max():.2g}")
     holder, enclosed = partition.add(part, points, transforms.compose(-pivot), width)
     partition.refine(part)
     x, y, z = (transforms.apply(partition.binds[holder], pivot).round(9) + 0.0).tolist()

@@ -1,10 +1,11 @@
 """The file formats, by extension. A format's module is imported when it is first needed."""
 
 import importlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tweenery.errors import ReadError, SceneError, WriteError
+from tweenery.errors import ReadError, ReadErrors, SceneError, WriteError
 from tweenery.formats.reading import Opened, collector_paused
 from tweenery.formats.writing import USUAL_CHOICES, Choices, Encoded, Export
 from tweenery.scene.checks import check_project
@@ -25,7 +26,7 @@ class Format:
 
 
 PROJECT = Format("Tweenery project", (".tweenery",), "tweenery.formats.project_file")
-FORMATS = (
+FORMATS = [
     PROJECT,
     Format(
         "glTF", (".glb", ".gltf"), "tweenery.formats.gltf.reader", "tweenery.formats.gltf.writer.document"
@@ -36,7 +37,12 @@ FORMATS = (
     Format("Wavefront OBJ", (".obj",), "tweenery.formats.obj", "tweenery.formats.obj_writer"),
     Format("STL", (".stl",), "tweenery.formats.stl", "tweenery.formats.stl_writer"),
     Format("PLY", (".ply",), "tweenery.formats.ply", "tweenery.formats.ply_writer"),
-)
+]
+
+
+def register(entry: Format) -> None:
+    """For a format whose reader lies above this package."""
+    FORMATS.append(entry)
 
 
 def format_of(path: Path) -> Format | None:
@@ -59,6 +65,8 @@ def read(path: Path) -> Opened:
             check_project(opened.project)
     except OSError as error:
         raise ReadError(f"{path}: cannot be read: {error.strerror or error}") from error
+    except ReadErrors as error:
+        raise ReadErrors(f"{path}: {fault}" for fault in error.faults) from error
     except (ReadError, SceneError) as error:
         raise ReadError(f"{path}: {error}") from error
     return opened
@@ -85,5 +93,5 @@ def encode(project: Project, path: Path, choices: Choices) -> Encoded:
         raise WriteError(f"{path}: cannot be written: {error}") from error
 
 
-def _extensions(formats: tuple[Format, ...]) -> str:
+def _extensions(formats: Iterable[Format]) -> str:
     return ", ".join(extension for entry in formats for extension in entry.extensions)

@@ -11,8 +11,11 @@ from tweenery.scene.animation import Blend, Channel, Clip, Layer, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import NODE_PROPERTIES, WEIGHT, Property, properties_of, transform_properties
+from tweenery.scene.scripts import Script
 from tweenery.scene.skeletons import carriers, with_carriers
 from tweenery.values import Floats
+
+_NO_SCRIPT = Script()
 
 
 class KeyState(Enum):
@@ -58,11 +61,14 @@ def key_destination(project: Project, shot: Shot, target: int, name: str, time: 
     That is the active clip, or whichever plays on its layer just then. Two exceptions keep a key from
     being lost from sight: a higher clip that already overrides the property takes it, and so does the
     shot's own clip if the target is no part of the active one. A camera move thus outlasts a change
-    from Walk to Run.
+    from Walk to Run. What a script animates is keyed among its corrections, and never in its own clip.
     """
+    script = shot.script or _NO_SCRIPT
     for layer in reversed(shot.playing_layers):
-        if (strip := _strip_at(layer, shot.keyed_clip, time)) is None:
+        if (strip := _strip_at(layer, shot.keyed_clip, time)) is None or strip.clip == script.clip:
             continue
+        if strip.clip == script.corrections and is_scripted(project, shot, target, name):
+            return strip
         slot, clip = strip.slots.get(target), project.clips[strip.clip]
         is_welcome = strip.clip == shot.own_clip or (
             clip.grows and target in (shot.nodes if layer.mask is None else layer.mask)
@@ -76,6 +82,15 @@ def key_destination(project: Project, shot: Shot, target: int, name: str, time: 
         ):
             return strip
     return shot.own_layer.strips[0]
+
+
+def is_scripted(project: Project, shot: Shot, target: int, name: str) -> bool:
+    """Whether the shot's script animates a property."""
+    return shot.script is not None and any(
+        _animates(project, shot, project.clips[strip.clip], strip.slots[target], target, name)
+        for _, strip in shot.playing()
+        if strip.clip == shot.script.clip and target in strip.slots
+    )
 
 
 def _animates(project: Project, shot: Shot, clip: Clip, slot: int, target: int, name: str) -> bool:

@@ -8,7 +8,7 @@ from tweenery.values import Value
 
 @dataclass(frozen=True)
 class Made:
-    """A node, material, sound or layer. Whatever has the same mark next time stays as the animator left it."""
+    """A node, material, sound or layer. While its mark is the same, it stays as the animator left it."""
 
     id: int
     mark: int = 0

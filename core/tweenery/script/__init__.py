@@ -1,0 +1,1 @@
+"""The `.tween` language: from text to statements, to a stage of nodes, to tracks."""

@@ -1,0 +1,89 @@
+"""Which node a name in a command means."""
+
+from functools import cached_property
+
+from tweenery.scene.models import Camera
+from tweenery.scene.project import Shot
+from tweenery.script.line import Name, known_as, normal
+from tweenery.script.parsing import Statement
+from tweenery.script.problems import KnockOnError, LineError, did_you_mean, shown
+from tweenery.script.staging import Stage
+
+OBSERVER = "observer"
+"""The shot's camera, unless a node has this name."""
+
+
+class Names:
+    """The script's own names come first, whatever the outliner calls those nodes now."""
+
+    def __init__(self, shot: Shot, own: dict[str, int], stage: Stage) -> None:
+        self._shot, self._own, self._stage = shot, own, stage
+
+    def node(self, name: Name) -> int:
+        if name.text in self._own and name.text not in self._stage.failed:
+            return self._own[name.text]
+        if name.text in self._stage.failed or name.text not in self._others:
+            self._stage.refuse_gone(name)
+        if len(found := self._matches(name.text)) == 1:
+            return found[0]
+        if found:
+            nodes = self._shot.nodes
+            parent = next(filter(None, map(nodes.hierarchy.parent, found)), None)
+            way = (
+                ""
+                if parent is None
+                else f", or put its parent first: {shown(f'{nodes[parent].name}.{name.text}')}"
+            )
+            raise LineError(
+                name.span, f"{len(found)} nodes are called {shown(name.text)}.", f"Rename one{way}."
+            )
+        if name.text.casefold() == OBSERVER and self._shot.camera is not None:
+            return self._shot.camera
+        advice = did_you_mean(name.text, [*self._own, *self._others], "Declare it before SCENE START.")
+        raise LineError(name.span, f"Nothing is called {shown(name.text)}.", advice)
+
+    def camera(self, statement: Statement) -> int:
+        """The one that a command is WITH, or else the shot's."""
+        if "WITH" not in statement:
+            if self._shot.camera is None:
+                raise KnockOnError
+            return self._shot.camera
+        if not isinstance(self._shot.nodes.model(node := self.node(statement["WITH"])), Camera):
+            cause = f"{shown(statement['WITH'].text)} is not a camera."
+            raise statement.error("WITH", cause, "Leave WITH out to use the shot's camera.")
+        return node
+
+    def in_order(self, group: int, members: list[int]) -> list[int]:
+        """As the group's line lists them, if it has one; any others follow."""
+        listed = [
+            self._own.get(name)
+            for name, parent in self._stage.parents.items()
+            if self._own.get(parent) == group
+        ]
+        places = {node: place for place, node in enumerate(listed)}
+        return sorted(members, key=lambda node: places.get(node, len(places)))
+
+    @cached_property
+    def _others(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for node, name in zip(self._shot.nodes.hierarchy.rows, self._shot.nodes.names, strict=True):
+            found.setdefault(normal(name), []).append(node)
+        return found
+
+    def _matches(self, text: str) -> list[int]:
+        """With a dot, as in fox.Head, those of a name below those of another."""
+        if found := self._plain_matches(text):
+            return found
+        for dot in (at for at, letter in enumerate(text) if letter == "."):
+            if above := self._plain_matches(text[:dot]):
+                below = set(self._shot.nodes.hierarchy.with_descendants(above)).difference(above)
+                named = self._others.get(known_as(text[dot + 1 :], self._others) or "", [])
+                found += [node for node in named if node in below and text[dot + 1 :]]
+        return found
+
+    def _plain_matches(self, text: str) -> list[int]:
+        if text in self._own:
+            return [self._own[text]]
+        if text not in self._others and (own := known_as(text, self._own)) is not None:
+            return [self._own[own]]
+        return [] if (known := known_as(text, self._others)) is None else list(self._others[known])
