@@ -1,4 +1,4 @@
-"""The theme, the icon and the key maps."""
+"""The theme, the icon, the key maps and the example scripts."""
 
 from pathlib import Path
 
