@@ -77,7 +77,7 @@ def combine(
     _require_change(operation, result.volume(), [operand.volume() for operand in operands], names)
 
     own, brought = dict[tuple[int, int], Surface](), dict[tuple[int, int], Surface]()
-    for (place, index), piece in sorted(_pieces(result, solids), key=lambda entry: entry[0]):
+    for (place, index), piece in _pieces(result, solids):
         side = -1 if place and operation is Operation.CUT else 1
         (brought if place else own)[place, index] = _turned(piece, matrices[place], side)
     followers = following(list(brought.values()), list(own.values()), mesh)
@@ -102,7 +102,7 @@ def _require_change(operation: Operation, left: float, volumes: list[float], nam
 
 
 def _pieces(result: "Manifold", solids: Sequence["Solid"]) -> Iterator[tuple[tuple[int, int], Surface]]:
-    """What is left of each surface. All but the positions are still in the space of its own mesh."""
+    """What is left of each surface, in order. All but the positions are still in the space of its own mesh."""
     buffers = result.to_mesh()
     rows, triangles = buffers.vert_properties, buffers.tri_verts
     welds = np.arange(len(rows))
@@ -113,13 +113,18 @@ def _pieces(result: "Manifold", solids: Sequence["Solid"]) -> Iterator[tuple[tup
         for index in range(len(solid.mesh.surfaces))
     }
     starts = buffers.run_index // 3
-    for run, start, end in zip(buffers.run_original_id.tolist(), starts, starts[1:], strict=False):
+    # The runs come in the order in which their solids were made, which must not show in the welds' numbers.
+    runs = zip(map(origins.__getitem__, buffers.run_original_id.tolist()), starts, starts[1:], strict=False)
+    numbers, count = np.full(len(rows), 3 * len(triangles)), 0
+    for (place, index), start, end in sorted(runs):
         if end > start:
             used = np.zeros(len(rows), bool)
             used[triangles[start:end]] = True
-            place, index = origins[run]
+            own = welds[used]
+            np.minimum.at(numbers, own, count + np.arange(len(own)))
+            count += len(own)
             like, indices = solids[place].mesh.surfaces[index], (used.cumsum() - 1)[triangles[start:end]]
-            yield (place, index), unpacked(like, rows[used], indices, welds[used])
+            yield (place, index), unpacked(like, rows[used], indices, numbers[own])
 
 
 def _turned(surface: Surface, matrix: Floats, side: int) -> Surface:
