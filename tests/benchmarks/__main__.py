@@ -158,8 +158,23 @@ def booleans(scenes):
         yield work, f"{ours:.3g} ms", f"manifold3d, {peer} {times[peer]:.3g} ms", f"{ratio:.2f}x", *verdict
 
 
+def scripts(scenes):
+    small, large = (measured("scripts.recompiling", str(scale)) for scale in (1, 10))
+    yield limited("Recompile 128 objects, 500 commands", small["again"], "s", 0.25)
+    growth = large["again"] / small["again"]
+    verdict = f"{growth:.1f}x", "at most 15x", "yes" if growth <= 15 else "NO"
+    yield (
+        "Recompile ten times as many",
+        f"{large['again']:.3g} s",
+        f"scale 1: {small['again']:.3g} s",
+        *verdict,
+    )
+    yield "First compile of each, with imports", f"{small['first']:.3g} s, {large['first']:.3g} s"
+
+
 PARTS = {
-    part.__name__: part for part in (posing, video, editing, keys, splines, loading, exporting, booleans)
+    part.__name__: part
+    for part in (posing, video, editing, keys, splines, loading, exporting, booleans, scripts)
 }
 
 if __name__ == "__main__":

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from tweenery.edit.clips import changed_strips
-from tweenery.edit.draft import Draft
+from tweenery.edit.clips import changed_strips, with_slots
 from tweenery.edit.layers import remove_layer
 from tweenery.edit.tree import unused_name
 from tweenery.errors import EditError
@@ -79,22 +78,20 @@ def convert_to_keys(project: Project, shot_index: int) -> Project:
         for at in project.clips[strip.clip].tracks
         if not layer.muted and strip.targets[at.slot] != UNBOUND
     }
-    own, strip = project.clips[shot.own_clip], shot.own_layer.strips[0]
-    kept = {
-        at: track for at, track in own.tracks.items() if (strip.targets[at.slot], at.property) not in animated
+    tracks = {
+        (target, name, component): track
+        for target, name in animated
+        if (entry := properties_of(project, shot, target).get(name)) is not None
+        for component, track in flattened(frame, target, entry, shot.start, end).items()
     }
-    bare = replace(shot, layers=(shot.own_layer,), script=None, locks=frozenset(), active_clip=shot.own_clip)
-    clips = {**project.clips, shot.own_clip: replace(own, tracks=kept)}
-    draft = Draft(replace(project.with_shot(shot_index, bare), clips=clips), frame, own=True)
-    for target, name in animated:
-        if (entry := properties_of(project, shot, target).get(name)) is not None:
-            for component, track in flattened(frame, target, entry, shot.start, end).items():
-                draft.replace(target, entry, component, track)
-    keyed = draft.project()
-    restored = tuple(
-        keyed.shots[shot_index].own_layer if old is shot.own_layer else old for old in shot.layers
+    own = shot.own_layer.strips[0]
+    new = {target: name_of(project, shot, target) for target, _, _ in tracks if target not in own.slots}
+    project = with_slots(project.with_shot(shot_index, replace(shot, script=None)), shot_index, own.clip, new)
+    clip, own = project.clips[own.clip], project.shots[shot_index].own_layer.strips[0]
+    kept = {at: old for at, old in clip.tracks.items() if (own.targets[at.slot], at.property) not in animated}
+    project = replace(
+        project, clips={**project.clips, own.clip: replace(clip, tracks=kept | addressed(tracks, own))}
     )
-    project = keyed.with_shot(shot_index, replace(shot, layers=restored, script=None))
     for layer in layers:
         project = remove_layer(project, shot_index, layer.id)
     return project

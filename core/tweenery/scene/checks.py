@@ -46,6 +46,7 @@ def check_project(project: Project) -> None:
         with _within(f"shot {shot.name!r}"):
             _check_nodes(shot.nodes, project)
             _check_shot(shot, project)
+            _check_script(shot, project)
             for source in shot.sources:
                 with _within(f"source {source.name!r}"):
                     _check_source(source, project)
@@ -114,6 +115,12 @@ def _check_shot(shot: Shot, project: Project) -> None:
         for clip in project.clips.values():
             fits = clip.family != family or len(clip.slots) == len(strip.targets)
             _require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
+
+
+def _check_script(shot: Shot, project: Project) -> None:
+    if (script := shot.script) is not None:
+        _require(math.isfinite(script.end or 0), "its script has no end")
+        _require(shot.own_clip not in (script.clip, script.corrections), "its script has the shot's own keys")
 
 
 def _check_source(source: Source, project: Project) -> None:

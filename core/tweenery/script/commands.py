@@ -131,7 +131,8 @@ def _move(line: Line) -> None:
     line.offer({"LEAVING": flag, "ARRIVING": flag, "FACING": flag, "BACKWARD": flag})
     line.offer({**_TIMING, "STAGGER": frames})
     line.take("subjects", phrases.subjects)
-    line.take("path", after("ALONG", Line.name))
+    line.expect("ALONG")
+    line.take("path", Line.name)
 
 
 def _fade(line: Line) -> None:

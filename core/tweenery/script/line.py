@@ -3,12 +3,13 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from lark import Token
 
 from tweenery.script.problems import KnockOnError, LineError, Span, did_you_mean, one_of, shown
-from tweenery.script.tokens import span_of, tokens_of, worked_out
+from tweenery.script.tokens import MOST_LINES, span_of, tokens_of, worked_out
 
 T = TypeVar("T")
 Reader = Callable[["Line"], Any]
@@ -221,6 +222,12 @@ def keyword_of(word: str) -> str:
 def normal(name: str) -> str:
     """Accents may be stored joined to their letters, or apart."""
     return unicodedata.normalize("NFC", name)
+
+
+@lru_cache(2 * MOST_LINES)
+def words_of(text: str) -> frozenset[str]:
+    """In folded case."""
+    return frozenset(normal(token).casefold() for token in tokens_of(text) if token.type == "WORD")
 
 
 def known_as(word: str, names: Mapping[str, object]) -> str | None:

@@ -1,6 +1,7 @@
 """From a script's text to its statements. A line is read again only if it, or a variable in it, changes."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,9 +10,9 @@ from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery.script import phrases
 from tweenery.script.commands import COMMANDS
 from tweenery.script.declarations import DECLARATIONS, SETTINGS
-from tweenery.script.line import Line, Name, Reader, keyword_of, normal
+from tweenery.script.line import Line, Reader, keyword_of, words_of
 from tweenery.script.problems import KnockOnError, LineError, Problems, Span, closest, shown
-from tweenery.script.tokens import MOST_LINES, span_of, tokens_of
+from tweenery.script.tokens import MOST_LINES
 
 _RESERVED = "AND", "AT", "BY", "FRAME", "FROM", "TO", "WITH"
 """No variable can have these names."""
@@ -73,7 +74,7 @@ def parse(text: str, problems: Problems) -> Listing:
         cause = f"A script can have {MOST_LINES:,} lines, and this has {len(lines):,}."
         problems.add(MOST_LINES + 1, Span(0, 1), cause, "Use REPEAT and STAGGER, or split it into shots.")
     for number, line in enumerate(lines[:MOST_LINES], 1):
-        used = (name for word in _words(line) for name in listing.spellings.get(word, ()))
+        used = (name for word in words_of(line) for name in listing.spellings.get(word, ()))
         statement = _statement(line, frozenset((name, listing.variables[name]) for name in used))
         if statement is None:
             _report(line, number, listing, problems)
@@ -128,11 +129,6 @@ _BLANK = Statement("", {}, {}, Span(0, 0))
 
 
 @lru_cache(2 * MOST_LINES)
-def _words(text: str) -> frozenset[str]:
-    return frozenset(normal(token).casefold() for token in tokens_of(text) if token.type == "WORD")
-
-
-@lru_cache(2 * MOST_LINES)
 def _statement(text: str, variables: frozenset[tuple[str, float | None]]) -> Statement | None:
     """None if it has an error."""
     if (line := Line(text, dict(sorted(variables, key=lambda pair: pair[0])))).at_end:
@@ -149,15 +145,14 @@ def _report(text: str, number: int, listing: Listing, problems: Problems) -> Non
     line = Line(text, listing.variables)
     with problems.on(number, line.span):
         read(line)
-    verb, *rest = tokens_of(text)
-    meant = line.values.get("verb") or closest(verb, _VERBS)
-    name = line.values.get("name") or line.values.get("shape")
-    if name is None and rest and rest[0].type == "WORD":
-        name = Name(normal(rest[0].value), span_of(rest[0]))
-    if name is not None and meant == "LET":
-        listing.define(name.text, None)
-    elif name is not None and meant in DECLARATIONS:
-        listing.failed.add(name.text)
+    with suppress(LineError):
+        words = Line(text, None)
+        verb, name = words.name().text, words.name().text
+        meant = line.values.get("verb") or closest(verb, _VERBS)
+        if meant == "LET":
+            listing.define(name, None)
+        elif meant in DECLARATIONS:
+            listing.failed.add(name)
 
 
 def _check_sides(listing: Listing, start: int, problems: Problems) -> None:

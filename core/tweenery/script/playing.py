@@ -139,11 +139,15 @@ class Player:
     def _finish_sounds(self) -> None:
         work = self._work
         present = {sound.id: sound for sound in work.shot.sounds}
+        moved = {sound.id for sound in work.project.sounds}  # The animator has put them across the film.
         owned = {made.id for key, made in work.earlier.items() if key.startswith("sound ")}
         sounds = [sound for sound in work.shot.sounds if sound.id not in owned]
         for name, placed in self._sounds.items():
             for number, (sound, mark) in enumerate(placed):
                 key = f"sound {name} {number}"
+                if (was := work.earlier.get(key)) is not None and was.id in moved and was.mark == mark:
+                    work.made[key] = was
+                    continue
                 work.made[key] = made = Made(work.identity(key, present), mark)
                 sounds.append(
                     present[made.id] if made == work.earlier.get(key) else replace(sound, id=made.id)

@@ -64,6 +64,8 @@ class Score:
     def tracks(self) -> Tracks:
         found = {}
         for quantity, factors in self._factors.items():
+            if quantity.name == "inside_colour":  # A thing is as bright inside as out.
+                factors = self._factors.get(quantity._replace(name="base_colour"), {})
             name, courses = self._stored_name(*quantity[:2]), map(self.course, (quantity, *factors))
             found[quantity.target, name, WHOLE] = self._memo(_track, name, self.project.fps, *courses)
         return found
@@ -83,8 +85,8 @@ class Score:
         name, frames = self._stored_name(target, name), None
         if (target, name) in self._beneath:
             first, last = (float(time * self.project.fps) for time in (self.shot.start, self.shot.end))
-            last = max(last, self.end)
-            frames = np.linspace(first, last, min(4 * round(last - first), MOST_SAMPLES) + 2)
+            last = max(last, self.end, first + 1)
+            frames = np.linspace(first, last, min(4 * round(last - first), MOST_SAMPLES) + 1)
             values = self._frame.played(target, name, frames / float(self.project.fps))
         else:
             values = np.array([self._rest(target, name)])

@@ -160,7 +160,7 @@ def with_shape(statement: Statement, solid: Solid) -> Solid:
         raise statement.error("shape", "NORMAL is the shape that it has already.", "Choose another name.")
     if name in mesh.morph_names:
         mesh = with_morph_opened(mesh, mesh.morph_names.index(name))
-    if not (mesh := warped(mesh, _warp(statement, solid))).is_bent:
+    if not (mesh := warped(mesh, _warp(statement, replace(solid, mesh=mesh)))).is_bent:
         raise statement.error("BY", "This leaves the shape as it is.", "Use another amount.")
     return replace(solid, mesh=modelling.save_shape(mesh, name), recipe=None, notes=())
 
