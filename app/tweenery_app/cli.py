@@ -114,7 +114,7 @@ def _info(options: argparse.Namespace) -> None:
         return
     lines = [f"{'fps':10} {summary['fps'].removesuffix('/1')}", f"{'duration':10} {summary['duration']:g} s"]
     lines += [f"{name:10} {summary[name]:,}" for name in ("nodes", "triangles", "keys", "agents")]
-    for kind in "shot", "clip":
+    for kind in "shot", "clip", "sound":
         for number, entry in enumerate(summary[f"{kind}s"]):
             lines.append(f"{f'{kind} {number}':10} {entry['name'] or '(unnamed)'}, {entry['duration']:g} s")
     lines += [f"{'warning':10} {warning}" for warning in summary["warnings"]]

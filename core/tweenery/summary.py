@@ -4,6 +4,7 @@ from typing import Any
 
 from tweenery.formats.reading import Opened
 from tweenery.scene.models import Shape
+from tweenery.scene.sounds import Sound
 
 
 def summarise(opened: Opened) -> dict[str, Any]:
@@ -21,5 +22,15 @@ def summarise(opened: Opened) -> dict[str, Any]:
         "clips": [
             {"name": clip.name, "start": clip.start, "duration": clip.end - clip.start} for clip in clips
         ],
+        "sounds": [
+            *(_sound(sound, index) for index, shot in enumerate(project.shots) for sound in shot.sounds),
+            *(_sound(sound, None) for sound in project.sounds),
+        ],
         "warnings": list(opened.warnings),
     }
+
+
+def _sound(sound: Sound, shot: int | None) -> dict[str, Any]:
+    """With no shot it runs across the film, and its start is in film time."""
+    begin, end = sound.span
+    return {"name": sound.name, "shot": shot, "start": begin, "duration": end - begin, "muted": sound.muted}

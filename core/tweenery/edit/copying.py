@@ -10,6 +10,7 @@ from itertools import count
 
 from tweenery.edit.clips import changed_strips, family_of, under_own
 from tweenery.edit.library import save_pose, save_selection
+from tweenery.edit.sounds import add_copy
 from tweenery.edit.tree import replace_model, unused_name, with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
@@ -19,6 +20,7 @@ from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.skeletons import belonging
+from tweenery.scene.soundtrack import shot_sounds
 from tweenery.scene.sources import Source
 
 
@@ -40,7 +42,7 @@ def with_free_names(nodes: list[Node], taken: Iterable[str]) -> list[Node]:
 
 
 def import_scene(project: Project, shot_index: int, source: Project) -> Project:
-    """Add the first shot of `source`, with its named selections and the poses that the library lacks.
+    """Add the first shot of `source`, with its sounds, named selections and the poses that the library lacks.
 
     An empty shot takes its length; any other grows to hold its keys.
     """
@@ -52,6 +54,8 @@ def import_scene(project: Project, shot_index: int, source: Project) -> Project:
         merged = save_selection(merged, shot_index, selection.name, [copies[old] for old in selection.nodes])
     for pose in source.poses:
         merged = merged if pose in project.poses else save_pose(merged, pose)
+    for sound in shot_sounds(source, 0):
+        merged = add_copy(merged, shot_index, sound)
     if not source.listed_clips():
         return merged
     end = (

@@ -8,11 +8,15 @@ from tweenery.edit.clips import changed_strips
 from tweenery.errors import EditError
 from tweenery.scene.animation import Clip, Strip
 from tweenery.scene.project import Marker, Project, Shot
+from tweenery.scene.sounds import Sound
 from tweenery.values import Floats
 
 
 def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Project:
-    """Keys keep their frames, which changes the speed of everything, or else their seconds."""
+    """Keys keep their frames, which changes the speed of everything, or else their seconds.
+
+    A sound keeps its speed, and with `keep_frames` the frame on which it is first heard.
+    """
     if not keep_frames or fps == project.fps:
         return replace(project, fps=fps)
     factor = float(project.fps / fps)
@@ -33,13 +37,17 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
         fades = strip.fades[0] * factor, strip.fades[1] * factor
         return replace(strip, start=strip.start * factor, span=span, fades=fades)
 
+    def spread(sounds: tuple[Sound, ...]) -> tuple[Sound, ...]:
+        return tuple(sound.moved(sound.span[0] * (factor - 1)) for sound in sounds)
+
     def stretched_shot(shot: Shot) -> Shot:
-        shot = changed_strips(shot, stretched_strip)
+        shot = replace(changed_strips(shot, stretched_strip), sounds=spread(shot.sounds))
         markers = tuple(replace(marker, time=marker.time * factor) for marker in shot.markers)
         return replace(shot, markers=markers, start=shot.start * factor, end=shot.end * factor)
 
     clips = {identity: stretched_clip(clip) for identity, clip in project.clips.items()}
-    return replace(project, fps=fps, clips=clips, shots=tuple(map(stretched_shot, project.shots)))
+    shots = tuple(map(stretched_shot, project.shots))
+    return replace(project, fps=fps, clips=clips, shots=shots, sounds=spread(project.sounds))
 
 
 def set_range(project: Project, shot_index: int, first: int, last: int) -> Project:

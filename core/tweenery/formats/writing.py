@@ -67,6 +67,8 @@ class Export:
         self._taken = {path.name.casefold()}
         if project.shots[choices.shot].unkeyed:
             self.report.add("Changes that have no key are left out")
+        for sound in *self.shot.sounds, *project.sounds:
+            self.report.add("A model holds no sound, so these are left out", quoted(sound.name))
         for other in project.shots:
             if other.id != self.shot.id:
                 self.report.add("A model holds one shot, so these are left out", quoted(other.name))

@@ -17,6 +17,7 @@ from tweenery.scene.poses import Pose
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import AnyHolder, held_properties, read
 from tweenery.scene.recipes import check_recipe
+from tweenery.scene.sounds import LOUDEST_GAIN, Sound
 from tweenery.scene.sources import Source
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
@@ -25,6 +26,8 @@ LARGEST_PICTURE = 16384
 HIGHEST_RATE = 1000
 _LARGEST_INDEX = 2**53
 """Ids and components go into arrays of 64-bit integers."""
+_FARTHEST_SOUND = 1e12
+"""Seconds. The numbers of its samples go into such arrays too."""
 
 
 def check_project(project: Project) -> None:
@@ -41,16 +44,19 @@ def check_project(project: Project) -> None:
     for pose in project.poses:
         with _within(f"pose {pose.name!r}"):
             _check_pose(pose)
-    ids = [*project.clips, *project.materials]
+    _check_sounds(project.sounds)
+    ids = [*project.clips, *project.materials, *(sound.id for sound in project.sounds)]
     for shot in project.shots:
         with _within(f"shot {shot.name!r}"):
             _check_nodes(shot.nodes, project)
             _check_shot(shot, project)
+            _check_sounds(shot.sounds)
             for source in shot.sources:
                 with _within(f"source {source.name!r}"):
                     _check_source(source, project)
         ids += [shot.id, *(layer.id for layer in shot.layers), *shot.nodes.hierarchy.ids.tolist()]
         ids += [entry.id for entries in shot.nodes.constraints for entry in entries]
+        ids += [sound.id for sound in shot.sounds]
     _require(len(set(ids)) == len(ids), "two things have the same id")
     _require(min(ids) >= 0 and max(ids) < project.next_id <= _LARGEST_INDEX, "an id is out of range")
 
@@ -114,6 +120,16 @@ def _check_shot(shot: Shot, project: Project) -> None:
         for clip in project.clips.values():
             fits = clip.family != family or len(clip.slots) == len(strip.targets)
             _require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
+
+
+def _check_sounds(sounds: tuple[Sound, ...]) -> None:
+    for sound in sounds:
+        with _within(f"sound {sound.name!r}"):
+            _require(0 < sound.audio.duration < _FARTHEST_SOUND, "its recording has no length")
+            _require(abs(sound.start) < _FARTHEST_SOUND, f"it starts at {sound.start} s")
+            _require(all(0 <= cut < math.inf for cut in sound.trim), "its trim is not a length of time")
+            _require(sum(sound.trim) <= sound.audio.duration, "its trim is longer than its recording")
+            _require(0 <= sound.gain <= LOUDEST_GAIN, f"its gain is {sound.gain}")
 
 
 def _check_source(source: Source, project: Project) -> None:

@@ -1,6 +1,9 @@
 """Sounds, and where they lie in time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+LOUDEST_GAIN = 1000.0
 
 
 @dataclass(frozen=True)
@@ -32,3 +35,10 @@ class Sound:
     def span(self) -> tuple[float, float]:
         """The times between which it is heard."""
         return self.start + self.trim[0], self.start + self.audio.duration - self.trim[1]
+
+    @property
+    def is_audible(self) -> bool:
+        return not self.muted and self.gain > 0 and self.span[0] < self.span[1]
+
+    def moved(self, seconds: float) -> Self:
+        return replace(self, start=self.start + seconds) if seconds else self
