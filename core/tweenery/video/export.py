@@ -1,5 +1,6 @@
 """The one way from a project to a video. The command line and File > Export Video both take it."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,11 +20,17 @@ from tweenery.render.view import View
 from tweenery.scene.checks import LARGEST_PICTURE
 from tweenery.scene.models import Camera
 from tweenery.scene.project import Project, frame_count
+from tweenery.scene.soundtrack import film_sounds, shot_sounds
+from tweenery.video.mixer import Mixer
+from tweenery.video.recordings import RATE, Recordings
 from tweenery.video.sinks import even, is_video, sink_for
+from tweenery.video.sound_stream import Soundtrack
 
 _MOST_WAITING = 4
 """Pictures that may wait for the encoder, which bounds memory however long the film."""
 _MOST_FRAMES = 2**31 - 1
+_UNHEARD_CLIPPING = 1.0
+"""Decibels. A loud recording overshoots by some tenths just by being decoded."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,12 @@ def export(
     notes = []
     if is_video(settings.output) and (padded := even(film.size)) != film.size:
         notes.append("H.264 needs an even size, so {}x{} is padded to {}x{}".format(*film.size, *padded))
+    soundtrack = film.soundtrack(recordings := Recordings())
+    if soundtrack and not is_video(settings.output):
+        notes.append("pictures hold no sound, so it is left out")
     with (
-        sink_for(settings.output, film.size, film.fps, len(film.numbers)) as write,
+        closing(recordings),
+        sink_for(settings.output, film.size, film.fps, len(film.numbers), soundtrack) as write,
         closing(renderers.create_renderer(settings.renderer)) as renderer,
         ThreadPoolExecutor(1, "encoder") as encoder,
     ):
@@ -72,6 +83,8 @@ def export(
         for pending in waiting:
             pending.result()
         progress(len(film.numbers), len(film.numbers))
+    if soundtrack and (excess := 20 * math.log10(max(soundtrack.mixer.loudest, 1))) > _UNHEARD_CLIPPING:
+        notes.append(f"the sound is {excess:.1f} dB too loud, so its peaks are clipped")
     return notes
 
 
@@ -98,6 +111,13 @@ class _Film:
         self._automatic = cache(
             lambda shot: automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])
         )
+
+    def soundtrack(self, recordings: Recordings) -> Soundtrack | None:
+        """There is one even if these frames are silent, so that parts of a film can be joined."""
+        project, shot = self._evaluator.project, self._settings.shot
+        mixer = Mixer(film_sounds(project) if shot is None else shot_sounds(project, shot), recordings)
+        start = self.numbers.start / self.fps + (0 if shot is None else project.shots[shot].start)
+        return Soundtrack(mixer, round(start * RATE)) if mixer.sounds else None
 
     def at(self, number: int) -> tuple[Frame, View]:
         project, shot, time = self._evaluator.project, self._settings.shot, float(number / self.fps)

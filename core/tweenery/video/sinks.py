@@ -14,6 +14,7 @@ import PIL.Image
 from tweenery.atomic import replacing, write_errors
 from tweenery.errors import WriteError
 from tweenery.render.renderer import Picture
+from tweenery.video.sound_stream import SoundStream, Soundtrack
 
 Sink = Callable[[int, Picture], None]
 """Takes each frame's number and picture, in order."""
@@ -33,9 +34,11 @@ def even(size: tuple[int, int]) -> tuple[int, int]:
     return size[0] + size[0] % 2, size[1] + size[1] % 2
 
 
-def sink_for(path: Path, size: tuple[int, int], fps: Fraction, frames: int) -> AbstractContextManager[Sink]:
+def sink_for(
+    path: Path, size: tuple[int, int], fps: Fraction, frames: int, soundtrack: Soundtrack | None = None
+) -> AbstractContextManager[Sink]:
     if is_video(path):
-        return _h264(path, size, fps)
+        return _h264(path, size, fps, soundtrack)
     if path.suffix.lower() != ".png":
         raise WriteError(f"{path}: this kind of output cannot be written; use name.mp4 or name.####.png")
     if frames > 1 and not _NUMBER.search(path.name):
@@ -50,7 +53,7 @@ def numbered(path: Path, frame: int) -> Path:
 
 
 @contextmanager
-def _h264(path: Path, size: tuple[int, int], fps: Fraction) -> Iterator[Sink]:
+def _h264(path: Path, size: tuple[int, int], fps: Fraction, soundtrack: Soundtrack | None) -> Iterator[Sink]:
     import av
 
     width, height = even(size)
@@ -69,6 +72,7 @@ def _h264(path: Path, size: tuple[int, int], fps: Fraction) -> Iterator[Sink]:
             codec.color_range = _LIMITED_RANGE
             codec.thread_type = "FRAME"
             scaler = av.video.reformatter.VideoReformatter()
+            sound = soundtrack and SoundStream(file, "aac", soundtrack)
             written = 0
 
             def write(_: int, picture: Picture) -> None:
@@ -82,9 +86,13 @@ def _h264(path: Path, size: tuple[int, int], fps: Fraction) -> Iterator[Sink]:
                 frame.pts, frame.time_base = written, 1 / fps
                 written += 1
                 file.mux(stream.encode(frame))
+                if sound is not None:
+                    sound.write_until(written / fps)
 
             yield write
             file.mux(stream.encode(None))
+            if sound is not None:
+                sound.finish()
     except av.FFmpegError as error:
         raise WriteError(f"{path}: cannot be encoded: {error.strerror}") from error
 
