@@ -1,7 +1,6 @@
 """Any game controller that SDL knows, as a SpaceBall. Several that are plugged in act as one."""
 
 import ctypes
-import warnings
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +9,7 @@ from PySide6.QtCore import QObject
 
 from tweenery.values import Floats
 from tweenery_app.devices.device import AT_REST, Device, Job
+from tweenery_app.devices.sdl import load_sdl
 
 _BUTTONS = {
     "A": (0, Job.SET_KEY),
@@ -53,13 +53,10 @@ class Gamepad(Device):
     def _sdl(self) -> Any:
         """The library, started at the first poll so that the window need not wait; or None."""
         try:
-            with warnings.catch_warnings(action="ignore"):  # It announces which binaries it found.
-                import sdl2
+            sdl2 = load_sdl()
         except (ImportError, OSError, RuntimeError) as error:
             self._report(False, f"Gamepads need the SDL 2 library, which could not be loaded: {error}")
             return None
-        sdl2.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")  # SDL has no window of its own here.
-        sdl2.SDL_SetHint(b"SDL_NO_SIGNAL_HANDLERS", b"1")
         if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER):
             self._report(False, f"SDL could not start its gamepad support: {_text(sdl2.SDL_GetError())}")
             return None
