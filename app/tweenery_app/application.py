@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from tweenery.scene.project import Project
 from tweenery_app import places
 from tweenery_app.clock import Clock
+from tweenery_app.controllers.accompaniment import Accompaniment
 from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.autosave import Autosave
 from tweenery_app.controllers.bindings import Bindings
@@ -50,6 +51,9 @@ from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.shaping import Shaping
+from tweenery_app.controllers.sound_drags import SoundDrags
+from tweenery_app.controllers.sound_form import SoundForm
+from tweenery_app.controllers.sounds_panel import SoundsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
 from tweenery_app.controllers.strip_drags import StripDrags
@@ -62,6 +66,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.mishaps import Mishaps
 from tweenery_app.shelf import Shelf
+from tweenery_app.sound_bank import SoundBank
 from tweenery_app.waiting import in_background, spin_until
 from tweenery_app.warm_up import warm_up, warm_up_the_rest
 from tweenery_app.window import MainWindow
@@ -139,7 +144,9 @@ class Workbench:
         )
         self.toolbar = Toolbar(editor, window)
         self.keying = Keying(editor, window)
-        self.playback = Playback(editor, keys, window, clock)
+        self.sound_bank = SoundBank(editor)
+        self.accompaniment = Accompaniment(editor, self.sound_bank, window.commands, preferences, clock)
+        self.playback = Playback(editor, keys, window, clock, self.accompaniment)
         self.recording = Recording(
             editor, window, preferences, self.playback, clock, (self.working, self.animation)
         )
@@ -149,6 +156,8 @@ class Workbench:
         self.transit = Transit(
             editor, keys, window, self.transit_view, self.files, Shelf(places.shelf_file())
         )
+        self.sounds = sounds = SoundsPanel(editor, window, self.sound_bank, self.files)
+        self.sound_tools = SoundDrags(editor, window, sounds), SoundForm(editor, window, sounds)
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (
@@ -194,6 +203,8 @@ class Workbench:
         """For an orderly end, when the user has saved or discarded the work."""
         self.playback.stop()
         self.clock.timer.stop()
+        self.accompaniment.close()
+        self.sound_bank.close()
         self.devices.close()
         self.transit.close()
         self.export.abandon()

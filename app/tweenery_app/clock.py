@@ -1,5 +1,6 @@
 """The one timer that devices, recording and playback follow, so that they agree on the time."""
 
+from collections.abc import Callable
 from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -19,6 +20,8 @@ class Clock(QObject):
         super().__init__(parent)
         self.now = 0.0
         """The seconds of all ticks so far."""
+        self.pace: Callable[[float], float] | None = None
+        """While sound plays: how much of it has been heard in so many seconds of the machine's time."""
         self._ticked_at = perf_counter()
         self._hurried: set[int] = set()
         self.timer = QTimer(self, interval=_IDLE_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -40,4 +43,6 @@ class Clock(QObject):
 
     def _tick(self) -> None:
         before, self._ticked_at = self._ticked_at, perf_counter()
-        self.advance(self._ticked_at - before)
+        seconds = self._ticked_at - before
+        if self.pace is None or (seconds := self.pace(seconds)):
+            self.advance(seconds)

@@ -57,6 +57,8 @@ class Editor(QObject):
     project_changed = Signal()
     frame_changed = Signal()
     """The project or the time has."""
+    time_moved = Signal()
+    """The playhead has been moved within the project."""
     selection_changed = Signal()
     tools_changed = Signal()
     recording_changed = Signal()
@@ -164,6 +166,7 @@ class Editor(QObject):
             if not self.playing:
                 self.about_to_change.emit()
             self.time, self._frame = time, None
+            self.time_moved.emit()
             if self.document.drop_unkeyed():
                 self.told.emit(
                     "Changes without a key were dropped. Set a key, or turn on auto-key, to keep them."

@@ -12,7 +12,7 @@ from tweenery_app.titles import (
 )
 
 MENUS = {
-    "&File": """file.new file.open @recent file.example file.import file.transit
+    "&File": """file.new file.open @recent file.example file.import sound.import file.transit
         | file.reload file.units file.report | file.save file.save_as
         | file.settings file.export file.export_model | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
@@ -50,7 +50,7 @@ MENUS = {
     "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
-        | clip.loop""",
+        | sound.playback sound.scrubbing sound.panel @sound | clip.loop""",
     "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
         | dials.fine dials.more dials.free | bindings.panel""",
     "&Window": "@panels window.animation_view | window.reset",
@@ -86,6 +86,7 @@ SUBMENUS = {
         "Layer",
         "layer.add layer.correct layer.zero | layer.raise layer.lower layer.limit layer.delete",
     ),
+    "sound": ("Sound", "sound.import | sound.to_playhead sound.end_shot | sound.duplicate sound.remove"),
     "eases": ("Ease", action_ids("interpolation", EASE_TITLES)),
     "interpolation": (
         "Interpolation",

@@ -1,7 +1,12 @@
 """Where playback has got to, worked out without a clock or a window."""
 
+import math
 from enum import StrEnum
 from typing import NamedTuple
+
+from tweenery.values import Floats
+from tweenery.video.mixer import Mixer
+from tweenery.video.recordings import RATE, silence
 
 
 class Repeat(StrEnum):
@@ -30,3 +35,32 @@ class Run(NamedTuple):
     @property
     def frame(self) -> int:
         return int((self.position + 0.5) // 1)
+
+    def from_edge(self) -> "Run":
+        """At the moment when its frame first shows."""
+        return Run(self.frame - self.direction * (0.5 - 1e-7), self.direction)
+
+
+class Course(NamedTuple):
+    """What a run goes through, and how."""
+
+    first: int
+    last: int
+    repeat: Repeat
+    speed: float
+    fps: float
+
+    def after(self, run: Run, seconds: float, most_frames: float = math.inf) -> Run:
+        frames = min(seconds * self.fps * self.speed, most_frames)
+        return run.advanced(frames, self.first, self.last, self.repeat)
+
+    def sound(self, run: Run, mixer: Mixer, count: int) -> tuple[Floats, Run]:
+        """The next samples of a run, through its loops and turns; and where it is after them."""
+        samples, filled, run = silence(count), 0, self.after(run, 0)
+        while filled < count and run.direction:
+            to_end = self.last + 0.5 - run.position if run.direction > 0 else run.position - self.first + 0.5
+            taken = min(math.floor(max(to_end, 0) / (self.fps * self.speed) * RATE) + 1, count - filled)
+            time = (run.position + 0.5) / self.fps  # A frame's sound begins when it first shows.
+            samples[filled : filled + taken] = mixer.swept(time, run.direction * self.speed, taken)
+            filled, run = filled + taken, self.after(run, taken / RATE)
+        return samples, run

@@ -15,6 +15,7 @@ TEXT, MUTED, FAINT = "#dfe3ea", "#9aa1ae", "#636a78"
 ACCENT, CHOSEN = "#3cc3d8", "#23535f"
 AXES = "#f0525e", "#7ccf4a", "#5288ff"
 KEYED, ANIMATED, CHANGED = "#f5c542", "#7fc99a", "#ff8347"
+SOUND = "#6fb7a8"
 RECORDING = "#ff4d5a"
 WORKING_BACKGROUND = "#2b2e35"
 

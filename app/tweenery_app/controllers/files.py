@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
 from tweenery import examples
 from tweenery.edit.copying import import_scene
@@ -16,6 +16,7 @@ from tweenery.errors import ReadError, SceneError, TweeneryError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.files import open_source, save
 from tweenery.formats import registry
+from tweenery.formats.audio import is_sound
 from tweenery.formats.reading import Opened
 from tweenery.scene.material import PICTURE_FORMATS, Image
 from tweenery.scene.project import Project
@@ -51,6 +52,9 @@ def prepared(source: str | Path) -> Prepared:
 
 
 class Files(QObject):
+    sound_chosen = Signal(Path)
+    """One was dropped on the window, or chosen to be imported into the scene."""
+
     def __init__(
         self, editor: Editor, window: MainWindow, preferences: QSettings, autosave: Autosave
     ) -> None:
@@ -163,7 +167,7 @@ class Files(QObject):
             self._window,
             "Choose a Picture",
             self.folder,
-            [_filter("Pictures", [f".{name}" for name in endings])],
+            [file_filter("Pictures", [f".{name}" for name in endings])],
         )
         return None if path is None else self.attempt(f"Reading {path.name}…", partial(_picture, path))
 
@@ -182,6 +186,9 @@ class Files(QObject):
 
     def _import(self, path: Path, ask: bool = True) -> None:
         editor, known = self._editor, len(self._editor.shot.nodes)
+        if is_sound(path):
+            self.sound_chosen.emit(path)
+            return
         if (opened := self.read_model(path)) is None:
             return
         model: Project | None = opened.project
@@ -203,12 +210,16 @@ class Files(QObject):
                 self._tell_of_model(path, Prepared(Evaluator(model), opened.warnings))
 
     def _dropped(self, paths: list[Path]) -> None:
-        """A project opens. A model joins the scene, unless that is empty or the untouched example."""
+        """A project opens. A model joins the scene, unless that is empty or the untouched example.
+
+        A sound always joins it.
+        """
         for number, path in enumerate(paths):
             is_placeholder = not self.is_modified and (
                 not len(self._editor.shot.nodes) or self.origin == Origin(examples.NAMES[0])
             )
-            if number == 0 and (registry.format_of(path) is registry.PROJECT or is_placeholder):
+            opens = registry.format_of(path) is registry.PROJECT or is_placeholder
+            if number == 0 and opens and not is_sound(path):
                 self.open(path)
             else:
                 self._import(path, ask=False)
@@ -240,11 +251,11 @@ class Files(QObject):
     def choose_source(self, title: str) -> Path | None:
         every = [extension for entry in registry.FORMATS for extension in entry.extensions]
         filters = [
-            _filter("Projects and models", every),
-            *(_filter(entry.name, entry.extensions) for entry in registry.FORMATS),
+            file_filter("Projects and models", every),
+            *(file_filter(entry.name, entry.extensions) for entry in registry.FORMATS),
         ]
         return dialogs.file_to_open(
-            self._window, title, self.folder, [*filters, _filter("Backups", [".bak"]), "All files (*)"]
+            self._window, title, self.folder, [*filters, file_filter("Backups", [".bak"]), "All files (*)"]
         )
 
     def _read(self, source: str | Path) -> Prepared | None:
@@ -310,7 +321,7 @@ def _gist(warnings: Sequence[str]) -> str:
     return "".join(warnings[:1]) + f" (and {len(warnings) - 1} more)" * bool(warnings[1:])
 
 
-def _filter(name: str, extensions: Iterable[str]) -> str:
+def file_filter(name: str, extensions: Iterable[str]) -> str:
     return f"{name} ({' '.join(f'*{extension}' for extension in extensions)})"
 
 

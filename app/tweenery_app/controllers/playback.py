@@ -1,5 +1,6 @@
 """The VCR panel and the time slider."""
 
+import math
 from collections import deque
 from functools import partial
 
@@ -11,9 +12,10 @@ from tweenery.edit.timing import set_range
 from tweenery.scene.rates import format_rate, timecode
 from tweenery.values import Floats, Latest
 from tweenery_app.clock import Clock
+from tweenery_app.controllers.accompaniment import Accompaniment
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
-from tweenery_app.playhead import Repeat, Run
+from tweenery_app.playhead import Course, Repeat, Run
 from tweenery_app.throttle import Throttle
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import Phase
@@ -25,11 +27,13 @@ class Playback(QObject):
     stopped = Signal()
     range_changed = Signal()
 
-    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow, clock: Clock) -> None:
+    def __init__(
+        self, editor: Editor, keys: KeySelection, window: MainWindow, clock: Clock, sound: Accompaniment
+    ) -> None:
         super().__init__(window)
         clock.ticked.connect(self._tick)
         self._editor, self._vcr, self._actions = editor, window.vcr, window.commands
-        self._keys, self._clock = keys, clock
+        self._keys, self._clock, self._sound = keys, clock, sound
         self.repeat, self.speed = Repeat.LOOP, 1.0
         self.every_frame = self.as_timecode = False
         self._limits: tuple[int | None, int | None] = None, None
@@ -83,6 +87,7 @@ class Playback(QObject):
         self._run = self._run._replace(direction=0)
         self._editor.playing = False
         self._once = None
+        self._sound.stop()
         self._clock.hurry(self, False)
         self.stopped.emit()
         self._show_time()
@@ -93,8 +98,16 @@ class Playback(QObject):
         self._shown_at.clear()
         self._editor.playing = True
         self._editor.go_to(run.frame)
+        self._run = self._sound.start(run, self._course())
         self._clock.hurry(self, True)
         self._actions.refresh()
+
+    def _course(self) -> Course:
+        fps = float(self._editor.project.fps)
+        if self._once is None:
+            return Course(*self.range, self.repeat, abs(self._shuttle) or self.speed, fps)
+        speed, first, last = self._once
+        return Course(first, last, Repeat.ONCE, speed, fps)
 
     def _bind(self) -> None:
         bind = self._actions.bind
@@ -125,15 +138,12 @@ class Playback(QObject):
         """Follow the clock. Drawing happens between ticks, so a slow frame makes the next step longer."""
         if not (before := self._run).direction:
             return
-        frames = seconds * self._editor.project.fps
-        if self._once is None:
-            frames *= abs(self._shuttle) or self.speed
-            self._run = before.advanced(
-                min(frames, 1.0) if self.every_frame else frames, *self.range, self.repeat
-            )
-        else:
-            speed, first, last = self._once
-            self._run = before.advanced(frames * speed, first, last, Repeat.ONCE)
+        course = self._course()
+        self._run = course.after(
+            before, seconds, 1.0 if self.every_frame and self._once is None else math.inf
+        )
+        if self._run.direction:
+            self._sound.follow(self._run, course)
         if self._run.frame != before.frame:
             self._shown_at.append(self._clock.now)
             self._editor.go_to(self._run.frame)
@@ -208,7 +218,7 @@ class Playback(QObject):
                 editor.shown_frames,
                 self.range,
                 keys,
-                max(round(rate), 1),
+                float(rate),
                 self._timecode(rate) if self.as_timecode else str,
             )
         )

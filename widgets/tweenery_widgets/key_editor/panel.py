@@ -1,4 +1,4 @@
-"""The Keys panel: the dope sheet or the curve editor beside their rows, or the Clips page, under tools."""
+"""The Keys panel: the dope sheet or the curve editor beside their rows, or another page, under tools."""
 
 from collections.abc import Callable, Mapping
 
@@ -23,9 +23,10 @@ from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.dope_sheet import DopeSheet
 from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.rows import RowList
+from tweenery_widgets.sounds.page import SoundsPage
 
-_CLIPS = 2
-"""The index of its tab."""
+_CURVES, _CLIPS = 1, 2
+"""The indices of their tabs."""
 _CLIP_TOOLS = "clip.place clip.make clip.retarget"
 _LAYER_TOOLS = "layer.add layer.correct layer.zero"
 
@@ -56,9 +57,10 @@ class KeysPanel(QWidget):
         super().__init__()
         self._own_keys = own_keys
         self.stand_ins: dict[tuple[QWidget, str], Callable[[], object]] = {}
-        """What the key of an action does in a part of the Clips page."""
+        """What the key of an action does in a part of the Clips page or of the Sounds page."""
         self.rows, self.clips = RowList(), ClipsPage()
         self.dope_sheet, self.curves = DopeSheet(self.rows), CurveEditor()
+        self.sounds = SoundsPage()
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._plots = QStackedWidget()
@@ -68,6 +70,7 @@ class KeysPanel(QWidget):
         self.tabs.addTab("Clips")
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
+        self._sounds_tab = self.tabs.addTab("Sounds")
 
         def buttons(identities: str, titled: bool = False) -> list[QWidget]:
             return [action_button(action(identity), 16, titled=titled) for identity in identities.split()]
@@ -83,6 +86,10 @@ class KeysPanel(QWidget):
             self.tween,
             *buttons("tracks.smooth tracks.reduce view.stepped"),
         ]
+        self._for_sounds = [
+            *buttons("sound.import", titled=True),
+            *buttons("sound.to_playhead sound.end_shot sound.duplicate sound.remove sound.scrubbing"),
+        ]
         self._for_clips = [
             *buttons("clip.preview clip.open clip.duplicate clip.delete"),
             *buttons(_CLIP_TOOLS, titled=True),
@@ -97,6 +104,7 @@ class KeysPanel(QWidget):
         tools = (
             *self._for_keys,
             *self._for_curves,
+            *self._for_sounds,
             *self._for_clips,
             *self._for_layers,
             None,
@@ -121,6 +129,7 @@ class KeysPanel(QWidget):
         self._pages.addWidget(splitter)
         self._pages.addWidget(self.clips)
         layout.addWidget(self._pages, 1)
+        self._pages.addWidget(self.sounds)
         self.tabs.currentChanged.connect(self._switch)
         self._switch(0)
         for part in (
@@ -130,6 +139,8 @@ class KeysPanel(QWidget):
             self.clips.clips,
             self.clips.layers,
             self.clips.strips,
+            self.sounds.names,
+            self.sounds.plot,
         ):
             part.installEventFilter(self)
 
@@ -144,6 +155,9 @@ class KeysPanel(QWidget):
     def show_keys(self) -> None:
         self.tabs.setCurrentIndex(self._plots.currentIndex())
 
+    def show_sounds(self) -> None:
+        self.tabs.setCurrentIndex(self._sounds_tab)
+
     def show_opened(self, clip: str | None) -> None:
         self._opened.setVisible(clip is not None)
         name = self.fontMetrics().elidedText(clip or "", Qt.TextElideMode.ElideRight, 140)
@@ -157,7 +171,7 @@ class KeysPanel(QWidget):
         ):
             return False
         run: Callable[[], object] | None = action.trigger
-        if isinstance(watched, QWidget) and self.clips.isAncestorOf(watched):
+        if isinstance(watched, QWidget) and watched not in (self.rows, self.dope_sheet, self.curves):
             run = self.stand_ins.get((watched, action.objectName()))
         if run is None:
             return False
@@ -167,8 +181,8 @@ class KeysPanel(QWidget):
         return True
 
     def _switch(self, index: int) -> None:
-        self._pages.setCurrentIndex(index == _CLIPS)
-        if index != _CLIPS:
+        self._pages.setCurrentIndex(max(index - _CURVES, 0))
+        if index <= _CURVES:
             seen = self.plot.box.viewRange()[0]
             self._plots.setCurrentIndex(index)
             self.plot.box.setXRange(*seen, padding=0)
@@ -177,8 +191,9 @@ class KeysPanel(QWidget):
     def _show_tools(self) -> None:
         index = self.tabs.currentIndex()
         for widgets, shown in (
-            ([*self._for_keys, *self._for_posing], index != _CLIPS),
-            (self._for_curves, index == 1),
+            ([*self._for_keys, *self._for_posing], index <= _CURVES),
+            (self._for_curves, index == _CURVES),
+            (self._for_sounds, index == self._sounds_tab),
             (self._for_clips, index == _CLIPS),
             (self._for_layers, index == _CLIPS and self._opened.isHidden()),
         ):

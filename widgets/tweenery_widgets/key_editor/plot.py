@@ -16,6 +16,7 @@ from tweenery.values import Floats
 from tweenery_widgets import theme
 from tweenery_widgets.key_editor.sheet import GripHit, Hit, RulerHit, Sheet
 from tweenery_widgets.pointer import Point, Pointer
+from tweenery_widgets.sounds.waves import Wave, mixed_levels, paint_levels
 from tweenery_widgets.viewport.canvas import Decoration
 from tweenery_widgets.viewport.decorations import faded
 
@@ -47,6 +48,7 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self.area = 1.0, 1.0
         """The width and the height under the ruler."""
         self._time = 0.0
+        self._waves: Sequence[Wave] = ()
         self._picture: QPixmap | None = None
         self._passing: Sequence[Decoration] = ()
         self._navigating: Pointer | None = None
@@ -89,6 +91,11 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self.sheet = sheet
         self.invalidate()
 
+    def show_waves(self, waves: Sequence[Wave]) -> None:
+        """Their mix lies faintly behind the keys."""
+        self._waves = waves
+        self.invalidate()
+
     def show_time(self, time: float) -> None:
         if time != self._time:
             self._time = time
@@ -121,6 +128,11 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         first, last = self.box.viewRange()[0]
         times: Floats = (first + np.multiply(x, (last - first) / self.area[0])) / self._rate
         return times
+
+    @property
+    def column_edges(self) -> Floats:
+        """The times at which the columns of pixels meet."""
+        return self.time_at(np.arange(self.area[0] + 1))
 
     def show_times(self, start: float, end: float) -> None:
         room = max((end - start) * self._rate * 0.03, 1.0)
@@ -169,6 +181,9 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         painter.drawLines(
             [QLineF(x, 0, x, height) for x in self.x_of(np.divide(frames, sheet.rate)).tolist()]
         )
+        if self._waves:
+            levels = mixed_levels(self._waves, self.column_edges)
+            paint_levels(painter, levels, 0, height, faded(theme.SOUND, 0.16))
         painter.save()
         self.paint_keys(painter, sheet)
         painter.restore()

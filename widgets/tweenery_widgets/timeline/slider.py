@@ -1,7 +1,7 @@
-"""The ruler that scrubs, and shows the selection's keys and the playback range."""
+"""The ruler that scrubs, and shows the selection's keys, the playback range and the sound."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,8 +12,11 @@ from PySide6.QtWidgets import QWidget
 from tweenery.values import Floats, Value
 from tweenery_widgets import theme
 from tweenery_widgets.shapes import diamond
+from tweenery_widgets.sounds.waves import Wave, mixed_levels, paint_levels
+from tweenery_widgets.viewport.decorations import faded
 
 _MARGIN = 18
+_HEIGHT, _HEIGHT_WITH_SOUND = 38, 50
 _RULER = 19
 """The height of the part with numbers."""
 
@@ -25,8 +28,8 @@ class Ruler(Value):
     shot: tuple[int, int] = (0, 1)
     playback: tuple[int, int] = (0, 1)
     keys: Floats = field(default_factory=lambda: np.empty(0))
-    rate: int = 24
-    """Whole frames a second, to put numbers on round seconds."""
+    rate: float = 24.0
+    """Frames a second."""
     name: Callable[[int], str] = str
 
 
@@ -35,12 +38,13 @@ class TimeSlider(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(38)
+        self.setFixedHeight(_HEIGHT)
         self.setToolTip("Drag to scrub. Diamonds are the selection's keys; , and . jump between them.")
         self.ruler = Ruler()
         self._frame = 0.0
         self._backdrop: QPixmap | None = None
         self._numbers: list[QRectF] = []
+        self._waves: Sequence[Wave] = ()
 
     def show_ruler(self, ruler: Ruler) -> None:
         if ruler != self.ruler:
@@ -51,6 +55,11 @@ class TimeSlider(QWidget):
         if frame != self._frame:
             self._frame = frame
             self.update()
+
+    def show_waves(self, waves: Sequence[Wave]) -> None:
+        self._waves, self._backdrop = waves, None
+        self.setFixedHeight(_HEIGHT_WITH_SOUND if waves else _HEIGHT)
+        self.update()
 
     def x_of(self, frame: float) -> float:
         return _MARGIN + (frame - self.ruler.shot[0]) * self._frame_width
@@ -73,6 +82,7 @@ class TimeSlider(QWidget):
             with QPainter(self._backdrop) as painter:
                 painter.setFont(self.font())
                 self._paint_ruler(painter)
+                self._paint_waves(painter)
                 self._paint_keys(painter)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
@@ -89,8 +99,9 @@ class TimeSlider(QWidget):
         start, end = map(self.x_of, ruler.playback)
         painter.fillRect(QRectF(start, _RULER, end - start, self.height() - _RULER), QColor(theme.RAISED))
         room = self.fontMetrics().horizontalAdvance(ruler.name(last)) + 24
-        within_a_second = (step for step in range(1, ruler.rate) if ruler.rate % step == 0)
-        seconds = (ruler.rate * factor * 10**power for power in itertools.count() for factor in (1, 2, 5))
+        second = max(round(ruler.rate), 1)
+        within_a_second = (step for step in range(1, second) if second % step == 0)
+        seconds = (second * factor * 10**power for power in itertools.count() for factor in (1, 2, 5))
         step = next(
             step for step in itertools.chain(within_a_second, seconds) if step * self._frame_width >= room
         )
@@ -121,6 +132,11 @@ class TimeSlider(QWidget):
         painter.setBrush(QColor(theme.KEYED))
         for x in xs.tolist():
             painter.drawPolygon(diamond(x, middle, 6))
+
+    def _paint_waves(self, painter: QPainter) -> None:
+        frames = self.ruler.shot[0] + (np.arange(self.width() + 1) - _MARGIN) / self._frame_width
+        levels = mixed_levels(self._waves, frames / self.ruler.rate)
+        paint_levels(painter, levels, _RULER + 1, self.height() - _RULER - 2, faded(theme.SOUND, 0.7))
 
     def _paint_playhead(self, painter: QPainter) -> None:
         x, text = min(max(self.x_of(self._frame), 1), self.width() - 1), self.ruler.name(round(self._frame))

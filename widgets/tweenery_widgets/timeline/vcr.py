@@ -104,6 +104,7 @@ class Vcr(QWidget):
             _gap(),
             self.speed,
             *buttons("every_frame"),
+            action_button(action("sound.playback"), 18),
             _gap(),
             self.shuttle,
             None,

@@ -1,0 +1,74 @@
+"""What the mouse does to sounds: choosing, moving and trimming."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+
+from tweenery.edit import sounds
+from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
+from tweenery_app.controllers.sounds_panel import SoundsPanel
+from tweenery_app.editor import Editor
+from tweenery_app.window import MainWindow
+from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.sounds.sound_plot import SoundHit, SoundPlot
+
+_HINTS = {
+    "empty": "Drop a sound file on the window · Drag: scrub · Middle drag: pan · Wheel: zoom",
+    "middle": "Drag: move · Ctrl+drag: move between frames · Right click: more",
+    "end": "Drag: trim · Ctrl+drag: trim between frames",
+}
+
+
+class SoundDrags(Dragging):
+    def __init__(self, editor: Editor, window: MainWindow, panel: SoundsPanel) -> None:
+        self._panel, self._plot, self._hint = panel, panel.page.plot, window.hint
+        super().__init__(editor, self._plot, panel)
+        self._plot.pressed.connect(self._choose)
+        self._plot.menu_wanted.connect(self._pop_up)
+
+    def chosen_drag(self, press: Pointer) -> Drag | None:
+        if (hit := self._plot.sound_at(press.at)) is None:
+            return Scrub(self.editor, self._plot)
+        return _SoundDrag(self.editor, self._plot, hit, press)
+
+    def click(self, press: Pointer) -> None:
+        if self._plot.sound_at(press.at) is None:
+            Scrub(self.editor, self._plot).move(press)
+
+    def hover(self, pointer: Pointer) -> None:
+        hit = self._plot.sound_at(pointer.at)
+        part = "empty" if hit is None else "middle" if hit.side is None else "end"
+        self._hint.setText(_HINTS[part])
+        self._plot.viewport().setCursor(
+            Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
+        )
+
+    def _choose(self, press: Pointer) -> None:
+        if (hit := self._plot.sound_at(press.at)) is not None:
+            self._panel.choose(hit.sound.id)
+
+    def _pop_up(self, pointer: Pointer, at: QPoint) -> None:
+        self._choose(pointer)
+        self._panel.pop_up(at)
+
+
+class _SoundDrag(EditDrag):
+    """A sound moves by whole frames, so what was in step with a frame stays so. An end lands on a frame."""
+
+    def __init__(self, editor: Editor, plot: SoundPlot, hit: SoundHit, press: Pointer) -> None:
+        super().__init__(editor, "Move Sound" if hit.side is None else "Trim Sound")
+        self._editor, self._plot, self._hit, self._press = editor, plot, hit, press
+
+    def move(self, pointer: Pointer) -> None:
+        (sound, side), index, fps = self._hit, self._editor.shot_index, self._editor.project.fps
+        seconds = float(np.diff(self._plot.time_at([self._press.at[0], pointer.at[0]]))[0])
+
+        def snapped(time: float) -> float:
+            return time if pointer.control else float(round(time * fps) / fps)
+
+        if side is None:
+            time = sound.span[0] + snapped(seconds)
+            self.gesture.update(lambda project: sounds.move_sound(project, index, sound.id, time))
+        else:
+            within = snapped(sound.span[side] + seconds) - sound.start
+            cut = sound.audio.duration - within if side else within
+            self.gesture.update(lambda project: sounds.trim_sound(project, index, sound.id, side, cut))
