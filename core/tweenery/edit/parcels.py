@@ -87,7 +87,7 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     nodes = [replace(node, parent=world) if node.parent is None else node for node in nodes]
     shot = replace(with_nodes(frame.shot, NodeTree.of(anchors + nodes)), unkeyed={}, markers=(), opened=None)
     whole = (source for source in shot.sources if set(source.left_in(tree)).issubset(members))
-    shot = replace(shot, sources=tuple(whole))
+    shot = replace(shot, sources=tuple(whole), sounds=())
     used = materials_of(node.model for node in nodes)
     families = {project.clips[strip.clip].family for strip in shot.strips()}
     parcel = replace(
@@ -96,6 +96,7 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
         clips={identity: clip for identity, clip in project.clips.items() if clip.family in families},
         materials={identity: entry for identity, entry in project.materials.items() if identity in used},
         next_id=world + 1,
+        sounds=(),
     )
     kept = {*members, *used, *(entry.id for node in nodes for entry in node.constraints)}
     kept |= {layer.id for layer in shot.layers}

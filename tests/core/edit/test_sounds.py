@@ -5,13 +5,16 @@ from math import inf, nan
 import pytest
 
 import tweenery
+from tests.core.scenes import project_of
 from tests.core.sounds import ramp
 from tweenery.edit import sounds
 from tweenery.edit.copying import import_scene
+from tweenery.edit.parcels import wrap
 from tweenery.edit.timing import set_frame_rate
 from tweenery.errors import EditError, SceneError
 from tweenery.files import open_source
 from tweenery.scene.checks import check_project
+from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project
 from tweenery.scene.soundtrack import shot_sounds
 from tweenery.summary import summarise
@@ -62,6 +65,12 @@ def test_a_sound_keeps_its_frame_and_its_speed_when_keys_keep_their_frames():
 def test_an_imported_project_brings_its_sounds_into_the_shot():
     merged = import_scene(PROJECT, 0, sounds.set_across_film(PROJECT, 0, TAKE, True))
     assert (spans(merged), merged.sounds) == ({"take": (11, 13), "take 2": (11, 13)}, ())
+
+
+def test_copied_nodes_take_no_sounds_along():
+    project = import_scene(sounds.set_across_film(PROJECT, 0, TAKE, True), 0, project_of(Node(10, "Box")))
+    frame = tweenery.Evaluator(sounds.add_sound(project, 0, ramp(1), 0)).at(0)
+    assert shot_sounds(wrap(frame, frame.shot.nodes.hierarchy.rows), 0) == ()
 
 
 def test_sounds_are_saved_listed_and_reported(tmp_path):
