@@ -43,13 +43,6 @@ class SoundForm(FormPanel):
         def amplify(_: int, decibels: float, phase: Phase) -> None:
             drag("Change Gain", phase, partial(sounds.change_sound, gain=10 ** (decibels / 20)))
 
-        yield Text(
-            ("name", sound.id),
-            "Sound",
-            sound.name,
-            lambda name: editor.change("Rename Sound", sounds.change_sound, sound.id, name=name.strip()),
-            tip=f"{sound.audio.name}, {sound.audio.duration:.2f} s",
-        )
         yield Numbers(
             ("start", sound.id),
             "Start",
@@ -86,4 +79,11 @@ class SoundForm(FormPanel):
                 bool(across),
             ),
             tip="A shot's sound moves and is cut with it. One across the film goes on through the cuts.",
+        )
+        yield Text(
+            ("name", sound.id),
+            "Name",
+            sound.name,
+            lambda name: editor.change("Rename Sound", sounds.change_sound, sound.id, name=name.strip()),
+            tip=f"{sound.audio.name}, {sound.audio.duration:.2f} s",
         )
