@@ -1,4 +1,7 @@
+import itertools
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -93,6 +96,16 @@ def test_with_no_device_playback_is_silent_and_says_so_once(empty, monkeypatch):
         empty.keys("Space")
         assert (empty.editor.frame_number, len(said)) == (pytest.approx(12, abs=6), messages)
     assert "There is no sound device" in empty.window.notice.text.text()
+
+    # A device turns up, but is stuck: it takes one buffer in the time of a hundred ticks of a second each.
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIODELAY", "300")
+    monkeypatch.setattr("tweenery_app.clock.perf_counter", partial(next, itertools.count()))
+    empty.bench.clock.timer.blockSignals(False)
+    empty.button("play.once")
+    empty.keys("Space")
+    empty.wait_until(lambda: not empty.editor.playing, 10)
+    assert (empty.editor.frame_number, len(said), Path("sdlaudio.raw").exists()) == (119, 1, True)
 
 
 def test_a_sound_is_imported_dragged_trimmed_and_set_up(empty, tmp_path):

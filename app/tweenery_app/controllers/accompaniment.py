@@ -56,7 +56,7 @@ class Accompaniment(QObject):
         self._speaker: Speaker | None = None
         self._cue: _Cue | None = None
         self._lead = _LEAD[0]
-        self._may_open, self._has_told = True, False
+        self._has_failed = self._has_told = False
         for switch in "playback", "scrubbing":
             actions.bind(
                 f"sound.{switch}",
@@ -67,7 +67,7 @@ class Accompaniment(QObject):
 
     def start(self, run: Run, course: Course) -> Run:
         """Returns the run to play. With sound it begins at its frame's edge, so all of that is heard."""
-        self._may_open = True  # A device may have been plugged in since.
+        self._has_failed = False  # A device may have been plugged in since.
         if self._ready(self._listening.playback) is not None:
             run = run.from_edge()
         self.follow(run, course)
@@ -99,7 +99,7 @@ class Accompaniment(QObject):
         self.stop()
         if self._speaker is not None:
             self._speaker.close()
-        self._speaker, self._may_open = None, False
+        self._speaker, self._has_failed = None, True
 
     def _pace(self, seconds: float) -> float:
         """The seconds of sound that have been played during those of a tick."""
@@ -112,8 +112,8 @@ class Accompaniment(QObject):
         cue.standstill = 0.0 if played else cue.standstill + seconds
         self._lead = min(max(3 * seconds, _LEAD[0], self._lead - seconds / 10), _LEAD[1])
         if cue.standstill > _STUCK:
-            self.close()
-            self._tell_of_silence("it has stopped playing")
+            self.stop()
+            self._give_up("it has stopped playing")
         return played
 
     def _scrub(self) -> None:
@@ -127,17 +127,18 @@ class Accompaniment(QObject):
 
     def _ready(self, wanted: bool) -> Speaker | None:
         """The speaker, if there is something to hear. It is opened when first needed."""
-        if not wanted or not self._bank.mixer.sounds:
+        if not wanted or not self._bank.mixer.sounds or self._has_failed:
             return None
-        if self._speaker is None and self._may_open:
-            self._may_open = False
+        if self._speaker is None:
             try:
                 self._speaker = Speaker()
             except NoSpeakerError as error:
-                self._tell_of_silence(str(error))
+                self._give_up(str(error))
         return self._speaker
 
-    def _tell_of_silence(self, cause: str) -> None:
+    def _give_up(self, cause: str) -> None:
+        """Until the next Play."""
+        self._has_failed = True
         if not self._has_told:
             self._has_told = True
             self._editor.advised.emit(
