@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-LOUDEST_GAIN = 1000.0
+LOUDEST_GAIN = 10_000.0
+"""80 dB."""
 
 
 @dataclass(frozen=True)
