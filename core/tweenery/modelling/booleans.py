@@ -102,7 +102,7 @@ def _require_change(operation: Operation, left: float, volumes: list[float], nam
 
 
 def _pieces(result: "Manifold", solids: Sequence["Solid"]) -> Iterator[tuple[tuple[int, int], Surface]]:
-    """What is left of each surface, in order. All but the positions are still in the space of its own mesh."""
+    """What is left of each surface, in order. All but the positions are still in its own mesh's space."""
     buffers = result.to_mesh()
     rows, triangles = buffers.vert_properties, buffers.tri_verts
     welds = np.arange(len(rows))
