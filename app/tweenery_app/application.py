@@ -48,6 +48,9 @@ from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
+from tweenery_app.controllers.script_commands import ScriptCommands
+from tweenery_app.controllers.script_panel import ScriptPanel
+from tweenery_app.controllers.script_runs import ScriptRuns
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.controllers.spline_panel import SplinePanel
@@ -174,6 +177,10 @@ class Workbench:
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
         self.rigging, self.reloading = Rigging(editor, window), Reloading(editor, window, self.files)
+        self.script_runs = runs = ScriptRuns(editor, window, lambda: self.files.folder)
+        self.script_commands = ScriptCommands(
+            editor, window, self.files, runs, ScriptPanel(editor, window, runs)
+        )
         self.export = Export(editor, window, self.files)
         self.model_export = ModelExport(editor, window, self.files)
 
@@ -196,6 +203,7 @@ class Workbench:
         self.clock.timer.stop()
         self.devices.close()
         self.transit.close()
+        self.script_runs.close()
         self.export.abandon()
         self.autosave.clear()
         self.painter.close()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
+from tweenery import examples
 from tweenery_app import binding
 from tweenery_app.binding import DEVICE_TITLES
 from tweenery_app.titles import (
@@ -42,7 +43,7 @@ def _choices(prefix: str, titles: Mapping[Any, str]) -> Iterator[Action]:
 ACTIONS = (
     Action("file.new", "New", "file-outline", "Ctrl+N"),
     Action("file.open", "Open…", "folder-open-outline", "Ctrl+O"),
-    Action("file.example", "Open Example", "robot-industrial"),
+    *(Action(f"file.example.{name}", name.capitalize()) for name in examples.NAMES),
     Action("file.import", "Import into Scene…", "import", "Ctrl+I"),
     Action(
         "file.transit",
@@ -325,6 +326,13 @@ ACTIONS = (
         "layer.limit", "Limit Layer to Selection", "bone", "", "It moves only those nodes and all below them"
     ),
     Action("layer.delete", "Delete Layer", "trash-can-outline"),
+    Action("script.panel", "Write a Script", "script-text-outline", "", "Say in words what moves, and when"),
+    Action("script.starter", "Start from These Lines"),
+    Action("script.insert", "Insert Command…", "playlist-plus", "", "Look up what a script can say"),
+    Action("script.run", "Run Again", "refresh", "F5", "Read the script's files again, and remake its keys"),
+    Action("script.convert", "Convert to Keys", "vector-curve", "", "End the script, and edit its curves"),
+    Action("script.open", "Open Script…", "folder-open-outline", "", "Make a .tween file this shot's script"),
+    Action("script.save", "Save Script As…", "content-save-outline", "", "Write its text to a .tween file"),
     Action(
         "ik.add", "Add IK Target", "target", "", "Give the selected hand or foot a target and a pole, to key"
     ),

@@ -54,10 +54,13 @@ class Editor(QObject):
     """Another project has taken the place of the one before."""
     about_to_change = Signal()
     """An edit or a move of the playhead is coming: what only waits for Enter or a pause should end."""
+    about_to_write = Signal()
+    """The project is to be saved, exported or closed: what is still being built should be waited for."""
     project_changed = Signal()
     frame_changed = Signal()
     """The project or the time has."""
     selection_changed = Signal()
+    pointed_changed = Signal()
     tools_changed = Signal()
     recording_changed = Signal()
     """A recording, with its count-in, has begun or ended."""
@@ -77,6 +80,8 @@ class Editor(QObject):
         self.playing = False
         self.selection: tuple[int, ...] = ()
         """Node ids; the active one is last."""
+        self.pointed: tuple[int, ...] = ()
+        """Nodes that the views point out, as they do the selection. They need not exist."""
         self.isolated: frozenset[int] | None = None
         """The nodes that the working view is limited to."""
         self.tools = Tools()
@@ -100,6 +105,12 @@ class Editor(QObject):
     @property
     def active(self) -> int | None:
         return self.selection[-1] if self.selection else None
+
+    @property
+    def pointed_out(self) -> frozenset[int]:
+        """Those of `pointed` that exist, with all below them."""
+        nodes = self.shot.nodes
+        return frozenset(nodes.hierarchy.with_descendants(node for node in self.pointed if node in nodes))
 
     @property
     def frame_number(self) -> float:
@@ -178,6 +189,11 @@ class Editor(QObject):
         if (selection := tuple(dict.fromkeys(nodes))) != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def point_out(self, nodes: tuple[int, ...]) -> None:
+        if nodes != self.pointed:
+            self.pointed = nodes
+            self.pointed_changed.emit()
 
     def select_new(self, nodes: list[int]) -> None:
         """Select nodes that have just been added, and see that isolation does not hide them."""

@@ -1,5 +1,6 @@
 """Where the actions stand in menus, and in the toolbar for building."""
 
+from tweenery import examples
 from tweenery.curves.keys import Extrapolation
 from tweenery.scene.nodes import Style
 from tweenery_app import binding
@@ -12,7 +13,7 @@ from tweenery_app.titles import (
 )
 
 MENUS = {
-    "&File": """file.new file.open @recent file.example file.import file.transit
+    "&File": """file.new file.open @recent @examples file.import file.transit
         | file.reload file.units file.report | file.save file.save_as
         | file.settings file.export file.export_model | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
@@ -44,6 +45,8 @@ MENUS = {
         | tool.joints rig.mirror rig.bind rig.reweigh rig.unbind""",
     "C&lip": """clip.panel | clip.make clip.retarget clip.place clip.preview clip.open clip.close
         | clip.rename clip.duplicate clip.delete | @strip @layer""",
+    "Scr&ipt": """script.panel script.starter script.insert | script.run script.convert
+        | script.open script.save""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
         | view.joints view.bones_through view.joint_axes | @working @animation""",
@@ -68,6 +71,7 @@ BUILD_BAR = """tool.outline
 
 SUBMENUS = {
     "recent": ("Open Recent", ""),
+    "examples": ("Open Example", " ".join(f"file.example.{name}" for name in examples.NAMES)),
     "panels": ("Panels", ""),
     "transit": (
         "Transit",

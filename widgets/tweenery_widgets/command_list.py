@@ -111,10 +111,12 @@ class CommandList(QWidget):
         self._nothing.setVisible(not found)
 
 
-def choose_command(window: QWidget, entries: Sequence[Entry]) -> int | None:
+def choose_command(
+    window: QWidget, entries: Sequence[Entry], title: str = "Commands", width: int = 660
+) -> int | None:
     """The palette. Return the index of the entry that was chosen."""
     dialog, commands = QDialog(window), CommandList()
-    dialog.setWindowTitle("Commands")
+    dialog.setWindowTitle(title)
     QVBoxLayout(dialog).addWidget(commands)
     commands.show_entries(entries)
 
@@ -124,7 +126,7 @@ def choose_command(window: QWidget, entries: Sequence[Entry]) -> int | None:
 
     commands.search.returnPressed.connect(choose)
     commands.tree.itemClicked.connect(choose)
-    dialog.resize(660, 400)
+    dialog.resize(width, 400)
     dialog.move(window.mapToGlobal(QPoint((window.width() - dialog.width()) // 2, 60)))
     chosen = commands.current if dialog.exec() else None
     dialog.deleteLater()

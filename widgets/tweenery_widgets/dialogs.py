@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
 
 from tweenery_widgets.form.arithmetic import calculate
 
+_MOST_LINES = 6
+
 
 def ask(
     parent: QWidget, question: str, explanation: str, answers: Sequence[str], refusal: str = "Cancel"
@@ -59,6 +61,10 @@ def ask_number(parent: QWidget, title: str, question: str, number: float) -> flo
 
 
 def tell(parent: QWidget, text: str) -> None:
+    """A text that would make a box too tall for the screen scrolls instead."""
+    if text.count("\n") >= _MOST_LINES:
+        show_text(parent, "Tweenery", text)
+        return
     (box := _box(parent, text)).exec()
     box.deleteLater()
 

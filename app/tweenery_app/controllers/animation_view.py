@@ -13,7 +13,7 @@ from tweenery.render.view import View
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import is_animated
 from tweenery.scene.project import Project
-from tweenery_app.controllers.scene_view import NAVIGATING, Navigation, Painter, SceneView
+from tweenery_app.controllers.scene_view import ACCENT, NAVIGATING, Navigation, Painter, SceneView
 from tweenery_app.editor import Editor
 from tweenery_app.hands import Hold
 from tweenery_app.window import MainWindow
@@ -45,7 +45,12 @@ class AnimationView(SceneView):
 
     def view(self) -> View:
         view = super().view()
-        return replace(view, overlays=figures(self.editor.frame, view.viewpoint))
+        return replace(
+            view,
+            overlays=figures(self.editor.frame, view.viewpoint),
+            outlined=self.editor.pointed_out,
+            outline_colour=ACCENT,
+        )
 
     def picker(self) -> Picker:
         picker = super().picker()

@@ -46,6 +46,7 @@ class Export(QObject):
 
     def _ask(self) -> None:
         self._editor.about_to_change.emit()
+        self._editor.about_to_write.emit()
         files, project = self._files, self._editor.document.committed
         dialog = ExportDialog(
             self._window, project, self._settings or ExportSettings(files.folder / f"{files.origin.name}.mp4")

@@ -7,18 +7,20 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
 from tweenery import examples
 from tweenery.edit.copying import import_scene
 from tweenery.edit.sourcing import sourced
 from tweenery.errors import ReadError, SceneError, TweeneryError
 from tweenery.evaluate.evaluator import Evaluator
-from tweenery.files import open_source, save
+from tweenery.files import SCRIPT, open_source, save
 from tweenery.formats import registry
-from tweenery.formats.reading import Opened
+from tweenery.formats.reading import Opened, content_within
+from tweenery.formats.text import decoded
 from tweenery.scene.material import PICTURE_FORMATS, Image
 from tweenery.scene.project import Project
+from tweenery.scene.scripts import Script
 from tweenery.scene.sources import Source
 from tweenery.scene.units import upright
 from tweenery.spatial import boxes
@@ -34,6 +36,8 @@ from tweenery_widgets.import_dialog import ImportDialog, size_in_words
 T = TypeVar("T")
 
 _SUFFIX = registry.PROJECT.extensions[0]
+_LONGEST_SCRIPT = 16 << 20
+"""Bytes."""
 
 
 class Prepared(NamedTuple):
@@ -42,7 +46,24 @@ class Prepared(NamedTuple):
 
 
 def prepared(source: str | Path) -> Prepared:
-    """The slow part of opening, which can run on another thread."""
+    """The slow part of opening, which can run on another thread. A script with errors opens, to be mended."""
+    try:
+        return _prepared_whole(source)
+    except ReadError:
+        if registry.format_of(path := Path(source)) is not SCRIPT:
+            raise
+    empty, script = Project.empty(), Script(script_text(path), str(path.absolute().parent))
+    return Prepared(Evaluator(empty.with_shot(0, replace(empty.shots[0], script=script))))
+
+
+def script_text(path: Path) -> str:
+    try:
+        return decoded(content_within(path, _LONGEST_SCRIPT))
+    except (OSError, ReadError) as error:
+        raise ReadError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from error
+
+
+def _prepared_whole(source: str | Path) -> Prepared:
     opened = open_source(source)
     project = (
         sourced(opened.project, _source_of(Path(source), opened)) if _is_model(source) else opened.project
@@ -51,6 +72,9 @@ def prepared(source: str | Path) -> Prepared:
 
 
 class Files(QObject):
+    script_arrived = Signal(Path)
+    """A script has been imported or dropped into the open project."""
+
     def __init__(
         self, editor: Editor, window: MainWindow, preferences: QSettings, autosave: Autosave
     ) -> None:
@@ -65,7 +89,8 @@ class Files(QObject):
         bind = window.commands.bind
         bind("file.new", self._new)
         bind("file.open", partial(self._with_chosen, "Open", self.open))
-        bind("file.example", partial(self.open, examples.PREFIX + examples.NAMES[0]))
+        for name in examples.NAMES:
+            bind(f"file.example.{name}", partial(self.open, examples.PREFIX + name))
         bind("file.import", partial(self._with_chosen, "Import into Scene", self._import))
         bind("file.save", self.save)
         bind("file.save_as", self.save_as)
@@ -97,7 +122,7 @@ class Files(QObject):
         self._start(origin, result.evaluator)
         if _is_model(source):
             self._tell_of_model(path, result)
-        else:
+        elif registry.format_of(Path(source)) is not SCRIPT:  # The Script page lists its own.
             self._warn(source, result.warnings)
 
     def save(self) -> bool:
@@ -140,7 +165,9 @@ class Files(QObject):
                 leftover.release()
 
     def choose_model(self, title: str) -> Project | None:
-        if (path := self.choose_source(title)) is None or (result := self._read(path)) is None:
+        if (path := self.choose_source(title)) is None:
+            return None
+        if (result := self.attempt(f"Opening {path.name}…", partial(_prepared_whole, path))) is None:
             return None
         self._warn(path, result.warnings)
         return result.evaluator.project
@@ -181,6 +208,9 @@ class Files(QObject):
         self._editor.open(evaluator)
 
     def _import(self, path: Path, ask: bool = True) -> None:
+        if registry.format_of(path) is SCRIPT:
+            self.script_arrived.emit(path)
+            return
         editor, known = self._editor, len(self._editor.shot.nodes)
         if (opened := self.read_model(path)) is None:
             return
@@ -203,7 +233,8 @@ class Files(QObject):
                 self._tell_of_model(path, Prepared(Evaluator(model), opened.warnings))
 
     def _dropped(self, paths: list[Path]) -> None:
-        """A project opens. A model joins the scene, unless that is empty or the untouched example."""
+        """A project opens. Any other file joins the scene, unless that is empty or the untouched example."""
+        self._editor.about_to_change.emit()
         for number, path in enumerate(paths):
             is_placeholder = not self.is_modified and (
                 not len(self._editor.shot.nodes) or self.origin == Origin(examples.NAMES[0])
@@ -218,6 +249,7 @@ class Files(QObject):
         self._editor.about_to_change.emit()
         if self._editor.is_recording:
             self._window.commands["play.stop"].trigger()
+        self._editor.about_to_write.emit()
 
     def _write(self, path: Path) -> bool:
         self.keep_all()
@@ -240,7 +272,7 @@ class Files(QObject):
     def choose_source(self, title: str) -> Path | None:
         every = [extension for entry in registry.FORMATS for extension in entry.extensions]
         filters = [
-            _filter("Projects and models", every),
+            _filter("Projects, scripts and models", every),
             *(_filter(entry.name, entry.extensions) for entry in registry.FORMATS),
         ]
         return dialogs.file_to_open(
@@ -291,7 +323,7 @@ class Files(QObject):
 
 
 def _is_model(source: str | Path) -> bool:
-    return registry.format_of(Path(source)) not in (None, registry.PROJECT)
+    return registry.format_of(Path(source)) not in (None, registry.PROJECT, SCRIPT)
 
 
 def _source_of(path: Path, opened: Opened) -> Source:

@@ -29,6 +29,7 @@ class ModelExport(QObject):
     def _ask(self) -> None:
         editor, files = self._editor, self._files
         editor.about_to_change.emit()
+        editor.about_to_write.emit()
         project, time, selection = editor.document.committed, editor.time, editor.selection
         earlier = self._request or ModelRequest(files.folder / f"{files.origin.name}.glb")
         dialog = ModelExportDialog(self._window, earlier, len(selection), editor.frame_number)

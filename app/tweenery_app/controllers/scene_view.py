@@ -86,6 +86,7 @@ class SceneView(QObject):
         self._catch_up.timeout.connect(self.refresh)
         painter.views.append(self)
         editor.frame_changed.connect(self._frame_changed)
+        editor.pointed_changed.connect(self.refresh)
 
     @property
     def camera(self) -> int | None:

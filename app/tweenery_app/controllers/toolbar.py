@@ -71,8 +71,11 @@ class Toolbar(QObject):
         editor.document.undo()
 
     def _redo(self) -> None:
-        self._editor.told.emit(f"Redid {self._editor.document.redo_name}")
-        self._editor.document.redo()
+        editor = self._editor
+        editor.about_to_change.emit()
+        if editor.document.redo_name:
+            editor.told.emit(f"Redid {editor.document.redo_name}")
+            editor.document.redo()
 
     def _is_looping(self) -> bool:
         shot = self._editor.shot

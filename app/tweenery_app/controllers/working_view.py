@@ -89,14 +89,15 @@ class WorkingView(OrbitView):
 
     def view(self) -> View:
         editor, overlays = self.editor, list[Overlay]()
+        pointed = editor.pointed_out
         if self.grid:
             overlays.append(self._grid(self.orbit, _AXIS_COLOURS))
         if (bones := self._bones()) is not None:
-            overlays += bones.overlays(frozenset(editor.selection), ACCENT)
+            overlays += bones.overlays(pointed.union(editor.selection), ACCENT)
             overlays += [bones.axes()] if self.joint_axes else []
         if (icons := self._icons()) is not None:
-            overlays.append(icons.overlay(frozenset(editor.selection), ACCENT))
-        overlays += part_tints(editor.frame, editor.selection, editor.isolated, ACCENT)
+            overlays.append(icons.overlay(pointed.union(editor.selection), ACCENT))
+        overlays += part_tints(editor.frame, (*editor.selection, *pointed), editor.isolated, ACCENT)
         overlays += [trail.overlay() for trail in self.motion.trails()]
         # An outline would hide paint at the rim, and all of a wireframe's.
         outlined = () if editor.tools.tool is Tool.PAINT else editor.selection
@@ -105,7 +106,7 @@ class WorkingView(OrbitView):
             ghosts=self.motion.ghosts(),
             background=_BACKGROUND,
             only=editor.isolated,
-            outlined=frozenset(editor.shot.nodes.hierarchy.with_descendants(outlined)),
+            outlined=pointed.union(editor.shot.nodes.hierarchy.with_descendants(outlined)),
             outline_colour=ACCENT,
             overlays=tuple(overlays),
         )

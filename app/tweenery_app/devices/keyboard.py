@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from tweenery.values import Floats
 from tweenery_app.devices.device import AT_REST, Device, Job
@@ -87,5 +87,5 @@ def _is_wanted_elsewhere() -> bool:
     return bool(
         QApplication.activeModalWidget()
         or QApplication.activePopupWidget()
-        or isinstance(QApplication.focusWidget(), QLineEdit)
+        or isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit)
     )

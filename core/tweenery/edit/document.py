@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tweenery.edit.history import History
+from tweenery.edit.script_guard import guard_scripts
 from tweenery.scene.project import Project
 
 Edit = Callable[[Project], Project]
@@ -13,7 +14,7 @@ HISTORY_BUDGET = 512 << 20
 class Document:
     """`project` is `committed` with the open gestures applied over it, in the order they began.
 
-    An edit that raises leaves everything as it was.
+    An edit that raises leaves everything as it was. So does one that changes a script's own keys.
     """
 
     def __init__(self, project: Project, budget: int = HISTORY_BUDGET) -> None:
@@ -42,6 +43,7 @@ class Document:
         if after == before:
             self._show(before)
             return
+        guard_scripts(before, after)
         self._adopt(after, self._gestures)
         if amend and self.undo_name == name:
             self._history.amend(after)
@@ -95,6 +97,7 @@ class Document:
         project = committed
         for edit in gestures.values():
             project = edit(project)
+        guard_scripts(committed, project)
         self.committed, self.project, self._gestures = committed, project, gestures
 
     def _announce(self) -> None:

@@ -1,4 +1,4 @@
-"""The Keys panel: the dope sheet or the curve editor beside their rows, or the Clips page, under tools."""
+"""The Keys panel: the dope sheet or the curve editor beside their rows, the Clips page or the Script page."""
 
 from collections.abc import Callable, Mapping
 
@@ -23,9 +23,10 @@ from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.dope_sheet import DopeSheet
 from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.rows import RowList
+from tweenery_widgets.script.page import ScriptPage
 
-_CLIPS = 2
-"""The index of its tab."""
+_CURVES, _CLIPS, _SCRIPT = 1, 2, 3
+"""The indices of their tabs."""
 _CLIP_TOOLS = "clip.place clip.make clip.retarget"
 _LAYER_TOOLS = "layer.add layer.correct layer.zero"
 
@@ -58,6 +59,7 @@ class KeysPanel(QWidget):
         self.stand_ins: dict[tuple[QWidget, str], Callable[[], object]] = {}
         """What the key of an action does in a part of the Clips page."""
         self.rows, self.clips = RowList(), ClipsPage()
+        self.script = ScriptPage(action("script.starter"))
         self.dope_sheet, self.curves = DopeSheet(self.rows), CurveEditor()
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -66,6 +68,7 @@ class KeysPanel(QWidget):
             self.tabs.addTab(title)
             self._plots.addWidget(plot)
         self.tabs.addTab("Clips")
+        self.tabs.addTab("Script")
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
 
@@ -88,6 +91,10 @@ class KeysPanel(QWidget):
             *buttons(_CLIP_TOOLS, titled=True),
         ]
         self._for_layers = buttons(_LAYER_TOOLS, titled=True)
+        self._for_script = [
+            *buttons("script.open script.save"),
+            *buttons("script.insert script.run script.convert", titled=True),
+        ]
         self._opened = QPushButton()
         self._opened.setObjectName("opened")
         self._opened.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -99,6 +106,7 @@ class KeysPanel(QWidget):
             *self._for_curves,
             *self._for_clips,
             *self._for_layers,
+            *self._for_script,
             None,
             self._opened,
             None,
@@ -120,6 +128,7 @@ class KeysPanel(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(splitter)
         self._pages.addWidget(self.clips)
+        self._pages.addWidget(self.script)
         layout.addWidget(self._pages, 1)
         self.tabs.currentChanged.connect(self._switch)
         self._switch(0)
@@ -140,6 +149,12 @@ class KeysPanel(QWidget):
 
     def show_clips(self) -> None:
         self.tabs.setCurrentIndex(_CLIPS)
+
+    def show_curves(self) -> None:
+        self.tabs.setCurrentIndex(_CURVES)
+
+    def show_script(self) -> None:
+        self.tabs.setCurrentIndex(_SCRIPT)
 
     def show_keys(self) -> None:
         self.tabs.setCurrentIndex(self._plots.currentIndex())
@@ -167,8 +182,8 @@ class KeysPanel(QWidget):
         return True
 
     def _switch(self, index: int) -> None:
-        self._pages.setCurrentIndex(index == _CLIPS)
-        if index != _CLIPS:
+        self._pages.setCurrentIndex(max(index - _CURVES, 0))
+        if index <= _CURVES:
             seen = self.plot.box.viewRange()[0]
             self._plots.setCurrentIndex(index)
             self.plot.box.setXRange(*seen, padding=0)
@@ -177,10 +192,11 @@ class KeysPanel(QWidget):
     def _show_tools(self) -> None:
         index = self.tabs.currentIndex()
         for widgets, shown in (
-            ([*self._for_keys, *self._for_posing], index != _CLIPS),
-            (self._for_curves, index == 1),
+            ([*self._for_keys, *self._for_posing], index <= _CURVES),
+            (self._for_curves, index == _CURVES),
             (self._for_clips, index == _CLIPS),
             (self._for_layers, index == _CLIPS and self._opened.isHidden()),
+            (self._for_script, index == _SCRIPT),
         ):
             for widget in widgets:
                 widget.setVisible(shown)

@@ -1,7 +1,7 @@
 """The ruler that scrubs, and shows the selection's keys and the playback range."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -38,6 +38,8 @@ class TimeSlider(QWidget):
         self.setFixedHeight(38)
         self.setToolTip("Drag to scrub. Diamonds are the selection's keys; , and . jump between them.")
         self.ruler = Ruler()
+        self.spans: Sequence[tuple[float, float]] = ()
+        """The first and last frames of some stretches to point out."""
         self._frame = 0.0
         self._backdrop: QPixmap | None = None
         self._numbers: list[QRectF] = []
@@ -45,6 +47,11 @@ class TimeSlider(QWidget):
     def show_ruler(self, ruler: Ruler) -> None:
         if ruler != self.ruler:
             self.ruler, self._backdrop = ruler, None
+            self.update()
+
+    def show_spans(self, spans: Sequence[tuple[float, float]]) -> None:
+        if spans != self.spans:
+            self.spans, self._backdrop = spans, None
             self.update()
 
     def show_frame(self, frame: float) -> None:
@@ -73,6 +80,7 @@ class TimeSlider(QWidget):
             with QPainter(self._backdrop) as painter:
                 painter.setFont(self.font())
                 self._paint_ruler(painter)
+                self._paint_spans(painter)
                 self._paint_keys(painter)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
@@ -107,6 +115,13 @@ class TimeSlider(QWidget):
             painter.setPen(QColor(theme.MUTED))
             self._numbers.append(self._tag(x, ruler.name(frame)))
             painter.drawText(self._numbers[-1], Qt.AlignmentFlag.AlignCenter, ruler.name(frame))
+
+    def _paint_spans(self, painter: QPainter) -> None:
+        painter.setPen(QColor(theme.ACCENT))
+        painter.setBrush(QColor(theme.CHOSEN))
+        for span in self.spans:
+            start, end = (min(max(self.x_of(frame), -9), self.width() + 9) for frame in span)
+            painter.drawRect(QRectF(start - 1, _RULER + 3, end - start + 2, self.height() - _RULER - 7))
 
     def _paint_keys(self, painter: QPainter) -> None:
         xs = _MARGIN + (self.ruler.keys - self.ruler.shot[0]) * self._frame_width
