@@ -15,7 +15,7 @@ CHANGE ROTATION box BY 0, 360, 0 FROM 72 TO 120 EASE OUT"""
 class Phrase(NamedTuple):
     title: str
     example: str
-    """Its `ball` and `box` stand for any two objects."""
+    """Its last line is the one that matters. `ball` and `box` stand for any two objects."""
 
 
 _BEFORE = (
@@ -32,7 +32,7 @@ _BEFORE = (
     Phrase("Revolve an outline", "OBJECT vase REVOLVE 0 0, 0.6 0, 0.3 1, 0 1"),
     Phrase("Import a model file", 'OBJECT model FILE "model.glb"'),
     Phrase("Copy an object", "OBJECT twin COPY ball AT 0, 0, 2"),
-    Phrase("Cut one solid with another", "OBJECT bitten CUT box WITH ball"),
+    Phrase("Cut one solid with another", "OBJECT pear SPHERE RADIUS 1\nOBJECT bite SPHERE AT 1, 0, 0\nOBJECT bitten CUT pear WITH bite"),
     Phrase("Join solids", "OBJECT both JOIN box WITH ball"),
     Phrase("Bend an object", "OBJECT bent BEND ball BY 45"),
     Phrase("Shape to blend to", "SHAPE tall OF ball STRETCH BY 1.5"),

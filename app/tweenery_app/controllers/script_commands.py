@@ -40,7 +40,7 @@ class ScriptCommands:
         self._text.insert_lines(STARTER, 1)
 
     def _insert(self) -> None:
-        entries = [Entry(phrase.title, phrase.example, "", QIcon()) for phrase in PHRASES]
+        entries = [Entry(phrase.title, phrase.example.splitlines()[-1], "", QIcon()) for phrase in PHRASES]
         if (index := choose_command(self._window, entries, "Insert Command", 1100)) is not None:
             self._panel.begin_typing()
             line = self._text.textCursor().blockNumber() + 1

@@ -21,7 +21,8 @@ class ScriptPage(QSplitter):
             QPushButton(starter.text()), "Fill the script with these lines, to change them"
         )
         self.starter.clicked.connect(starter.trigger)
-        self.problems = QListWidget(wordWrap=True, uniformItemSizes=False)
+        self.problems = QListWidget()
+        self.problems.setWordWrap(True)
         self.problems.setObjectName("problems")
         self.problems.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.problems.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -71,7 +71,8 @@ class ScriptText(QPlainTextEdit):
         if not afresh:
             self.verticalScrollBar().setValue(scrolled)
             cursor = self.textCursor()
-            cursor.setPosition(units(commonprefix([earlier, self._known])))
+            same = takewhile(lambda pair: pair[0] == pair[1], zip(earlier, self._known, strict=False))
+            cursor.setPosition(units("".join(letter for letter, _ in same)))
             self.setTextCursor(cursor)
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
