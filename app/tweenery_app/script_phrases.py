@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 STARTER = """\
-OBJECT ball SPHERE RADIUS 0.5 COLOR orange AT -2, 0.5, 0
-OBJECT box CUBE SIZE 1 COLOR teal AT 3, 0.5, 0
+OBJECT ball SPHERE RADIUS 0.5 COLOR orange AT -1.5, 0.5, 0
+OBJECT box CUBE SIZE 1 COLOR teal AT 1.5, 0.5, 0
 SCENE START
-CHANGE POSITION ball BY 4, 0, 0 FROM 0 TO 72   # all lines run side by side
-CHANGE POSITION ball BY 0, 2, 0 FROM 0 TO 12 EASE OUT THERE AND BACK REPEAT 3 TIMES
+CHANGE POSITION ball BY 2, 0, 0 FROM 0 TO 72   # all lines run side by side
+CHANGE POSITION ball BY 0, 1, 0 FROM 0 TO 12 EASE OUT THERE AND BACK REPEAT 3 TIMES
 CHANGE ROTATION box BY 0, 360, 0 FROM 72 TO 120 EASE OUT"""
 
 
@@ -32,7 +32,10 @@ _BEFORE = (
     Phrase("Revolve an outline", "OBJECT vase REVOLVE 0 0, 0.6 0, 0.3 1, 0 1"),
     Phrase("Import a model file", 'OBJECT model FILE "model.glb"'),
     Phrase("Copy an object", "OBJECT twin COPY ball AT 0, 0, 2"),
-    Phrase("Cut one solid with another", "OBJECT pear SPHERE RADIUS 1\nOBJECT bite SPHERE AT 1, 0, 0\nOBJECT bitten CUT pear WITH bite"),
+    Phrase(
+        "Cut one solid with another",
+        "OBJECT pear SPHERE RADIUS 1\nOBJECT bite SPHERE AT 1, 0, 0\nOBJECT bitten CUT pear WITH bite",
+    ),
     Phrase("Join solids", "OBJECT both JOIN box WITH ball"),
     Phrase("Bend an object", "OBJECT bent BEND ball BY 45"),
     Phrase("Shape to blend to", "SHAPE tall OF ball STRETCH BY 1.5"),
@@ -77,8 +80,8 @@ _AFTER = (
 PHRASES = (*_BEFORE, *_AFTER)
 
 
-def placed(phrase: Phrase, text: str, line: int) -> tuple[str, int]:
-    """Its example with the script's own names, and the line to put it below.
+def placed(phrase: Phrase, text: str, line: int, selected: str = "") -> tuple[str, int]:
+    """Its example with the script's own names or a selected node's, and the line to put it below.
 
     That is `line`, unless it is on the wrong side of SCENE START or above an object that the example needs.
     """
@@ -90,6 +93,8 @@ def placed(phrase: Phrase, text: str, line: int) -> tuple[str, int]:
     written = [lines[at - 1][slice(*said.spans["name"])] for at, said in made]
     others = [name for name in written if name not in ("ball", "box")]
     names = {name: name if name in written or not others else others.pop() for name in ("ball", "box")}
+    if selected and phrase in _AFTER:
+        names["ball"] = selected if selected.isidentifier() else f'"{selected}"'
     example, uses = re.subn(r"\b(ball|box)\b", lambda found: names[found[0]], phrase.example)
     if phrase in _AFTER:
         return example, line if line >= (listing.start or 0) else len(lines)

@@ -153,7 +153,8 @@ def test_corrections_by_hand_outlast_changes_and_convert_to_keys(empty, writer):
     assert (writer.text.toPlainText(), empty.selected_names()) == ("", {"ball"})
     assert empty.window.keys_panel.curves.isVisible()
     assert writer.ball_at(20) == [4, 1, 1]
-    empty.keys("Ctrl+Z", "Del")
+    empty.keys("Ctrl+Z")
+    empty.menu("Node", "Delete")
     assert not len(empty.editor.shot.nodes)
     empty.open_tab("Script")
     writer.pause()
@@ -252,6 +253,8 @@ def test_every_phrase_runs_where_it_is_inserted(text, tmp_path):
     compiler, furnished = Compiler(), text
     for phrase in needed:
         furnished = with_phrase(furnished, phrase)
+    fade = next(phrase for phrase in PHRASES if phrase.title == "Fade an object")
+    assert placed(fade, text, 4, "Upper arm") == ('FADE OUT "Upper arm" FROM 24 TO 48', 4)
     for phrase in PHRASES:
         is_declaration = placed(phrase, text, 1)[1] < 3
         script = with_phrase(text.partition("CHANGE")[0] if is_declaration else furnished, phrase)

@@ -43,8 +43,9 @@ class ScriptCommands:
         entries = [Entry(phrase.title, phrase.example.splitlines()[-1], "", QIcon()) for phrase in PHRASES]
         if (index := choose_command(self._window, entries, "Insert Command", 1100)) is not None:
             self._panel.begin_typing()
-            line = self._text.textCursor().blockNumber() + 1
-            self._text.insert_lines(*placed(PHRASES[index], self._runs.text, line))
+            line, node = self._text.textCursor().blockNumber() + 1, self._editor.active
+            selected = "" if node is None else self._editor.shot.nodes[node].name
+            self._text.insert_lines(*placed(PHRASES[index], self._runs.text, line, selected))
 
     def _run_again(self) -> None:
         self._panel.reveal()

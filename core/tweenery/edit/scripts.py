@@ -9,11 +9,11 @@ from tweenery.edit.tree import unused_name
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.flattening import flattened
-from tweenery.scene.animation import UNBOUND, Blend, Clip, Layer, Strip
+from tweenery.scene.animation import UNBOUND, WHOLE, Blend, Clip, Layer, Strip
 from tweenery.scene.builder import Tracks, addressed
 from tweenery.scene.keying import name_of
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.properties import INSIDE_COLOUR, properties_of
+from tweenery.scene.properties import INSIDE_COLOUR, Kind, properties_of
 from tweenery.scene.scripts import Script
 
 
@@ -89,7 +89,9 @@ def convert_to_keys(project: Project, shot_index: int) -> Project:
     for target, name in animated:
         if (entry := properties_of(project, shot, target).get(name)) is not None:
             for component, track in flattened(frame, target, entry, shot.start, end).items():
-                draft.replace(target, entry, component, track)
+                is_split = component == WHOLE and entry.kind is Kind.NUMBERS
+                for part in range(entry.width) if is_split else [component]:
+                    draft.replace(target, entry, part, track.component(part) if is_split else track)
     keyed = draft.project()
     restored = tuple(
         keyed.shots[shot_index].own_layer if old is shot.own_layer else old for old in shot.layers
