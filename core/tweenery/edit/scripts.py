@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from tweenery.edit.clips import changed_strips
-from tweenery.edit.draft import Draft
+from tweenery.edit.clips import changed_strips, with_slots
 from tweenery.edit.layers import remove_layer
 from tweenery.edit.tree import unused_name
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.flattening import flattened
-from tweenery.scene.animation import UNBOUND, WHOLE, Blend, Clip, Layer, Strip
+from tweenery.scene.animation import UNBOUND, Blend, Clip, Layer, Strip
 from tweenery.scene.builder import Tracks, addressed
 from tweenery.scene.keying import name_of
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.properties import INSIDE_COLOUR, Kind, properties_of
+from tweenery.scene.properties import INSIDE_COLOUR, properties_of
 from tweenery.scene.scripts import Script
 
 
@@ -79,24 +78,20 @@ def convert_to_keys(project: Project, shot_index: int) -> Project:
         for at in project.clips[strip.clip].tracks
         if not layer.muted and strip.targets[at.slot] != UNBOUND
     }
-    own, strip = project.clips[shot.own_clip], shot.own_layer.strips[0]
-    kept = {
-        at: track for at, track in own.tracks.items() if (strip.targets[at.slot], at.property) not in animated
+    tracks = {
+        (target, name, component): track
+        for target, name in animated
+        if (entry := properties_of(project, shot, target).get(name)) is not None
+        for component, track in flattened(frame, target, entry, shot.start, end).items()
     }
-    bare = replace(shot, layers=(shot.own_layer,), script=None, locks=frozenset(), active_clip=shot.own_clip)
-    clips = {**project.clips, shot.own_clip: replace(own, tracks=kept)}
-    draft = Draft(replace(project.with_shot(shot_index, bare), clips=clips), frame, own=True)
-    for target, name in animated:
-        if (entry := properties_of(project, shot, target).get(name)) is not None:
-            for component, track in flattened(frame, target, entry, shot.start, end).items():
-                is_split = component == WHOLE and entry.kind is Kind.NUMBERS
-                for part in range(entry.width) if is_split else [component]:
-                    draft.replace(target, entry, part, track.component(part) if is_split else track)
-    keyed = draft.project()
-    restored = tuple(
-        keyed.shots[shot_index].own_layer if old is shot.own_layer else old for old in shot.layers
+    own = shot.own_layer.strips[0]
+    new = {target: name_of(project, shot, target) for target, _, _ in tracks if target not in own.slots}
+    project = with_slots(project.with_shot(shot_index, replace(shot, script=None)), shot_index, own.clip, new)
+    clip, own = project.clips[own.clip], project.shots[shot_index].own_layer.strips[0]
+    kept = {at: old for at, old in clip.tracks.items() if (own.targets[at.slot], at.property) not in animated}
+    project = replace(
+        project, clips={**project.clips, own.clip: replace(clip, tracks=kept | addressed(tracks, own))}
     )
-    project = keyed.with_shot(shot_index, replace(shot, layers=restored, script=None))
     for layer in layers:
         project = remove_layer(project, shot_index, layer.id)
     return project
