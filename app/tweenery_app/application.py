@@ -49,6 +49,9 @@ from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
 from tweenery_app.controllers.scene_view import Painter
+from tweenery_app.controllers.script_commands import ScriptCommands
+from tweenery_app.controllers.script_panel import ScriptPanel
+from tweenery_app.controllers.script_runs import ScriptRuns
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.controllers.sound_drags import SoundDrags
@@ -183,6 +186,10 @@ class Workbench:
         self.curves = CurveCommands(editor, keys, window)
         bind_constraints(editor, window.commands)
         self.rigging, self.reloading = Rigging(editor, window), Reloading(editor, window, self.files)
+        self.script_runs = runs = ScriptRuns(editor, window, lambda: self.files.folder)
+        self.script_commands = ScriptCommands(
+            editor, window, self.files, runs, ScriptPanel(editor, window, runs)
+        )
         self.export = Export(editor, window, self.files)
         self.model_export = ModelExport(editor, window, self.files)
 
@@ -207,6 +214,7 @@ class Workbench:
         self.sound_bank.close()
         self.devices.close()
         self.transit.close()
+        self.script_runs.close()
         self.export.abandon()
         self.autosave.clear()
         self.painter.close()

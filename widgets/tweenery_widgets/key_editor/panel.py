@@ -23,9 +23,10 @@ from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.dope_sheet import DopeSheet
 from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.rows import RowList
+from tweenery_widgets.script.page import ScriptPage
 from tweenery_widgets.sounds.page import SoundsPage
 
-_CURVES, _CLIPS = 1, 2
+_CURVES, _CLIPS, _SCRIPT = 1, 2, 3
 """The indices of their tabs."""
 _CLIP_TOOLS = "clip.place clip.make clip.retarget"
 _LAYER_TOOLS = "layer.add layer.correct layer.zero"
@@ -59,6 +60,7 @@ class KeysPanel(QWidget):
         self.stand_ins: dict[tuple[QWidget, str], Callable[[], object]] = {}
         """What the key of an action does in a part of the Clips page or of the Sounds page."""
         self.rows, self.clips = RowList(), ClipsPage()
+        self.script = ScriptPage(action("script.starter"))
         self.dope_sheet, self.curves = DopeSheet(self.rows), CurveEditor()
         self.sounds = SoundsPage()
         self.tabs = QTabBar(drawBase=False, expanding=False)
@@ -68,6 +70,7 @@ class KeysPanel(QWidget):
             self.tabs.addTab(title)
             self._plots.addWidget(plot)
         self.tabs.addTab("Clips")
+        self.tabs.addTab("Script")
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
         self._sounds_tab = self.tabs.addTab("Sounds")
@@ -95,6 +98,10 @@ class KeysPanel(QWidget):
             *buttons(_CLIP_TOOLS, titled=True),
         ]
         self._for_layers = buttons(_LAYER_TOOLS, titled=True)
+        self._for_script = [
+            *buttons("script.open script.save"),
+            *buttons("script.insert script.run script.convert", titled=True),
+        ]
         self._opened = QPushButton()
         self._opened.setObjectName("opened")
         self._opened.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -107,6 +114,7 @@ class KeysPanel(QWidget):
             *self._for_sounds,
             *self._for_clips,
             *self._for_layers,
+            *self._for_script,
             None,
             self._opened,
             None,
@@ -128,6 +136,7 @@ class KeysPanel(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(splitter)
         self._pages.addWidget(self.clips)
+        self._pages.addWidget(self.script)
         layout.addWidget(self._pages, 1)
         self._pages.addWidget(self.sounds)
         self.tabs.currentChanged.connect(self._switch)
@@ -151,6 +160,12 @@ class KeysPanel(QWidget):
 
     def show_clips(self) -> None:
         self.tabs.setCurrentIndex(_CLIPS)
+
+    def show_curves(self) -> None:
+        self.tabs.setCurrentIndex(_CURVES)
+
+    def show_script(self) -> None:
+        self.tabs.setCurrentIndex(_SCRIPT)
 
     def show_keys(self) -> None:
         self.tabs.setCurrentIndex(self._plots.currentIndex())
@@ -196,6 +211,7 @@ class KeysPanel(QWidget):
             (self._for_sounds, index == self._sounds_tab),
             (self._for_clips, index == _CLIPS),
             (self._for_layers, index == _CLIPS and self._opened.isHidden()),
+            (self._for_script, index == _SCRIPT),
         ):
             for widget in widgets:
                 widget.setVisible(shown)
