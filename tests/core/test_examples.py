@@ -104,9 +104,9 @@ def test_the_pond_has_a_pan_a_zoom_and_a_fade():
     assert np.ptp(pond.values("main", "rotation")[:, Y]) > 20
     lens = pond.values("main", "field_of_view")[:, 0]
     assert lens[100] > 1.5 * lens[-1]
-    assert [pond.frames[frame].value(pond.shot.id, "fade")[0] for frame in (0, 272, 280, -1)] == pytest.approx(
-        [0, 0, 0.5, 1], abs=1e-5
-    )
+    assert [
+        pond.frames[frame].value(pond.shot.id, "fade")[0] for frame in (0, 272, 280, -1)
+    ] == pytest.approx([0, 0, 0.5, 1], abs=1e-5)
 
 
 def test_thirty_coloured_letters_fly_into_the_picture():
