@@ -94,7 +94,7 @@ def test_the_two_meet_in_full_view():
 
     assert gap(0) > 10
     assert gap(250) < 0.1
-    for frame in range(84, len(pond.frames), 6):
+    for frame in range(78, len(pond.frames), 6):
         assert pond.in_picture("body", frame).all()
         assert pond.in_picture("frogbody", frame).all()
 
