@@ -41,6 +41,11 @@ class Frame:
         return self.project.shots[self.shot_index]
 
     @property
+    def camera(self) -> int | None:
+        """The node that films it."""
+        return self.shot.camera_at(self.time)
+
+    @property
     def names(self) -> tuple[str, ...]:
         """One for each row of `world`."""
         return self.shot.nodes.names

@@ -10,7 +10,8 @@ from tweenery.evaluate.frame import Frame
 from tweenery.render.view import View
 
 Picture = NDArray[np.uint8]
-"""(height, width, 4) sRGB, top row first. The fourth channel means nothing."""
+"""(height, width, 4) sRGB, top row first. Only for a transparent view does the fourth channel mean anything:
+it is then the opacity, by which the colours are not multiplied."""
 
 NAMES = ("gl",)
 

@@ -71,6 +71,8 @@ class View(Value):
     """The picture's pixels for each of the viewpoint's."""
     background: Vector | None = None
     """Linear. None is the shot's own, with its fade."""
+    transparent: bool = False
+    """Whether the background is left out, so that the picture has alpha."""
     only: frozenset[int] | None = None
     """The ids of the nodes whose shapes are drawn. None is all."""
     outlined: frozenset[int] = frozenset()

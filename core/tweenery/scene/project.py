@@ -7,7 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
+from tweenery.curves.keys import SAME_TIME
 from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, StripRef
+from tweenery.scene.cuts import CUT, CameraCut, Transition, TransitionKind
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.poses import NamedSelection, Pose
@@ -67,6 +69,10 @@ class Shot(Value):
     selections: tuple[NamedSelection, ...] = ()
     sounds: tuple[Sound, ...] = ()
     script: Script | None = None
+    transition: Transition = CUT
+    """Into this shot."""
+    cuts: tuple[CameraCut, ...] = ()
+    """In order of time. Before the first, `camera` films."""
 
     @property
     def duration(self) -> float:
@@ -91,6 +97,9 @@ class Shot(Value):
     def playing(self) -> Iterator[tuple[Layer, Strip]]:
         """The strips that have an effect, from the bottom up, bound only to what their layers reach."""
         return ((layer, strip) for layer in self.playing_layers for strip in layer.in_order)
+
+    def camera_at(self, time: float) -> int | None:
+        return next((cut.camera for cut in reversed(self.cuts) if cut.time <= time + SAME_TIME), self.camera)
 
     def strips(self) -> list[Strip]:
         """All that bind clips to this shot: those on layers, and the shelved ones."""
@@ -119,6 +128,8 @@ class Project(Value):
     """The pose library."""
     sounds: tuple[Sound, ...] = ()
     """Those that run across the shots, in film time."""
+    ending: Transition = CUT
+    """Out of the last shot."""
 
     @classmethod
     def empty(cls) -> Self:
@@ -131,12 +142,30 @@ class Project(Value):
         return sum(shot.duration for shot in self.shots)
 
     def shots_at(self, film_time: float) -> list[tuple[int, float, float]]:
-        """What the film shows at a time, as (shot index, shot time, weight). The weights add up to 1."""
-        index = 0
-        while index < len(self.shots) - 1 and film_time >= self.shots[index].duration - 1e-6:
-            film_time -= self.shots[index].duration
+        """What the film shows at a time, as (shot index, shot time, weight), the earlier shot first.
+
+        What the weights lack of 1 is black. A transition takes at most half of each of its shots.
+        """
+        index, time = 0, film_time
+        while index < len(self.shots) - 1 and time >= self.shots[index].duration - 1e-6:
+            time -= self.shots[index].duration
             index += 1
-        return [(index, self.shots[index].start + film_time, 1.0)]
+        shot = self.shots[index]
+        other, inward = (index - 1, time) if time < shot.duration / 2 else (index + 1, shot.duration - time)
+        neighbour = self.shots[other] if 0 <= other < len(self.shots) else None
+        transition = shot.transition if other < index else neighbour.transition if neighbour else self.ending
+        reach = min(transition.length, shot.duration / 2)
+        if neighbour is not None:
+            reach = min(transition.length, shot.duration, neighbour.duration) / 2
+        elif other > index:
+            inward -= float(1 / self.fps)  # The last frame is the one before the end.
+        if not reach or inward >= reach - 1e-9:
+            return [(index, shot.start + time, 1.0)]
+        share = max(inward / reach, 0.0)
+        if neighbour is None or transition.kind is TransitionKind.FADE:
+            return [(index, shot.start + time, share)]
+        beyond = neighbour.end + inward if other < index else neighbour.start - inward
+        return sorted([(index, shot.start + time, (1 + share) / 2), (other, beyond, (1 - share) / 2)])
 
     def listed_clips(self) -> list[int]:
         """The ids of the clips as users count them: imported ones, then shots' and layers' own with keys."""

@@ -64,10 +64,10 @@ POSES_2 = {
 """The same for version 2, with strips, a limited layer, corrections and a planted foot."""
 
 FIELDS = {
-    "Project": ("shots clips next_id materials fps size poses sounds"),
+    "Project": ("shots clips next_id materials fps size poses sounds ending"),
     "Shot": (
         "id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed "
-        "shelved opened sources selections sounds script"
+        "shelved opened sources selections sounds script transition cuts"
     ),
     "Source": ("path scale up warnings nodes materials clips"),
     "Part": ("name id mark model_mark parent is_skinned"),
@@ -119,6 +119,8 @@ FIELDS = {
     "Sound": ("id name audio start trim gain muted"),
     "Audio": ("name content duration"),
     "Script": ("text folder clip corrections end made"),
+    "Transition": ("kind duration"),
+    "CameraCut": ("time camera"),
     "Made": ("id mark placing_mark"),
 }
 FIELDS_VERSION = 3
