@@ -10,6 +10,7 @@ import tweenery
 from tests.core.solids import vertices_of
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.scene.checks import check_project
 from tweenery.scene.models import Shape
 from tweenery.scene.paths import Path
 from tweenery.script.compiler import Compiler
@@ -152,3 +153,21 @@ def test_an_example_holds_its_script_and_converts(name, tmp_path):
     for moving in ("body", "frogbody", "leg2") if name == "pond" else letters():
         expected = ours.bounds([example.ids[moving]])
         assert theirs.bounds([their_ids[moving]]) == pytest.approx(expected, abs=0.01)
+
+
+def test_the_short_has_three_shots_that_share_textures_clips_and_sounds():
+    project = tweenery.load("example:short")
+    check_project(project)
+    assert (len(project.shots), project.duration) == (3, 18)
+    played = [{strip.clip for _, strip in shot.playing()} for shot in project.shots]
+    assert [project.clips[clip].name for clip in sorted(played[1] & (played[0] | played[2]))] == [
+        "Wonder",
+        "Cheer",
+    ]
+    assert len({id(shot.nodes.models[0].mesh) for shot in project.shots}) == 1
+    assert sum(bool(material.maps) for material in project.materials.values()) == 5
+    assert [sound.span for sound in project.sounds] == [(0, 18)]
+
+    bounces = [sound.start for sound in project.shots[2].sounds]
+    frames = Evaluator(project, 2).over(bounces)
+    assert [frame.world[frame.names.index("Ball"), Y, 3] for frame in frames] == pytest.approx([0.33] * 6)

@@ -9,7 +9,7 @@ from tweenery.scene.project import Project
 from tweenery_resources import FOLDER
 
 PREFIX = "example:"
-NAMES = ("arm", "pond", "title")
+NAMES = ("arm", "pond", "title", "short")
 
 
 def build(name: str) -> Project:

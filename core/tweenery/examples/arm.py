@@ -3,22 +3,20 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from tweenery.curves import Track
 from tweenery.curves.keys import Handles
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.examples.workshop import Workshop, aim
 from tweenery.modelling.primitives import cube, cylinder, sphere
 from tweenery.scene.animation import WHOLE
-from tweenery.scene.builder import ProjectBuilder
-from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
-from tweenery.scene.models import Camera, Light, LightKind, Model, Shape
-from tweenery.scene.nodes import Node, Options
+from tweenery.scene.models import Camera, Light, LightKind
+from tweenery.scene.nodes import Options
 from tweenery.scene.project import Environment, Project
-from tweenery.spatial import euler, transforms
+from tweenery.spatial import euler
 from tweenery.spatial.colours import from_hex
 from tweenery.values import Vector
 
@@ -52,19 +50,7 @@ def build() -> Project:
     )
 
 
-class _Scene(ProjectBuilder):
-    def add(self, name: str, parent: int | None = None, model: Model | None = None, **fields: Any) -> int:
-        self.nodes.append(Node(self.new_id(), name, parent, model, **fields))
-        return self.nodes[-1].id
-
-    def solid(
-        self, name: str, parent: int | None, mesh: Mesh, material: int, at: Vector, **fields: Any
-    ) -> int:
-        return self.add(name, parent, Shape(mesh, (material,)), translation=at, **fields)
-
-    def paint(self, name: str, colour: str, **fields: Any) -> int:
-        return self.add_material(Material(name, from_hex(colour), **fields))
-
+class _Scene(Workshop):
     def key(
         self, target: int, name: str, component: int, keys: Mapping[int, float], kind: str = "bezier"
     ) -> None:
@@ -191,7 +177,7 @@ def _lights(scene: _Scene) -> None:
         ("Key light", Light(LightKind.DIRECTIONAL, from_hex("#fff0dc"), 2.3), (-2.0, 4.4, 2.6)),
         ("Blue rim light", Light(LightKind.SPOT, from_hex("#4f8dff"), 110, outer_cone=48), (1.5, 3.4, -4.0)),
     ):
-        scene.add(name, rig, light, translation=place, rotation=_aim(place, (0, 0, 0)))
+        scene.add(name, rig, light, translation=place, rotation=aim(place, (0, 0, 0)))
 
 
 def _camera(scene: _Scene) -> None:
@@ -204,8 +190,4 @@ def _camera(scene: _Scene) -> None:
     }
     for axis in _X, _Y, _Z:
         scene.key(camera, "translation", axis, {frame: eye[axis] for frame, (eye, _) in marks.items()})
-        scene.key(camera, "rotation", axis, {frame: _aim(*mark)[axis] for frame, mark in marks.items()})
-
-
-def _aim(eye: Vector, target: Vector) -> tuple[float, ...]:
-    return tuple(euler.from_matrix(transforms.look_at(eye, target)[:3, :3], euler.DEFAULT_ORDER).tolist())
+        scene.key(camera, "rotation", axis, {frame: aim(*mark)[axis] for frame, mark in marks.items()})
