@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweenery.script.curves import Curve, summed
+from tweenery.script.curves import MOST_AT_ONCE, Curve, summed
 from tweenery.spatial.colours import to_linear, to_srgb
 from tweenery.values import Floats
 
@@ -54,6 +54,8 @@ def curve_of(course: Course) -> Curve:
         if move.way is not Way.BY:
             settled = settled + sum(travel.end for travel in running if travel.times[-1] <= move.first)
             running = [travel for travel in running if travel.times[-1] > move.first]
+            if len(running) > MOST_AT_ONCE:
+                running = [summed(np.zeros_like(constant), running).since(move.first)]
             now = settled + sum(travel.at(move.first) for travel in running)
             amount = np.where(np.isnan(amount), 0, _travel(move.way, amount, now))
         if move.waits and not index:

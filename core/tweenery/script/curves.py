@@ -14,11 +14,15 @@ from tweenery.curves.fitting import MAY_KEY
 from tweenery.curves.keys import Handles, Interpolation
 from tweenery.values import Bools, Floats
 
+MOST_AT_ONCE = 16
+"""Of curves that are read one by one. It is quicker to add more up first."""
+
 _DIGITS = 6
 """Times that agree to so many places are one."""
 _BEFORE_JUMP = 1e-3
 """Seconds: a track cannot have two keys at once, so it holds for this long before it jumps."""
-_MOST_PARTS = 256
+_MOST_PARTS, _MOST_KNOTS = 256, 200_000
+"""That `mapped` cuts one stretch into, and about the most that it gives a whole curve."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +67,16 @@ class Curve:
         times = (start + self.times[-1] - self.times[::-1]).round(_DIGITS)
         return Curve(times, self.values[::-1, ::-1] - self.end, -self.slopes[::-1, ::-1])
 
+    def since(self, time: float) -> "Curve":
+        """The same from a time on, without the knots that this does not need."""
+        first = max(int(self.times.searchsorted(time)) - 1, 0)
+        return Curve(self.times[first:], self.values[first:], self.slopes[first:])
+
     def at(self, time: float) -> Floats:
         """After any jump."""
-        value: Floats = self.sides(np.array([round(time, _DIGITS)]))[0][0, 1]
+        span = int(self.times.searchsorted(time := round(time, _DIGITS), "right"))
+        along = time - float(self.times[max(span - 1, 0)])
+        value: Floats = np.dot((1, along, along**2, along**3), self._cubics[:, span])
         return value
 
     def sides(self, times: Floats) -> tuple[Floats, Floats]:
@@ -106,7 +117,10 @@ def ramp(rise: float, fall: float) -> Curve:
 
 
 def summed(base: Floats, curves: Sequence[Curve]) -> Curve:
-    """`base` is a constant."""
+    """`base` is a constant. Many are added in halves, or each would be read at the knots of all the rest."""
+    if len(curves) > MOST_AT_ONCE:
+        half, zero = len(curves) // 2, np.zeros_like(base)
+        curves = summed(zero, curves[:half]), summed(zero, curves[half:])
     times = np.unique(np.concatenate([curve.times for curve in curves] or [np.zeros(1)]))
     values, slopes = np.zeros((2, len(times), 2, len(base)))
     held = np.zeros((len(times) + 1, len(base)))  # Changes to what the curves hold outside their knots.
@@ -128,7 +142,8 @@ def mapped(function: Callable[..., Floats], curves: Sequence[Curve], step: float
     """A smooth function of some curves' values, with a knot wherever one has travelled about `step`."""
     knots = [curve.times for curve in curves]
     for curve in curves:
-        parts = np.minimum(np.ceil(curve.changes / step), _MOST_PARTS).astype(int).tolist()
+        most = min(max(_MOST_KNOTS // len(curve.times), 2), _MOST_PARTS)
+        parts = np.minimum(np.ceil(curve.changes / step), most).astype(int).tolist()
         knots += [
             np.linspace(curve.times[at], curve.times[at + 1], count + 1)
             for at, count in enumerate(parts)
