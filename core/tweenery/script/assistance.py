@@ -96,6 +96,7 @@ def _names(project: Project, shot_index: int, earlier: Listing, reading: Line) -
             for statement in declared
             if statement.verb == "OBJECT" and statement["kind"] != "COPY" and "source" in statement
             for name in (statement["source"], *statement.get("tools", ()))
+            if name.text != statement["name"].text
         }
         yield from (name for name in things if name not in used_up)
         yield from shot.nodes.names

@@ -58,7 +58,7 @@ class Compiler:
         self._memo = Memo()
 
     def run(self, project: Project, shot_index: int, text: str, folder: Path | None = None) -> Outcome:
-        """Without `folder`, files are looked for where they were the last time."""
+        """Without `folder`, files are looked for where they were the last time, if anywhere."""
         shot = project.shots[shot_index]
         script = replace(shot.script or Script(), text=text)
         script = script if folder is None else replace(script, folder=str(folder))
@@ -99,12 +99,13 @@ class _Run:
 
     def finished(self, script: Script) -> Project:
         work = self._work
-        stage = Stage(self._listing, Path(script.folder).absolute(), self._memo, self._problems)
+        folder = Path(script.folder).absolute() if script.folder else None
+        stage = Stage(self._listing, folder, self._memo, self._problems)
         self._add_observer(stage)
         self._apply_settings(stage)
         install(work, stage, self._memo, self._problems)
         own = work.ids("member") | work.ids("node")
-        names = Names(work.shot, own, stage)
+        names = Names(work.shot, own, stage, self._problems)
         self._note_declarations(stage, own)
         player = Player(work, stage, names, self._memo, self._problems)
         commands = self._commands(names, player)

@@ -46,8 +46,14 @@ class Model:
     warnings: tuple[str, ...]
 
 
-def locate(statement: Statement, folder: Path) -> File:
-    if (path := companions.find(folder, reference := statement["file"])) is None:
+def locate(statement: Statement, folder: Path | None) -> File:
+    reference = statement["file"]
+    if folder is None:
+        if not Path(reference).is_absolute():
+            cause = f"This script has no folder in which to look for {shown(reference)}."
+            raise MissingFileError(statement.spans["file"], cause, "Give the file's whole path.")
+        folder = Path(reference).parent
+    if (path := companions.find(folder, reference)) is None:
         try:
             beside = [entry.name for entry in (folder / reference).parent.iterdir()]
         except (OSError, ValueError):

@@ -1,5 +1,6 @@
 """Reading one line from left to right. Any word can be a name: only its place makes it a keyword."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from lark import Token
 
+from tweenery.script import slips
 from tweenery.script.problems import KnockOnError, LineError, Span, did_you_mean, one_of, shown
 from tweenery.script.tokens import MOST_LINES, span_of, tokens_of, worked_out
 
@@ -16,6 +18,10 @@ Reader = Callable[["Line"], Any]
 Variables = Mapping[str, float | None]
 """None for one whose own line has an error."""
 
+RESERVED = "AND", "AT", "BY", "FRAME", "FROM", "TO", "WITH"
+"""No variable can have these names."""
+
+_DIGITS_AROUND_COMMA = re.compile(r"\d,\d$")
 _SPELLINGS = {
     "COLOUR": "COLOR",
     "COLOURS": "COLORS",
@@ -46,8 +52,9 @@ class Line:
     def __init__(self, text: str, variables: Variables | None) -> None:
         """Without `variables`, any word passes for one."""
         self._tokens = [token for token in tokens_of(text) if token.type != "COMMENT"]
-        self._variables = variables
+        self._text, self._variables = text, variables
         self._at = self._last = -1
+        self._last_name: int | None = None
         self._options: dict[str, Reader] = {}
         self.values: dict[str, Any] = {}
         self.spans: dict[str, Span] = {}
@@ -115,6 +122,7 @@ class Line:
         text = self.text() if self._kind == "TEXT" else self._advance().value
         while self._is_hyphen():
             text += self._advance() + self._advance()
+        self._last_name = self._last
         return Name(normal(text), self.since(first))
 
     def has_text(self) -> bool:
@@ -147,6 +155,9 @@ class Line:
             depth += (kind in ("OPEN", "FUNCTION")) - (kind == "CLOSE")
             wants_operand = kind not in ("NUMBER", "WORD", "CLOSE")
             tokens.append(self._variable() if kind == "WORD" else self._advance())
+        if depth > 0 and not wants_operand and self.has_number():
+            cause = "Brackets hold one number, and these hold more."
+            raise LineError(span_of(tokens[0], tokens[-1]), cause, "Write a point without them: 1, 2, 3.")
         if tokens and wants_operand:
             self.expected[Wanted.NUMBER] = None
         return worked_out(tokens) if tokens else self.fail(Wanted.NUMBER)
@@ -164,25 +175,46 @@ class Line:
         """At the next token, which is none of what was expected. `known` are more words that would do."""
         if wanted is not None:
             self.expected[wanted] = None
-        needed = wanted or (one_of(self.expected) if self.expected else "nothing more")
+        needed = wanted or (one_of(self.expected, 24) if self.expected else "nothing more")
         if self.at_end:
             advice = 'Write one like red, 1 0.5 0 or "#ff8000".' if wanted is Wanted.COLOUR else None
             span = self.since(self._at) if self._last >= 0 else self.span
             raise LineError(span, "The line ends too soon.", advice or f"It needs {needed} next.")
-        token = self._tokens[self._at]
-        cause, advice = f"{shown(token)} does not fit here.", f"This place takes {needed}."
-        if token.type == "WORD":
+        token, advice = self._tokens[self._at], f"This place takes {needed}."
+        cause = f"{shown(token)} does not fit here."
+        if slip := self._slip():
+            advice = slip
+        elif token.type == "WORD" and self._keyword not in self._options:
             choices = [*known, *(word for word in self.expected if not isinstance(word, Wanted))]
             choices += self._variables or () if Wanted.NUMBER in self.expected else ()
-            if wanted is Wanted.NUMBER and self._keyword not in self._options:
+            if wanted is Wanted.NUMBER and self._keyword not in RESERVED:
                 cause, advice = f"There is no variable {shown(token)}.", "Give it a value with LET first."
-            advice = advice if self._keyword in self._options else did_you_mean(token, choices, advice)
-        elif token.type == "SIGN":
-            advice = "A minus with no space after it starts a new number. To subtract, add a space."
-        elif token.type == "STRAY" and (unicodedata.category(token) in ("Pi", "Pf", "Ps") or token in "\"'"):
-            is_bracket = unicodedata.mirrored(token) and unicodedata.category(token) == "Ps"
-            advice = "Only round brackets can be used." if is_bracket else "Close the quotes."
+            advice = did_you_mean(token, choices, advice)
         raise LineError(span_of(token), cause, advice)
+
+    def _slip(self) -> str | None:
+        """Advice on the next token, if it is a mistake that people often make."""
+        token, *rest = self._tokens[self._at : self._at + 2]
+        following = keyword_of(rest[0]) if rest else ""
+        if token.type == "SIGN":
+            return "A minus with no space after it starts a new number. To subtract, add a space."
+        if token.type == "STRAY" and (unicodedata.category(token) in ("Pi", "Pf", "Ps") or token in "\"'"):
+            is_bracket = unicodedata.mirrored(token) and unicodedata.category(token) == "Ps"
+            return "Only round brackets can be used." if is_bracket else "Close the quotes."
+        if token.type == "NUMBER" and _DIGITS_AROUND_COMMA.search(self._text, 0, span_of(token).start + 1):
+            return "A comma parts two numbers. Write 0.5 for a half, and 1000 for a thousand."
+        if self._tokens[max(self._last, 0)].type == "NUMBER" and token.upper() in slips.UNITS:
+            return slips.UNITS[token.upper()]
+        if following == "=" and "LET" in self.expected:
+            return "Start the line with LET."
+        if following in self.expected and "POSITION" in self.expected and token.type == "WORD":
+            return f"Put {following} before {shown(token)}."
+        if self._last == self._last_name and keyword_of(token) not in (*RESERVED, *self._options):
+            if self._at > self._last + 1 and token.type == "WORD" and "AND" in self.expected:
+                return "Put AND between the names."
+            if token.type == "MINUS" or following in self.expected:
+                return "If this is part of the name, put the whole name in quotes."
+        return slips.advice_for(keyword_of(token), self.expected)
 
     @property
     def _kind(self) -> str | None:
@@ -220,8 +252,8 @@ def keyword_of(word: str) -> str:
 
 
 def normal(name: str) -> str:
-    """Accents may be stored joined to their letters, or apart."""
-    return unicodedata.normalize("NFC", name)
+    """Accents may be stored joined to their letters, or apart; and word processors put in no-break spaces."""
+    return unicodedata.normalize("NFC", name).replace("\u00a0", " ")
 
 
 @lru_cache(2 * MOST_LINES)

@@ -1,12 +1,13 @@
 """Which node a name in a command means."""
 
 from functools import cached_property
+from itertools import chain
 
 from tweenery.scene.models import Camera
 from tweenery.scene.project import Shot
 from tweenery.script.line import Name, known_as, normal
 from tweenery.script.parsing import Statement
-from tweenery.script.problems import KnockOnError, LineError, did_you_mean, shown
+from tweenery.script.problems import LineError, Problems, closest, shown
 from tweenery.script.staging import Stage
 
 OBSERVER = "observer"
@@ -16,8 +17,8 @@ OBSERVER = "observer"
 class Names:
     """The script's own names come first, whatever the outliner calls those nodes now."""
 
-    def __init__(self, shot: Shot, own: dict[str, int], stage: Stage) -> None:
-        self._shot, self._own, self._stage = shot, own, stage
+    def __init__(self, shot: Shot, own: dict[str, int], stage: Stage, problems: Problems) -> None:
+        self._shot, self._own, self._stage, self._problems = shot, own, stage, problems
 
     def node(self, name: Name) -> int:
         if name.text in self._own and name.text not in self._stage.failed:
@@ -39,14 +40,14 @@ class Names:
             )
         if name.text.casefold() == OBSERVER and self._shot.camera is not None:
             return self._shot.camera
-        advice = did_you_mean(name.text, [*self._own, *self._others], "Declare it before SCENE START.")
-        raise LineError(name.span, f"Nothing is called {shown(name.text)}.", advice)
+        raise LineError(name.span, f"Nothing is called {shown(name.text)}.", self._advice(name.text))
 
     def camera(self, statement: Statement) -> int:
         """The one that a command is WITH, or else the shot's."""
         if "WITH" not in statement:
             if self._shot.camera is None:
-                raise KnockOnError
+                cause = "None of the shot's cameras is the one that films."
+                raise statement.error("verb", cause, "Name one with WITH.")
             return self._shot.camera
         if not isinstance(self._shot.nodes.model(node := self.node(statement["WITH"])), Camera):
             cause = f"{shown(statement['WITH'].text)} is not a camera."
@@ -62,6 +63,22 @@ class Names:
         ]
         places = {node: place for place, node in enumerate(listed)}
         return sorted(members, key=lambda node: places.get(node, len(places)))
+
+    def _advice(self, unknown: str) -> str:
+        if unknown.casefold() == "camera":
+            return f"Write {OBSERVER}, or declare a CAMERA."
+        whole, _, piece = unknown.partition(".")
+        if piece and (above := self._plain_matches(whole)):
+            nodes = self._shot.nodes
+            below = [
+                nodes[node].name for node in nodes.hierarchy.with_descendants(above) if node not in above
+            ]
+            holding = [name for name in below if piece.casefold() in name.casefold()]  # Rigs add prefixes.
+            if meant := min(holding, key=len, default=None) or closest(piece, below):
+                return f"Did you mean {shown(f'{whole}.{meant}')}?"
+        return self._problems.suggestion(
+            unknown, chain(self._own, self._others), "Declare it before SCENE START."
+        )
 
     @cached_property
     def _others(self) -> dict[str, list[int]]:

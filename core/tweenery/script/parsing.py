@@ -10,12 +10,9 @@ from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery.script import phrases
 from tweenery.script.commands import COMMANDS
 from tweenery.script.declarations import DECLARATIONS, SETTINGS
-from tweenery.script.line import Line, Reader, keyword_of, words_of
+from tweenery.script.line import RESERVED, Line, Reader, keyword_of, words_of
 from tweenery.script.problems import KnockOnError, LineError, Problems, Span, closest, shown
 from tweenery.script.tokens import MOST_LINES
-
-_RESERVED = "AND", "AT", "BY", "FRAME", "FROM", "TO", "WITH"
-"""No variable can have these names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +108,7 @@ def read(line: Line) -> None:
 
 def _let(line: Line) -> None:
     name = line.take("name", phrases.new_name)
-    if keyword_of(name.text) in _RESERVED:
+    if keyword_of(name.text) in RESERVED:
         raise LineError(name.span, f"A variable cannot be called {shown(name.text)}.", "Choose another name.")
     line.skip_equals()
     line.take("value", Line.number)

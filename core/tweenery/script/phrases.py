@@ -78,7 +78,7 @@ def point(line: Line) -> Vector:
         raise LineError(
             line.since(start),
             f"Three numbers are needed here, and there {'is one' if len(found) == 1 else 'are two'}.",
-            "Write all three. A minus with a space after it subtracts, so write -4 for a negative number.",
+            "Write all three, such as 0 90 0. A minus with a space after it subtracts, so write -4 as one.",
         )
     return found[0], found[1], found[2]
 

@@ -20,7 +20,7 @@ from tweenery.scene.recipes import Lettering
 from tweenery.script.parsing import Statement
 from tweenery.script.solids import ORIGIN, Solid, finished, linear, recipe_for, scale_of, vector
 from tweenery.spatial import euler, transforms
-from tweenery.values import Vector
+from tweenery.values import Floats, Vector
 
 FULL_BRIGHTNESS = {
     LightKind.AMBIENT: 1.0,
@@ -60,6 +60,18 @@ class Piece:
         return tuple(
             (_model_mark(node.model), mark_of((node.translation, node.rotation, node.constants)))
             for node in self.nodes
+        )
+
+    @property
+    def matrix(self) -> Floats:
+        """Of the thing itself, within its group."""
+        node = self.nodes[0]
+        constants, turn = node.constants or Constants(), euler.to_matrix(node.rotation, node.order)
+        return (
+            transforms.compose(node.translation)
+            @ constants.before_turn
+            @ transforms.compose(ORIGIN, turn)
+            @ constants.post
         )
 
     @cached_property

@@ -101,6 +101,9 @@ class Player:
         if (known := known_as(name.text, by_name)) is None:
             if self._stage.failed:
                 raise KnockOnError
+            if "ON" in statement and not by_name:
+                cause = f"{shown(statement['ON'].text)} has no clips."
+                raise statement.error("ON", cause, "Name the character that the clip came with.")
             choices = [*by_name, *(() if "ON" in statement else self._stage.sounds)]
             otherwise = (
                 f"There is {one_of(map(shown, choices))}." if choices else "Declare a FILE or SOUND first."

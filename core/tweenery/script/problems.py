@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tweenery.errors import TweeneryError
 
+_MOST_SEARCHES = 100
+
 
 class Span(NamedTuple):
     """Of one line's characters, counted from 0."""
@@ -63,6 +65,10 @@ class Problems:
         except TweeneryError as error:
             self.add(line, span, sentence(str(error)), "Check the values on this line.")
 
+    def suggestion(self, word: str, choices: Iterable[str], otherwise: str) -> str:
+        """Each search goes through every name, so only the first errors get one."""
+        return did_you_mean(word, choices, otherwise) if len(self._found) < _MOST_SEARCHES else otherwise
+
     def in_order(self) -> tuple[Problem, ...]:
         return tuple(sorted(self._found))
 
@@ -85,7 +91,9 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str) -> str:
-    return otherwise if (found := closest(word, choices)) is None else f"Did you mean {found}?"
+    if (found := closest(word, choices)) is None:
+        return otherwise
+    return f'Did you mean "{found}"?' if " " in found else f"Did you mean {found}?"
 
 
 def one_of(choices: Iterable[str], most: int = 16) -> str:

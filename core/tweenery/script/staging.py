@@ -1,8 +1,11 @@
 """Working through a script's declarations, to the things that are left at the end of them."""
 
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import NoReturn
+
+import numpy as np
 
 from tweenery.errors import ReadError
 from tweenery.script import files, pieces, solids
@@ -11,16 +14,16 @@ from tweenery.script.line import Name, known_as
 from tweenery.script.memo import Memo
 from tweenery.script.parsing import Listing, Numbered, Statement
 from tweenery.script.pieces import Piece
-from tweenery.script.problems import KnockOnError, LineError, Problems, did_you_mean, shown
+from tweenery.script.problems import KnockOnError, LineError, Problems, shown
 from tweenery.script.solids import Solid
-from tweenery.values import Vector
+from tweenery.values import Floats, Vector
 
 _Thing = Solid | Piece | Statement
 """A statement stands for a model file, which is read only when it is needed."""
 
 
 class Stage:
-    def __init__(self, listing: Listing, folder: Path, memo: Memo, problems: Problems) -> None:
+    def __init__(self, listing: Listing, folder: Path | None, memo: Memo, problems: Problems) -> None:
         self.folder, self._memo, self._problems, self._listing = folder, memo, problems, listing
         self.pieces: dict[str, Piece] = {}
         self.parents: dict[str, str] = {}
@@ -125,17 +128,31 @@ class Stage:
             if known in self.parents:
                 cause = f"{shown(known)} is in the group {shown(self.parents[known])} already."
                 raise LineError(name.span, cause, "A thing is in one group, but groups can hold groups.")
+        group = self._memo(pieces.of_group, statement)
         if statement["name"].text not in self.declared:
             self.parents |= dict.fromkeys(members, statement["name"].text)
-        return self._memo(pieces.of_group, statement)
+        return group
 
     def _point(self, target: Name | Vector) -> Vector:
+        """In the scene, as the lines so far have placed it. A group is in the middle of what it holds."""
         if not isinstance(target, Name):
             return target
-        thing = self._things[self._known(target)]
-        if isinstance(thing, Statement):
-            return solids.vector(thing.get("AT", solids.ORIGIN))
-        return thing.at if isinstance(thing, Solid) else thing.nodes[0].translation
+        known, holders = self._known(target), set(self.parents.values())
+        lines = (self._up_from(name) for name in self._things if name not in holders)
+        places = [reduce(np.matmul, map(self._matrix, line[::-1]))[:3, 3] for line in lines if known in line]
+        return solids.vector((np.min(places, 0) + np.max(places, 0)) / 2)
+
+    def _up_from(self, name: str) -> list[str]:
+        """A thing, and then the groups that it is in."""
+        line = [name]
+        while line[-1] in self.parents:
+            line.append(self.parents[line[-1]])
+        return line
+
+    def _matrix(self, name: str) -> Floats:
+        if isinstance(thing := self._things[name], Solid):
+            return thing.matrix
+        return (self._memo(pieces.of_file, thing) if isinstance(thing, Statement) else thing).matrix
 
     def _known(self, name: Name) -> str:
         if name.text in self._things:
@@ -152,7 +169,7 @@ class Stage:
         if (line := next(later, None)) is not None:
             cause = f"{shown(name.text)} is not declared until line {line}."
             raise LineError(name.span, cause, "Declare it above the lines that use it.")
-        advice = did_you_mean(name.text, self._things, "Declare it with OBJECT first.")
+        advice = self._problems.suggestion(name.text, self._things, "Declare it with OBJECT first.")
         raise LineError(name.span, f"Nothing above is called {shown(name.text)}.", advice)
 
     def _solid(self, name: Name) -> Solid:

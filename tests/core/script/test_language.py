@@ -74,6 +74,20 @@ def test_any_word_can_be_a_name():
         ("PLAY Walk", "Walk", "no clip or sound", "SOUND"),
         ("OBJECT late CUBE", "OBJECT", "before SCENE START", "above line 5"),
         ('SET SIZE "ball 2', '"', "does not fit", "Close the quotes"),
+        ("ROTATE ball BY 90", "ROTATE", "does not fit", "CHANGE ROTATION"),
+        ("MOVE ball TO 1 2 3", "TO", "does not fit", "CHANGE POSITION"),
+        ("SET SCALE ball 2", "SCALE", "does not fit", "Write SIZE"),
+        ("SET ball SIZE 2", "ball", "does not fit", "SIZE before"),
+        ("CHANGE SIZE Drum 1 TO 2", "1", "does not fit", "name in quotes"),
+        ("CHANGE SIZE ball, box TO 2", "box", "does not fit", "AND between"),
+        ("SET POSITION ball (1, 2, 3)", "(1", "Brackets hold one number", "without them"),
+        ("SET SIZE ball 2 AT 1,000", "000", "does not fit", "1000 for a thousand"),
+        ("SET SIZE ball 2 AT 2 seconds", "seconds", "does not fit", "in frames"),
+        ("SET COLOR ball light blue", "light", "does not fit", '"light blue"'),
+        ("SET SIZE ball BY 2", "BY", "does not fit", "a number"),
+        ("SET POSITION camera 1 2 3", "camera", "Nothing is called", "observer"),
+        ("PLAY Walk ON ball", "ball", "has no clips", "character"),
+        ("drop = 2", "drop", "does not fit", "LET"),
         ("LET x = lift -1", "-", "does not fit", "starts a new number"),
         ("LET x = __import__('os').system('exit')", "__import__", "no variable", "LET"),
     ],
@@ -86,6 +100,19 @@ def test_an_error_has_its_place_its_cause_and_a_suggestion(line, marked, cause, 
     assert (error.line, line[error.column - 1 : error.end - 1]) == (6, marked)
     assert cause in error.cause
     assert suggestion in error.suggestion
+
+
+def test_a_suggested_name_can_be_typed_as_it_is_shown(folder):
+    opening = 'OBJECT r FILE "robot.glb"\nOBJECT "Old\u00a0mill" CUBE\nSET SIZE "Old mill" 2\n'
+    errors = outcome_of(opening + "SET SIZE oldmill 2\nSET SIZE r.ead 2", folder=folder).errors
+    assert [error.suggestion for error in errors] == ['Did you mean "Old mill"?', 'Did you mean "r.Head"?']
+
+
+def test_a_script_with_no_folder_does_not_look_in_the_working_one(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (error,) = outcome_of('OBJECT r FILE "robot.glb"').errors
+    assert "no folder" in error.cause
+    assert "Head" in run(f'OBJECT r FILE "{folder / "robot.glb"}"').shot.nodes.names
 
 
 def test_every_error_is_reported_but_not_what_follows_from_one(folder, capsys):

@@ -290,3 +290,26 @@ def test_sounds_are_placed_and_cut(folder):
     )
     found = [(*sound.span, sound.gain) for sound in scene.shot.sounds]
     assert np.array(found) == approx(np.array([(0.5, 1.5, 0.5), (2.5, 3.5, 0.5), (0, 0.3, 0.25)]))
+
+
+def test_a_declared_camera_looks_at_where_groups_have_put_things():
+    scene = run(
+        "OBJECT a CUBE AT 1 0 0\nOBJECT b CUBE AT 3 0 0\nGROUP g a, b ROTATION 0 0 90 PIVOT 1 0 0 SCALE 2\n"
+        "GROUP all g AT 0 2 0\nCAMERA one AT 1 7 9 LOOK AT b\nCAMERA two AT 1 5 9 LOOK AT g"
+    )
+    assert scene.place("b", 0) == pytest.approx([1, 7, 0])  # Scaled to 6, turned about 1, and lifted.
+    for camera in "one", "two":
+        assert scene.axis(camera, 2, 0) == pytest.approx([0, 0, 1])
+
+
+def test_many_travels_at_once_add_up_as_a_few_do():
+    def place(frame):
+        return sum(travel * np.clip((frame - first) / 50, 0, 1) for first, travel in enumerate(travels))
+
+    travels = []
+    for first in range(90):
+        travels.append(first % 7 - place(first))
+    lines = (f"CHANGE POSITION a TO {first % 7} 0 0 FROM {first} TO {first + 50}" for first in range(90))
+    scene = run("OBJECT a CUBE\n" + "\n".join(lines))
+    for frame in 0, 20.5, 49, 77, 120, 139:
+        assert scene.place("a", frame)[0] == pytest.approx(place(frame), abs=1e-6)
