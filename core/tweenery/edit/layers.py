@@ -12,6 +12,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Blend, Clip, Layer, Strip
 from tweenery.scene.project import Project
 from tweenery.scene.properties import Kind, transform_properties
+from tweenery.scene.scripts import Script
 from tweenery.spatial import quaternions
 
 
@@ -61,10 +62,19 @@ def move_layer(project: Project, shot_index: int, identity: int, steps: int) -> 
 
 
 def remove_layer(project: Project, shot_index: int, identity: int) -> Project:
-    """Its own keys go with it. The clips of its strips stay in the project."""
+    """Its own keys go with it. The clips of its strips stay in the project.
+
+    A script's corrections are only emptied: without their layer, new keys would lie unseen under its motion.
+    """
     shot = project.shots[shot_index]
     if identity == shot.own_layer.id:
         raise EditError("The layer of the shot's own keys cannot be deleted.")
+    script = shot.script or Script()
+    placed = {strip.clip: layer.id for layer in shot.layers for strip in layer.strips}
+    if script.clip in placed and script.corrections in placed and placed[script.corrections] == identity:
+        if not (corrections := project.clips[script.corrections]).tracks:
+            raise EditError("This layer takes the keys that correct the script, so it stays while that does.")
+        return replace(project, clips={**project.clips, script.corrections: replace(corrections, tracks={})})
     project = with_layers(project, shot_index, [layer for layer in shot.layers if layer.id != identity])
     kept = {strip.clip for other in project.shots for strip in other.strips()}
     clips = {at: clip for at, clip in project.clips.items() if at in kept or not clip.grows}

@@ -11,9 +11,12 @@ import tweenery
 from tests.core.scenes import CUBE, line, project_of
 from tests.core.script.running import Scene, outcome_of, run
 from tweenery.edit.keys import set_values
-from tweenery.edit.scripts import convert_to_keys
+from tweenery.edit.layers import remove_layer
+from tweenery.edit.scripts import convert_to_keys, script_layers
 from tweenery.edit.tree import add_node, change_nodes, delete_nodes, rename
+from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Channel
+from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node
 from tweenery.spatial.euler import RotationOrder
 from tweenery_app.cli import main
@@ -34,6 +37,23 @@ def test_corrections_survive_a_change_to_the_script():
     scene = run("OBJECT first CUBE\n" + SCRIPT.replace("BY 10 0", "BY 20 4"), corrected(run(SCRIPT)))
     assert scene.place("ball", 5) == approx([10, 3, 0])
     assert not scene.project.clips[scene.shot.own_clip].tracks
+
+
+def test_deleting_the_corrections_empties_them_and_new_keys_still_show():
+    project = corrected(run(SCRIPT))
+    layer = script_layers(project.shots[0])[1].id
+    emptied = Scene(remove_layer(project, 0, layer))
+    assert emptied.place("ball", 5) == approx([5, 0, 0])
+    assert Scene(corrected(emptied)).place("ball", 5) == approx([5, 1, 0])
+    with pytest.raises(EditError, match="correct the script"):
+        remove_layer(emptied.project, 0, layer)
+
+
+def test_a_camera_word_is_not_dropped_when_no_camera_films():
+    project = add_node(tweenery.Project.empty(), 0, Node(0, "Spare", model=Camera()))
+    project = project.with_shot(0, replace(project.shots[0], camera=None))
+    (error,) = outcome_of("PAN LEFT 10 FROM 0 TO 5", project).errors
+    assert "WITH" in error.suggestion
 
 
 def test_an_error_leaves_the_last_good_scene_and_keeps_the_text():
