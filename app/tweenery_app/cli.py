@@ -82,6 +82,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
     render.add_argument("--camera", metavar="NAME", help="look through the node of this name")
     render.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0])
+    render.add_argument("--scheduler", metavar="ADDRESS", help="draw on a Dask cluster that you trust")
     render.set_defaults(run=_render)
 
     convert = commands.add_parser("convert", help="read one format and write another, by extension")
@@ -148,6 +149,7 @@ def _render(options: argparse.Namespace) -> None:
         options.shot,
         options.camera,
         options.renderer,
+        scheduler=options.scheduler,
     )
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no partial file stays.
     columns = *Progress.get_default_columns(), MofNCompleteColumn()

@@ -1,10 +1,11 @@
 """The one way from a project to a video. The command line and File > Export Video both take it."""
 
+import importlib.util
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from pathlib import Path
@@ -41,6 +42,8 @@ class ExportSettings:
     shot: int | None = None
     camera: str | None = None
     renderer: str = renderers.NAMES[0]
+    scheduler: str | None = None
+    """The address of a Dask cluster to draw on."""
 
     @property
     def filming(self) -> Filming:
@@ -68,7 +71,7 @@ def export(
     with (
         closing(recordings),
         sink_for(settings.output, film.size, film.fps, len(numbers), soundtrack) as write,
-        _drawn_here(film, numbers, settings.renderer, notes) as pictures,
+        _drawn(film, numbers, settings, notes) as pictures,
         ThreadPoolExecutor(1, "encoder") as encoder,
     ):
         waiting: deque[Future[None]] = deque()
@@ -100,6 +103,18 @@ def _soundtrack(film: Film, first: int, recordings: Recordings) -> Soundtrack | 
     mixer = Mixer(film_sounds(project) if shot is None else shot_sounds(project, shot), recordings)
     start = first / film.fps + (0 if shot is None else project.shots[shot].start)
     return Soundtrack(mixer, round(start * RATE)) if mixer.sounds else None
+
+
+def _drawn(
+    film: Film, numbers: Sequence[int], settings: ExportSettings, notes: list[str]
+) -> AbstractContextManager[Iterator[Picture]]:
+    if settings.scheduler is None:
+        return _drawn_here(film, numbers, settings.renderer, notes)
+    if importlib.util.find_spec("distributed") is None:
+        raise RenderError("drawing on a cluster needs Dask: pip install 'tweenery[farm]'")
+    from tweenery.video.farm import drawn_on_farm
+
+    return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler)
 
 
 @contextmanager
