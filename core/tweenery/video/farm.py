@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm.addressing import get_address_host_port
 
 from tweenery.errors import RenderError
 from tweenery.formats import project_file
@@ -37,11 +38,7 @@ def drawn_on_farm(
     film: Film, numbers: Sequence[int], renderer: str, address: str
 ) -> Iterator[Iterator[Picture]]:
     """The pictures in order. The range of a worker that is lost is drawn again by another."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Whatever matters is raised.
-    try:
-        client = Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise RenderError(f"no Dask scheduler answers at {address!r}: {error}") from error
+    client = _connected(address)
     studio = _Studio(film, renderer)
     try:
         try:
@@ -57,6 +54,18 @@ def drawn_on_farm(
         with suppress(Exception):  # The scheduler may be gone, and that must not hide why.
             client.unregister_worker_plugin(studio.name)
         client.close()
+
+
+def _connected(address: str) -> Client:
+    for name in "distributed", "distributed.client":  # Whatever matters is raised.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        get_address_host_port(address)  # A client with a bad address hangs the program's exit.
+        return Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise RenderError(f"{address!r} is not an address such as tcp://10.0.0.1:8786") from error
+    except OSError as error:
+        raise RenderError(f"no Dask scheduler answers at {address!r}") from error
 
 
 class _Studio(WorkerPlugin):
