@@ -3,6 +3,7 @@
 from typing import Any
 
 from tweenery.formats.reading import Opened
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Shape
 from tweenery.scene.sounds import Sound
 
@@ -17,7 +18,7 @@ def summarise(opened: Opened) -> dict[str, Any]:
         "nodes": len(models),
         "triangles": sum(model.mesh.triangles for model in models if isinstance(model, Shape)),
         "keys": sum(len(track) for clip in clips for track in clip.tracks.values()),
-        "agents": 0,  # No model has agents: only a crowd would.
+        "agents": sum(model.count for model in models if isinstance(model, Crowd)),
         "shots": [{"name": shot.name, "duration": shot.duration} for shot in project.shots],
         "clips": [
             {"name": clip.name, "start": clip.start, "duration": clip.end - clip.start} for clip in clips

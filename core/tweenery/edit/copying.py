@@ -16,6 +16,7 @@ from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.posed_shape import posed_shape
 from tweenery.scene.animation import Clip, Layer, Strip
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project, Shot
@@ -141,6 +142,11 @@ class Copy:
         if isinstance(model, Shape):
             skin = model.skin and replace(model.skin, joints=self._mapped(model.skin.joints))
             model = replace(model, materials=self._mapped(model.materials), skin=skin)
+        elif isinstance(model, Crowd):
+            casting = replace(model.casting, ground=self._copy_of(model.casting.ground))
+            model = replace(
+                model, casting=casting, march=replace(model.march, target=self._copy_of(model.march.target))
+            )
         constraints = tuple(
             replace(old, id=self._new[old.id], target=self._copy_of(old.target), pole=self._copy_of(old.pole))
             for old in node.constraints

@@ -1,9 +1,10 @@
-"""Who is in a shot: its geometry, cameras, lights and paths, found once and not in every frame."""
+"""Who is in a shot: its geometry, cameras, lights, paths and crowds, found once and not in every frame."""
 
 from functools import cached_property
 from operator import is_
 
 from tweenery.evaluate.geometry import Geometry
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Camera, Light, Model, Shape
 from tweenery.scene.paths import Path
@@ -17,6 +18,7 @@ class Cast:
         self.cameras = [node for node, row in hierarchy.rows.items() if type(models[row]) is Camera]
         self.lights = [node for node, row in hierarchy.rows.items() if type(models[row]) is Light]
         self.paths = [node for node, row in hierarchy.rows.items() if type(models[row]) is Path]
+        self.crowds = [node for node, row in hierarchy.rows.items() if type(models[row]) is Crowd]
         # The renderer's buffers go by the identity of the geometry, so dragging a lens or a morph
         # weight must not make a new one.
         same_nodes = earlier is not None and earlier.hierarchy.ids is hierarchy.ids

@@ -9,6 +9,7 @@ import numpy as np
 from tweenery.errors import SceneError
 from tweenery.evaluate.cast import Cast
 from tweenery.evaluate.constraining import Rig
+from tweenery.evaluate.crowds.throng import Marshal, Throng
 from tweenery.evaluate.excerpt import Excerpt
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.layout import Block, Layout
@@ -86,6 +87,7 @@ class _Compiler:
         self.layers = Latest(Block.of_layers)
         self.layout = Latest(Layout)
         self.clips: dict[int, PackedClip] = {}
+        self.marshals: dict[int, Marshal] = {}
         self._cast: Cast | None = None
         self._excerpts: dict[tuple[int, ...], Excerpt] = {}
 
@@ -135,7 +137,16 @@ class _Program:
         values = self._stack.values(np.array([time]), unkeyed=True)
         worlds, visible = self._skeleton.pose(values, self._rig)
         arrays = frozen(worlds)[0], frozen(visible)[0], frozen(values)[0]
-        return Frame(self._project, self._index, time, *arrays, self._layout, self._cast, self._stack)
+        return Frame(
+            self._project, self._index, time, *arrays, self._layout, self._cast, self._stack, self._muster
+        )
+
+    def _muster(self, node: int, matrix: Floats, time: float) -> Throng:
+        known = self._compiler.marshals
+        self._compiler.marshals = marshals = {
+            crowd: known.get(crowd) or Marshal() for crowd in self._cast.crowds
+        }
+        return marshals[node].throng(self._project.shots[self._index], node, matrix, time, self.worlds)
 
     def worlds(self, times: Floats, wanted: tuple[int, ...]) -> Floats:
         excerpt = self._compiler.excerpt(self._project.shots[self._index].nodes, wanted)

@@ -1,12 +1,13 @@
 """One shot, posed at one time."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tweenery.evaluate.cast import Cast
+from tweenery.evaluate.crowds.throng import Throng
 from tweenery.evaluate.layout import Layout
 from tweenery.evaluate.mixing import Stack
 from tweenery.scene.animation import Channel, Strip
@@ -35,6 +36,8 @@ class Frame:
     layout: Layout
     cast: Cast
     stack: Stack
+    muster: Callable[[int, Floats, float], Throng]
+    """A crowd, from its node, its world transform and the time."""
 
     @property
     def shot(self) -> Shot:
@@ -51,12 +54,17 @@ class Frame:
         return self.shot.nodes.names
 
     def bounds(self, nodes: Collection[int] | None = None) -> Floats | None:
-        """(2, 3) round the morphed and skinned vertices of all nodes, or of some. None if there are none."""
+        """(2, 3) round the morphed and skinned vertices of all nodes, or of some. None if there are none.
+
+        It is loose round a crowd.
+        """
         geometry = self.cast.geometry
         items = (
             range(len(geometry)) if nodes is None else np.flatnonzero(np.isin(geometry.nodes, list(nodes)))
         )
-        return boxes.around(np.array([boxes.around(self.vertices(int(item))) for item in items]))
+        found = [boxes.around(self.vertices(int(item))) for item in items]
+        found += [self.throngs[node].box for node in self.cast.crowds if nodes is None or node in nodes]
+        return boxes.around(np.array([box for box in found if box is not None]))
 
     def value(self, target: int, name: str) -> Floats:
         """All the components of a property."""
@@ -108,6 +116,11 @@ class Frame:
         morphs = geometry.surfaces[item].morph_positions is not None
         weights = self.value(int(geometry.nodes[item]), "weights") if morphs else _NO_WEIGHTS
         return geometry.vertices(item, self.matrices, weights)
+
+    @cached_property
+    def throngs(self) -> dict[int, Throng]:
+        """By node, all the crowds. Nothing is done for their agents before this is asked for."""
+        return {node: self.muster(node, self.matrix(node), self.time) for node in self.cast.crowds}
 
     @cached_property
     def matrices(self) -> Floats:

@@ -13,6 +13,7 @@ from tweenery.scene.models import Model, Shape
 from tweenery.values import Floats, Ints, frozen
 
 _NO_MORPHS = frozen(np.empty((0, 0, 3), np.float32))
+_NO_VALUES = frozen(np.empty(0))
 _NO_JOINTS = frozen(np.empty((0, 0), np.uint16))
 _NO_WEIGHTS = frozen(np.empty((0, 0), np.float32))
 
@@ -88,6 +89,14 @@ class Geometry:
         joints = np.concatenate([np.empty(0, np.int64), *(joints for joints, _ in parts)])
         boxes = np.concatenate([np.empty((0, 2, 3)), *(boxes for _, boxes in parts)])
         return items, self.first_matrices[items] + joints, boxes
+
+
+def skinned(surface: Surface, matrices: Floats) -> Floats:
+    """The vertices of a surface that has weights and no morph targets, placed by (joints, 3, 4) matrices."""
+    assert surface.joints is not None
+    assert surface.weights is not None
+    placing = frozen(matrices.astype(float))
+    return _deform(surface.positions, _NO_MORPHS, _NO_VALUES, surface.joints, surface.weights, placing)
 
 
 def local_boxes(surface: Surface, skinned: bool) -> tuple[Ints, Floats]:

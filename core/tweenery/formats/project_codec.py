@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from tweenery.errors import ReadError
 from tweenery.scene.animation import Address, Channel, Clip
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.material import Image
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Light, Model, Shape
@@ -30,7 +31,7 @@ from tweenery.scene.sounds import Audio
 
 Json = dict[str, Any]
 
-_MODELS: dict[str, type] = {"shape": Shape, "camera": Camera, "light": Light, "path": Path}
+_MODELS: dict[str, type] = {"shape": Shape, "camera": Camera, "light": Light, "path": Path, "crowd": Crowd}
 _RECIPES: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Recipe)}
 _NUMBERS = {name: np.dtype(f"<{name}") for name in ("b1", "u1", "u2", "u4", "i8", "f4", "f8")}
 _ALIGNMENT = 8

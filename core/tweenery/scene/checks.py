@@ -9,6 +9,8 @@ import numpy as np
 from tweenery.errors import SceneError
 from tweenery.scene.animation import WHOLE, Clip
 from tweenery.scene.constraints import AXES, Constraint, ConstraintKind, levels
+from tweenery.scene.crowd_checks import check_crowd
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Shape
 from tweenery.scene.nodes import NODE_WIDTH, Constants, NodeTree
@@ -170,6 +172,8 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
             _check_values(model)
             if isinstance(model, Shape):
                 _check_shape(model, joints_used[id(model.mesh)], nodes, project)
+            elif isinstance(model, Crowd):
+                check_crowd(model)
             elif isinstance(model, Path):
                 points = max(model.points.size // 3, 2)
                 _require(_is_finite(model.points, (points, 3)), "its path needs two points or more")

@@ -1,9 +1,10 @@
-"""What a node can carry: a shape, a camera, a light or a path."""
+"""What a node can carry: a shape, a camera, a light, a path or a crowd."""
 
 import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.paths import Path
 from tweenery.scene.recipes import Recipe
@@ -101,4 +102,4 @@ class Light:
     """Whether it may be the main light, which is the one that casts shadows."""
 
 
-Model = Shape | Camera | Light | Path
+Model = Shape | Camera | Light | Path | Crowd

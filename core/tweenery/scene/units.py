@@ -10,6 +10,7 @@ from tweenery.curves import Track
 from tweenery.errors import SceneError
 from tweenery.scene.animation import Clip
 from tweenery.scene.constraints import Constraint, ConstraintKind
+from tweenery.scene.crowds import Crowd, Cue
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Camera, Light, LightKind, Model, Shape
 from tweenery.scene.nodes import ROTATION, TRANSLATION, Constants, NodeTree
@@ -116,8 +117,28 @@ def _scaled_model(model: Model, factor: float, scaled_mesh: Callable[[Mesh], Mes
         case Light():
             intensity = model.intensity * (factor * factor if _is_lamp(model) else 1)
             return replace(model, range=model.range * factor, intensity=intensity)
+        case Crowd():
+            return _scaled_crowd(model, factor)
         case Path():
             return replace(model, points=model.points * factor)
+
+
+def _scaled_crowd(crowd: Crowd, factor: float) -> Crowd:
+    def scaled_cue(cue: Cue) -> Cue:
+        if (wave := cue.wave) is None:
+            return cue
+        x, y, z = (part * factor for part in wave.origin)
+        return replace(cue, wave=replace(wave, origin=(x, y, z), speed=wave.speed * factor))
+
+    casting = crowd.casting
+    return replace(
+        crowd,
+        roles=tuple(replace(role, scale=role.scale * factor) for role in crowd.roles),
+        casting=replace(casting, spacing=casting.spacing * factor, radius=casting.radius * factor),
+        agents=replace(crowd.agents, places=crowd.agents.places * np.float32(factor)),
+        march=replace(crowd.march, speed=crowd.march.speed * factor),
+        cues=tuple(map(scaled_cue, crowd.cues)),
+    )
 
 
 def _scaled_surface(surface: Surface, factor: float) -> Surface:

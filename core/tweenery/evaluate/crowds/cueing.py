@@ -1,0 +1,259 @@
+"""What each agent plays at a time, from its cues and its march."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tweenery.evaluate.crowds.pursuit import Stride
+from tweenery.kernel import kernel
+from tweenery.scene.crowds import MOST_COMBINED, Agents, Cue, Role
+from tweenery.values import Bools, Floats, Ints
+
+VOICES = 2 + 2 * MOST_COMBINED
+"""The most motions in one pose: standing, walking, and two cues that cross-fade."""
+
+_SOON = 1e-6
+"""Seconds within which a time has come."""
+_MARCH = -1
+"""In place of a cue: standing or walking."""
+_TIME, _FADE, _LOOP, _IN_STEP, _DEQUEUES, _WAVE_SPEED, _ORIGIN, _DIRECTION = 0, 1, 2, 3, 4, 5, 6, 9
+_START, _CUE, _BEGAN, _RISE = range(4)
+
+
+class Part(NamedTuple):
+    """One motion of one role, as it is heard in a cue or in the march."""
+
+    role: int
+    motion: int
+    says: Floats
+    """(joints,) its share of each, among the clips that it is combined with."""
+
+
+class Playing(NamedTuple):
+    """(agents, VOICES). An agent's voices come first, and a part of -1 ends them."""
+
+    parts: Ints
+    times: Floats
+    """Seconds into each one's motion."""
+    weights: Floats
+
+    def rows(self, chosen: Bools | slice) -> "Playing":
+        return Playing(self.parts[chosen], self.times[chosen], self.weights[chosen])
+
+    def followed_by(self, other: "Playing") -> "Playing":
+        return Playing(
+            np.r_[self.parts, other.parts], np.r_[self.times, other.times], np.r_[self.weights, other.weights]
+        )
+
+
+class Prompter:
+    """A crowd's cues, as arrays."""
+
+    def __init__(self, roles: tuple[Role, ...], cues: tuple[Cue, ...], agents: Agents) -> None:
+        self.parts: list[Part] = []
+        self._roles, self._agents, self._known = roles, agents, dict[tuple[int, int, bytes], int]()
+        self._marching = np.array([self._march_parts(number, role) for number, role in enumerate(roles)])
+        self._combined = np.full((len(roles), len(cues), MOST_COMBINED), -1)
+        self._members = np.zeros((len(cues), (len(agents) + 7) // 8), np.uint8)
+        for index, cue in enumerate(cues):
+            for number, role in enumerate(roles):
+                found = ((role.actor.motion_named(name), weight) for name, weight in cue.clips)
+                parts = self._parts(
+                    number, {motion: weight for motion, weight in found if motion is not None}
+                )
+                self._combined[number, index, : len(parts)] = parts
+            chosen = np.full(len(agents), cue.agents is None)
+            chosen[[] if cue.agents is None else cue.agents] = True
+            self._members[index] = np.packbits(chosen, bitorder="little")
+        self._cues = np.array([_numbers(cue) for cue in cues], float).reshape(len(cues), _DIRECTION + 3)
+        motions = [roles[part.role].actor.motions[part.motion] for part in self.parts]
+        self._timing = np.array([(motion.duration, motion.pace) for motion in motions])
+
+    def playing(self, time: float, stride: Stride, sizes: Floats, marches: bool) -> Playing:
+        agents, shape = self._agents, (len(self._agents), VOICES)
+        out = Playing(np.full(shape, -1, np.int16), np.zeros(shape, np.float32), np.zeros(shape, np.float32))
+        own = (
+            agents.roles,
+            agents.places,
+            agents.speeds,
+            agents.phases,
+            stride.walked / sizes,
+            stride.going.copy(),
+        )
+        _play(
+            time, marches, *own, self._cues, self._members, self._combined, self._marching, self._timing, *out
+        )
+        return out
+
+    def _march_parts(self, number: int, role: Role) -> list[int]:
+        """Standing and walking."""
+        either = next((motion for motion in (role.idle, role.walk) if motion is not None), 0)
+        return [
+            self._parts(number, {either if motion is None else motion: 1.0})[0]
+            for motion in (role.idle, role.walk)
+        ]
+
+    def _parts(self, number: int, weights: dict[int, float]) -> list[int]:
+        """A joint is shared among the clips that move it, or if none does, among all."""
+        if not weights:
+            return []
+        moves = np.array([self._roles[number].actor.motions[motion].moves for motion in weights])
+        says = (moves | ~moves.any(0)) * np.array(list(weights.values()))[:, None]
+        found = []
+        for motion, share in zip(weights, says / says.sum(0), strict=True):
+            found.append(self._known.setdefault((number, motion, share.tobytes()), len(self.parts)))
+            if found[-1] == len(self.parts):
+                self.parts.append(Part(number, motion, share))
+        return found
+
+
+def _numbers(cue: Cue) -> tuple[float, ...]:
+    wave, nowhere = cue.wave, (0.0, 0.0, 0.0)
+    way = (
+        nowhere
+        if wave is None or wave.direction is None
+        else np.divide(wave.direction, np.linalg.norm(wave.direction))
+    )
+    spread = (0.0, *nowhere) if wave is None else (wave.speed, *wave.origin)
+    return (cue.time, cue.fade, cue.loop, cue.in_step, not cue.clips, *spread, *way)
+
+
+@kernel
+def _reaches(cues: Floats, cue: int, places: Floats, agent: int) -> float:
+    """When a cue comes to an agent. It agrees with `Cue.delays`."""
+    if cues[cue, _WAVE_SPEED] == 0.0:
+        return float(cues[cue, _TIME])
+    square = along = straight = 0.0
+    for axis in range(3):
+        offset, way = places[agent, axis] - cues[cue, _ORIGIN + axis], cues[cue, _DIRECTION + axis]
+        square, along, straight = square + offset * offset, along + offset * way, straight + way * way
+    return float(cues[cue, _TIME] + (max(along, 0.0) if straight else square**0.5) / cues[cue, _WAVE_SPEED])
+
+
+@kernel
+def _insert(events: Floats, count: int, time: float, cue: int) -> None:
+    """After all that come no later."""
+    at = count
+    while at > 0 and events[at - 1, 0] > time:
+        events[at, 0], events[at, 1] = events[at - 1, 0], events[at - 1, 1]
+        at -= 1
+    events[at, 0], events[at, 1] = time, cue
+
+
+@kernel
+def _queue(
+    events: Floats, count: int, cues: Floats, parts: Ints, timing: Floats, speed: float, out: Floats
+) -> int:
+    """From the cues that have come, in order, the stretches of what is played. Returns how many there are."""
+    found, free, looping, looping_since = 0, -np.inf, float(_MARCH), 0.0
+    for event in range(count):
+        time, cue = events[event, 0], int(events[event, 1])
+        start = time if cues[cue, _DEQUEUES] else max(time, free)
+        while found and out[found - 1, _START] > start - _SOON:
+            found -= 1
+        if cues[cue, _DEQUEUES]:
+            free, looping = start, float(_MARCH)
+        elif cues[cue, _LOOP]:
+            looping, looping_since = float(cue), start
+        else:
+            length = 0.0
+            for part in parts[cue]:
+                length = max(length, timing[part, 0]) if part >= 0 else length
+            out[found, _START], out[found, _CUE], out[found, _BEGAN] = start, cue, start
+            out[found, _RISE] = cues[cue, _FADE]
+            found += 1
+            start = free = start + length / (1.0 if cues[cue, _IN_STEP] else speed)
+        out[found, _START], out[found, _CUE], out[found, _BEGAN] = start, looping, looping_since
+        out[found, _RISE] = cues[cue, _FADE]
+        found += 1
+    return found
+
+
+@kernel
+def _heard(stretches: Floats, count: int, time: float, out: Floats) -> int:
+    """The cue, the share and the seconds so far of up to two stretches. The march has the rest.
+
+    From the latest back, each takes its part of what the later ones have left.
+    """
+    found, left = 0, 1.0
+    for stretch in range(count - 1, -1, -1):
+        since, rise = time - stretches[stretch, _START], stretches[stretch, _RISE]
+        risen = min(max(since / rise, 0.0), 1.0) if rise > 0 else 1.0 * (since >= -_SOON)
+        share = left * risen * risen * (3 - 2 * risen)
+        left -= share
+        if share > 0.0 and stretches[stretch, _CUE] != _MARCH:
+            if found == 2:
+                out[1, 1] += share
+            else:
+                out[found, 0], out[found, 1] = stretches[stretch, _CUE], share
+                out[found, 2] = max(time - stretches[stretch, _BEGAN], 0.0)
+                found += 1
+    return found
+
+
+@kernel
+def _looped(timing: Floats, part: int, seconds: float, walked: float, phase: float, marches: bool) -> float:
+    """A walk goes by the ground that has been covered."""
+    duration, pace = timing[part, 0], timing[part, 1]
+    return float(((walked / pace if marches and pace else seconds) + phase * duration) % duration)
+
+
+@kernel
+def _play(
+    time: float,
+    marches: bool,
+    roles: Ints,
+    places: Floats,
+    speeds: Floats,
+    phases: Floats,
+    walked: Floats,
+    going: Floats,
+    cues: Floats,
+    members: Ints,
+    combined: Ints,
+    marching: Ints,
+    timing: Floats,
+    parts: Ints,
+    times: Floats,
+    weights: Floats,
+) -> None:
+    events, stretches, heard = np.empty((len(cues), 2)), np.empty((2 * len(cues), 4)), np.empty((2, 3))
+    for agent in range(len(roles)):
+        role, speed, phase = roles[agent], float(speeds[agent]), float(phases[agent])
+        count = 0
+        for cue in range(len(cues)):
+            is_chosen = (members[cue, agent >> 3] >> (agent & 7)) & 1
+            if is_chosen and (cues[cue, _DEQUEUES] > 0 or combined[role, cue, 0] >= 0):
+                comes = _reaches(cues, cue, places, agent)
+                if comes <= time + _SOON:
+                    _insert(events, count, comes, cue)
+                    count += 1
+        if count:
+            count = _queue(events, count, cues, combined[role], timing, speed, stretches)
+            count = _heard(stretches, count, time, heard)
+
+        voice, left = 0, 1.0
+        for index in range(count):
+            cue, share = int(heard[index, 0]), heard[index, 1]
+            in_step = cues[cue, _IN_STEP] > 0
+            seconds, own_phase = heard[index, 2] * (1.0 if in_step else speed), 0.0 if in_step else phase
+            left -= share
+            for member in range(MOST_COMBINED):
+                part = combined[role, cue, member]
+                if part >= 0:
+                    parts[agent, voice], weights[agent, voice] = part, share
+                    if cues[cue, _LOOP]:
+                        times[agent, voice] = _looped(
+                            timing, part, seconds, walked[agent], own_phase, marches
+                        )
+                    else:
+                        times[agent, voice] = min(seconds, timing[part, 0])
+                    voice += 1
+
+        walks = min(2.5 * going[agent], 1.0) if marching[role, 0] != marching[role, 1] else 1.0
+        for which in range(2):
+            part, weight = marching[role, which], left * (walks if which else 1.0 - walks)
+            if weight > 1e-9:
+                parts[agent, voice], weights[agent, voice] = part, weight
+                times[agent, voice] = _looped(timing, part, time * speed, walked[agent], phase, marches)
+                voice += 1
