@@ -78,7 +78,7 @@ class SettingsPanel(FormPanel):
             lambda _, seconds, phase: self._set_end(1, frames[0] + round(seconds * rate) - 1, phase),
             tip="In seconds, rounded to whole frames",
         )
-        background, studio, fade, fade_colour = ENVIRONMENT_PROPERTIES
+        background, studio, fade, fade_colour = ENVIRONMENT_PROPERTIES[:4]
         yield self.rows.row(editor.shot.id, background)
         yield self.rows.row(
             editor.shot.id,

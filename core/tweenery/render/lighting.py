@@ -43,7 +43,7 @@ class Lighting:
 
 
 def lighting_of(frame: Frame) -> Lighting:
-    """A shot that has no light at all gets a sun.
+    """A shot that has neither a light nor a panorama gets a sun.
 
     The main light is the first that may cast shadows: a directional one before a spot, and a spot
     before a point.
@@ -60,7 +60,7 @@ def lighting_of(frame: Frame) -> Lighting:
             ambient += lamp.power
         else:
             lamps.append(lamp)
-    if not frame.cast.lights:
+    if not frame.cast.lights and frame.shot.environment.surroundings is None:
         lamps = [Lamp(_DEFAULT_LIGHT, _DEFAULT_PLACE[:3, 3], -_DEFAULT_PLACE[:3, 2])]
     lamps.sort(key=lambda lamp: (not lamp.light.shadows, _MAIN_LIGHT_RANK[lamp.light.kind]))
     return Lighting(ambient, tuple(lamps[:MOST_LIGHTS]))

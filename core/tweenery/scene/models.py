@@ -98,7 +98,9 @@ class Light:
     """Degrees from a spot light's axis to where it begins to fade."""
     outer_cone: float = 30.0
     shadows: bool = True
-    """Whether it may be the main light, which is the one that casts shadows."""
+    """Whether it may cast shadows. Unless the shot has `all_shadows`, only the main light does."""
+    softness: float = 0.0
+    """Degrees that it spans, seen from the shapes. That blurs its shadows, and does nothing else."""
 
 
 Model = Shape | Camera | Light | Path

@@ -10,7 +10,8 @@ from typing import Self
 from tweenery.curves.keys import SAME_TIME
 from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, StripRef
 from tweenery.scene.cuts import CUT, CameraCut, Transition, TransitionKind
-from tweenery.scene.material import Material
+from tweenery.scene.look import Studio, ToneCurve
+from tweenery.scene.material import Image, Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.poses import NamedSelection, Pose
 from tweenery.scene.scripts import Script
@@ -26,10 +27,40 @@ class Environment:
     background: Vector = (0.045, 0.05, 0.06)
     """Linear colour."""
     studio: float = 1.0
-    """The brightness of the built-in studio that surfaces reflect."""
+    """The strength of the light from all round: that of the panorama, or else of the preset."""
     fade: float = 0.0
     """How far the whole picture has faded, from 0 to 1."""
     fade_colour: Vector = (0.0, 0.0, 0.0)
+    preset: Studio = Studio.PLAIN
+    panorama: Image | None = None
+    """By latitude and longitude, usually of high dynamic range. It takes the preset's place."""
+    studio_turn: float = 0.0
+    """Degrees about Y."""
+    shows_panorama: bool = False
+    """Whether the surroundings are also the background."""
+    background_blur: float = 0.0
+    """From 0 to 1."""
+    exposure: float = 0.0
+    """Stops."""
+    tone_curve: ToneCurve = ToneCurve.NONE
+    all_shadows: bool = False
+    """Whether every light with `shadows` casts them, or only the main one."""
+    ground: bool = False
+    """Whether there is a level ground, of which only the shadows on it show."""
+    ground_height: float = 0.0
+    """Metres."""
+    ground_shadow: float = 1.0
+    """How dark its shadows are, as a share of the light that is kept from it."""
+    reference: Image | None = None
+    """A picture or a video that stands behind the animation view. No renderer draws it."""
+    reference_start: float = 0.0
+    """The shot time at which a video begins."""
+    reference_opacity: float = 1.0
+
+    @property
+    def surroundings(self) -> Image | Studio | None:
+        """What its panorama is made from. The plain studio has none."""
+        return self.panorama or (None if self.preset is Studio.PLAIN else self.preset)
 
 
 @dataclass(frozen=True, order=True)

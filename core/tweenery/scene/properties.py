@@ -66,6 +66,7 @@ LIGHT_PROPERTIES = (
     Property("range", "Range", low=0, unit="m"),
     Property("inner_cone", "Inner cone", low=0, high=90, unit="°"),
     Property("outer_cone", "Outer cone", low=0, high=90, unit="°"),
+    Property("softness", "Softness", low=0, high=60, unit="°"),
 )
 MATERIAL_PROPERTIES = (
     Property("base_colour", "Base colour", 3, Kind.COLOUR, low=0),
@@ -96,6 +97,13 @@ ENVIRONMENT_PROPERTIES = (
     Property("studio", "Studio light", low=0),
     Property("fade", "Fade", low=0, high=1),
     Property("fade_colour", "Fade colour", 3, Kind.COLOUR, low=0),
+    Property("studio_turn", "Studio turn", unit="°"),
+    Property("background_blur", "Background blur", low=0, high=1),
+    Property("exposure", "Exposure", low=-20, high=20),
+    Property("ground_height", "Ground height", unit="m"),
+    Property("ground_shadow", "Ground shadow", low=0, high=1),
+    Property("reference_start", "Reference start", unit=" s"),
+    Property("reference_opacity", "Reference opacity", low=0, high=1),
 )
 
 

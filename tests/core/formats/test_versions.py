@@ -97,12 +97,16 @@ FIELDS = {
     "Skin": ("joints inverse_binds seams"),
     "Seam": ("holder width"),
     "Camera": ("projection field_of_view height near far"),
-    "Light": ("kind colour intensity range inner_cone outer_cone shadows"),
+    "Light": ("kind colour intensity range inner_cone outer_cone shadows softness"),
     "Path": ("points closed"),
     "Constants": ("pre before_turn after_turn post compensate_scale"),
     "Options": ("joint selectable style backs"),
     "Constraint": ("id kind target weight progress forward offset pole bones turns hinge"),
-    "Environment": ("background studio fade fade_colour"),
+    "Environment": (
+        "background studio fade fade_colour preset panorama studio_turn shows_panorama background_blur "
+        "exposure tone_curve all_shadows ground ground_height ground_shadow reference reference_start "
+        "reference_opacity"
+    ),
     "Pose": ("name joints morphs"),
     "JointPose": ("joint translation rotation order scale"),
     "NamedSelection": ("name nodes"),

@@ -1,0 +1,53 @@
+"""The linear light in a picture file: Radiance HDR, OpenEXR or an ordinary picture."""
+
+import re
+
+import numpy as np
+
+from tweenery.errors import SceneError
+from tweenery.scene.material import PICTURE_FORMATS, Image
+from tweenery.spatial.colours import to_linear
+from tweenery.values import Floats
+
+BRIGHTEST = 1e7
+"""Above a real sun. Infinite texels become this."""
+
+_CODECS = {b"#?": ("hdr", "Radiance"), b"v/": ("exr", "OpenEXR")}
+_MOST_PIXELS = 16384 * 8192
+_PROGRAM_LINE = re.compile(rb"#\?[^\n]*")
+
+
+def radiance_of(image: Image) -> Floats:
+    """(height, width, 3) float32, finite and not negative. A `SceneError` gives the cause."""
+    if image.content[:2] in _CODECS:
+        light = np.nan_to_num(_decoded(image.content), copy=False, posinf=BRIGHTEST)
+        return light.clip(0, BRIGHTEST, out=light)
+    try:
+        levels = np.asarray(image.rgba())[..., :3]
+    except SceneError as error:
+        raise SceneError(str(error).replace(PICTURE_FORMATS[0], f"HDR, EXR, {PICTURE_FORMATS[0]}")) from error
+    return to_linear(np.arange(256) / 255).astype(np.float32)[levels]
+
+
+def _decoded(content: bytes) -> Floats:
+    import av
+
+    codec, title = _CODECS[content[:2]]
+    if codec == "hdr":  # Programs sign with names of their own, which FFmpeg refuses.
+        content = _PROGRAM_LINE.sub(b"#?RADIANCE", content, 1)
+    decoder = av.CodecContext.create(codec, "r")
+    decoder.options = {"max_pixels": str(_MOST_PIXELS), "err_detect": "explode"}
+    try:
+        (frame,) = *decoder.decode(av.Packet(content)), *decoder.decode(None)
+    except (av.FFmpegError, ValueError) as error:
+        raise SceneError(f"the {title} picture is damaged, cut off or of an unusual kind") from error
+    assert isinstance(frame, av.VideoFrame)
+    name = frame.format.name
+    if not re.fullmatch(r"(gbra?p|gray)f(16|32)le", name):
+        raise SceneError(f"the {title} picture does not hold floating-point colours")
+    planes = [
+        np.frombuffer(plane, "<f2" if "f16" in name else "<f4").reshape(frame.height, -1)[:, : frame.width]
+        for plane in frame.planes
+    ]
+    order = (0, 0, 0) if name.startswith("gray") else (2, 0, 1)
+    return np.stack([planes[index] for index in order], -1, dtype=np.float32)
