@@ -1,4 +1,4 @@
-"""A frame's lights in the form that shading needs, and how the main one sees the scene for its shadows."""
+"""A frame's lights in the form that shading needs, and how they see the scene for their shadows."""
 
 import math
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from tweenery.scene.models import Camera, Light, LightKind, Projection
 from tweenery.spatial import boxes, transforms
 from tweenery.values import Bools, Floats
 
-MOST_LIGHTS = 32
+MOST_LIGHTS, MOST_SHADOWS = 32, 8
 
 _DEFAULT_LIGHT = Light(LightKind.DIRECTIONAL, (1.0, 0.97, 0.92), 2.3)
 _DEFAULT_PLACE = transforms.look_at((-0.35, 1.0, 0.75), (0, 0, 0))
 _MAIN_LIGHT_RANK = {LightKind.DIRECTIONAL: 0, LightKind.SPOT: 1, LightKind.POINT: 2}
-_WIDEST_SHADOW_CONE = 70.0
+_WIDEST_SHADOW_CONE, _WIDEST_PICTURE = 70.0, 150.0
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,8 @@ class Lighting:
     ambient: Floats
     lamps: tuple[Lamp, ...]
     """The main light comes first."""
-
-    @property
-    def casts_shadows(self) -> bool:
-        return bool(self.lamps) and self.lamps[0].light.shadows
+    shadowing: int
+    """How many of the first lamps cast shadows."""
 
 
 def lighting_of(frame: Frame) -> Lighting:
@@ -63,7 +61,15 @@ def lighting_of(frame: Frame) -> Lighting:
     if not frame.cast.lights and frame.shot.environment.surroundings is None:
         lamps = [Lamp(_DEFAULT_LIGHT, _DEFAULT_PLACE[:3, 3], -_DEFAULT_PLACE[:3, 2])]
     lamps.sort(key=lambda lamp: (not lamp.light.shadows, _MAIN_LIGHT_RANK[lamp.light.kind]))
-    return Lighting(ambient, tuple(lamps[:MOST_LIGHTS]))
+    most = MOST_SHADOWS if frame.shot.environment.all_shadows else 1
+    return Lighting(ambient, tuple(lamps[:MOST_LIGHTS]), sum(lamp.light.shadows for lamp in lamps[:most]))
+
+
+def flat_and_lowest(items: Floats) -> Bools:
+    """Which of some (items, 2, 3) boxes are so."""
+    sizes = items[:, 1] - items[:, 0]
+    found: Bools = (sizes[:, 1] < 0.05 * sizes[:, [0, 2]].min(1)) & (items[:, 0, 1] <= items[:, 1, 1].min())
+    return found
 
 
 def floors(lamp: Lamp, items: Floats) -> Bools:
@@ -71,13 +77,11 @@ def floors(lamp: Lamp, items: Floats) -> Bools:
 
     A floor shadows nothing. Leaving it out keeps the shadows on it sharp, and saves most of their cost.
     """
-    sizes, tops = items[:, 1] - items[:, 0], items[:, 1, 1]
+    tops = items[:, 1, 1]
     from_above = (
         lamp.direction[1] < 0 if lamp.light.kind is LightKind.DIRECTIONAL else lamp.position[1] > tops
     )
-    found: Bools = (
-        (sizes[:, 1] < 0.05 * sizes[:, [0, 2]].min(1)) & (items[:, 0, 1] <= tops.min()) & from_above
-    )
+    found: Bools = flat_and_lowest(items) & from_above
     return found & ~found.all()
 
 
@@ -95,7 +99,8 @@ def shadow_viewpoints(lamp: Lamp, casters: Floats, side: int) -> list[Viewpoint]
         angle, directions = 2 * lamp.light.outer_cone + 2, [lamp.direction]
     else:
         angle, directions = 92.0, [axis * sign for axis in np.eye(3) for sign in (1, -1)]
-    camera = Camera(field_of_view=angle, near=far / 2000, far=far)
+    # A soft shadow looks round about, so its pictures reach further.
+    camera = Camera(field_of_view=min(angle + lamp.light.softness, _WIDEST_PICTURE), near=far / 2000, far=far)
     return [
         Viewpoint(transforms.look_at(lamp.position, lamp.position + direction), camera, (side, side))
         for direction in directions

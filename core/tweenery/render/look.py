@@ -13,6 +13,8 @@ from tweenery.scene.models import Camera
 from tweenery.scene.project import Environment
 from tweenery.values import Floats
 
+_PLAIN_FROM_ABOVE = 0.45
+
 
 @dataclass(frozen=True, eq=False)
 class Look:
@@ -29,7 +31,7 @@ class Look:
     @property
     def turn(self) -> Floats:
         """3x3: `turn @ direction` goes from the world to the panorama. The plain studio does not turn."""
-        angle = math.radians(self.environment.studio_turn)
+        angle = 0.0 if self.panorama is None else math.radians(self.environment.studio_turn)
         cosine, sine = math.cos(angle), math.sin(angle)
         return np.array([[cosine, 0, -sine], [0, 1, 0], [sine, 0, cosine]])
 
@@ -37,6 +39,12 @@ class Look:
     def background_level(self) -> float:
         """The glossy level that the background shows. From 1 down to 0 it gives way to the sharp picture."""
         return glossy_level(0.6 * self.environment.background_blur)
+
+    @property
+    def light_from_above(self) -> float:
+        """How bright the surroundings alone show a white, level ground."""
+        matt = _PLAIN_FROM_ABOVE if self.panorama is None else float(self.panorama.matt[0].mean())
+        return self.environment.studio * matt
 
     def fills_background(self, view: View) -> bool:
         """Whether the panorama stands in the place of the background colour."""

@@ -1,6 +1,7 @@
 """The linear light in a picture file: Radiance HDR, OpenEXR or an ordinary picture."""
 
 import re
+import struct
 
 import numpy as np
 
@@ -35,6 +36,8 @@ def _decoded(content: bytes) -> Floats:
     codec, title = _CODECS[content[:2]]
     if codec == "hdr":  # Programs sign with names of their own, which FFmpeg refuses.
         content = _PROGRAM_LINE.sub(b"#?RADIANCE", content, 1)
+    elif not _is_whole_exr(content):
+        raise SceneError("the OpenEXR picture is damaged or cut off")
     decoder = av.CodecContext.create(codec, "r")
     decoder.options = {"max_pixels": str(_MOST_PIXELS), "err_detect": "explode"}
     try:
@@ -51,3 +54,27 @@ def _decoded(content: bytes) -> Floats:
     ]
     order = (0, 0, 0) if name.startswith("gray") else (2, 0, 1)
     return np.stack([planes[index] for index in order], -1, dtype=np.float32)
+
+
+def _is_whole_exr(content: bytes) -> bool:
+    """Whether all the blocks in its table lie within it. FFmpeg would leave missing ones black."""
+    try:
+        (flags,), at = struct.unpack_from("<I", content, 4), 8
+        is_tiled, has_parts = bool(flags & 0x200), bool(flags & 0x1000)
+        while content[at]:
+            while content[at]:  # An attribute: its name, its type, its size and its value.
+                at = content.index(0, content.index(0, at) + 1) + 1
+                at += 4 + struct.unpack_from("<I", content, at)[0]
+            at += has_parts
+        at, first = at + 1, len(content)
+        while at < first:
+            (start,) = struct.unpack_from("<Q", content, at)
+            size_at = start + (16 if is_tiled else 4)
+            # Where a block's size stands in a file of several parts depends on the part.
+            size = 0 if has_parts else struct.unpack_from("<I", content, size_at)[0]
+            if size_at + 4 + size > len(content):
+                return False
+            at, first = at + 8, min(first, start)
+    except (struct.error, IndexError, ValueError, OverflowError):
+        return False
+    return True

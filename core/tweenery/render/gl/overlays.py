@@ -16,7 +16,6 @@ class Overlays:
         self._buffer = context.buffer(reserve=1024, dynamic=True)
         content = [(self._buffer, "4f 4f", "in_clip", "in_colour")]
         self._lines = context.vertex_array(self._line_program.native, content)
-        self._screen = context.vertex_array(self._outline_program.native, [])
         self._tint_program = programs.get("tint", {})
         self._tint = context.vertex_array(self._tint_program.native, [(self._buffer, "4f", "in_clip")])
         self._solid_program = programs.get("solids", {})
@@ -77,9 +76,8 @@ class Overlays:
         """Round what is white in `mask`."""
         mask.use(0)
         reach = np.divide(1.5 * view.pixel_ratio, view.picture_size)
-        self._outline_program.set({"u_mask": 0, "u_reach": reach, "u_colour": view.outline_colour})
         self._context.enable_only(moderngl.BLEND)
-        self._screen.render(moderngl.TRIANGLES, 3)
+        self._outline_program.cover({"u_mask": 0, "u_reach": reach, "u_colour": view.outline_colour})
 
 
 def _lifted(points: Floats, viewpoint: Viewpoint) -> Floats:

@@ -1,6 +1,8 @@
 """Shader programs, each compiled for just the features that a draw needs."""
 
+import re
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -8,20 +10,26 @@ import moderngl
 import numpy as np
 
 _SHADERS = Path(__file__).parent / "shaders"
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 Defines = Mapping[str, int]
 
 
 class Program:
+    """One that has no vertex shader of its own covers the picture."""
+
     def __init__(self, context: moderngl.Context, name: str, defines: Defines) -> None:
         header = "#version 330\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
 
-        def source(stage: str) -> str | None:
-            path = _SHADERS / f"{name}.{stage}"
-            return header + path.read_text() if path.exists() else None
+        def source(file: str) -> str | None:
+            if not (path := _SHADERS / file).exists():
+                return None
+            return header + _INCLUDE.sub(lambda line: (_SHADERS / line[1]).read_text(), path.read_text())
 
         self.native = context.program(
-            vertex_shader=source("vert") or "", geometry_shader=source("geom"), fragment_shader=source("frag")
+            vertex_shader=source(f"{name}.vert") or source("screen.vert") or "",
+            geometry_shader=source(f"{name}.geom"),
+            fragment_shader=source(f"{name}.frag"),
         )
         self.inputs = {key for key in self.native if isinstance(self.native[key], moderngl.Attribute)}
         self._uniforms: dict[str, Any] = {
@@ -43,6 +51,15 @@ class Program:
                 uniform.write(
                     np.asarray(value, np.float32).tobytes()[: uniform.array_length * uniform.element_size]
                 )
+
+    def cover(self, uniforms: Mapping[str, Any], corners: int = 3) -> None:
+        """Draw a strip whose corners the vertex shader works out from their numbers."""
+        self.set(uniforms)
+        self._bare.render(moderngl.TRIANGLE_STRIP, corners)
+
+    @cached_property
+    def _bare(self) -> moderngl.VertexArray:
+        return self.native.ctx.vertex_array(self.native, [])
 
 
 class Programs:

@@ -1,4 +1,6 @@
-"""The passes that make a picture, in order: shadows, solids, overlays, what blends, ghosts, the outline."""
+"""The passes that make a picture, in order: shadows, background, solids, the ground, overlays, what blends,
+ghosts, the outline.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -10,16 +12,21 @@ import numpy as np
 
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.alpha import straightened
 from tweenery.render.fading import faded
 from tweenery.render.gl.context import create_context
+from tweenery.render.gl.ground import Ground
 from tweenery.render.gl.overlays import Overlays
 from tweenery.render.gl.programs import Defines, Programs
-from tweenery.render.gl.shadows import ShadowMap
+from tweenery.render.gl.shadows import ShadowMaps
+from tweenery.render.gl.sky_shadows import SkyShadows, columns_for
 from tweenery.render.gl.stage import Stage
-from tweenery.render.gl.surfaces import COVERAGE, SHADOW_UNIT, SurfacePass
+from tweenery.render.gl.surfaces import COVERAGE, SurfacePass
+from tweenery.render.gl.surroundings import Surroundings
 from tweenery.render.gl.targets import Target
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
-from tweenery.render.lighting import Lamp, Lighting, floors, lighting_of
+from tweenery.render.lighting import Lamp, Lighting, lighting_of
+from tweenery.render.look import Look, look_of
 from tweenery.render.renderer import Picture
 from tweenery.render.view import Lines, Solids, Tint, View
 from tweenery.scene.models import LightKind
@@ -38,6 +45,8 @@ class GlRenderer:
     def __init__(self) -> None:
         self._context = context = create_context()
         context.gc_mode = "context_gc"
+        # Opacities add up, and colours come out multiplied by them.
+        context.blend_func = (*moderngl.DEFAULT_BLENDING, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
         self.is_software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE)
         self.most_samples = max(1, min(context.max_samples, context.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]))
         self._programs = Programs(context)
@@ -45,16 +54,22 @@ class GlRenderer:
         self._stage = self._stages[View.scene]
         self._overlays = Overlays(context, self._programs)
         self._target = lru_cache(6)(partial(Target, context))  # Three views, each rough and fine.
-        self._lighting = Latest(lighting_of)
+        self._surroundings = Surroundings(context, self._programs)
+        self._sky = SkyShadows(context)
+        self._lighting, self._look = Latest(lighting_of), Latest(look_of)
+        self._triangles = Latest(lambda geometry: sum(surface.triangles for surface in geometry.surfaces))
         self._rest_corners = Latest(rest_corners)
         self._shadowed: tuple[Frame, bytes] | None = None
+        self._sky_shadowed: tuple[Frame, bytes, int] | None = None
 
     def draw(self, frame: Frame, view: View) -> Picture:
         with self._context as context:
             context.enable_direct(_FRAMEBUFFER_SRGB)
             picture = self._draw(frame, view)
             context.gc()
-        return faded(picture, frame) if view.background is None else picture
+        if view.transparent:
+            picture = straightened(picture)
+        return faded(picture, frame, view.transparent) if view.background is None else picture
 
     def close(self) -> None:
         self._context.release()
@@ -70,24 +85,16 @@ class GlRenderer:
         solid = shown & ~boxed & ~wired
         outlined = np.isin(frame.cast.geometry.nodes, list(view.outlined))
 
-        lighting = self._lighting(frame)
-        casters = solid & (stage.colours[:, 3] >= 0.5)
-        shadowed = view.shadows and lighting.casts_shadows and bool(casters.any())
-        defines, uniforms = _lighting_inputs(lighting, frame, view)
+        look, casters = self._look(frame), solid & (stage.colours[:, 3] >= 0.5)
+        shadowed = view.shadows and bool(casters.any())
+        inputs = [_lighting_inputs(self._lighting(frame), view), self._surroundings.use(look)]
         if shadowed:
-            self._cast_shadows(frame, styles, lighting.lamps[0], casters)
-            self._shadows.texture.use(SHADOW_UNIT)
-            defines, uniforms = (
-                {**defines, "SHADOW_FACES": self._shadows.faces},
-                uniforms | self._shadows.uniforms,
-            )
+            inputs.append(self._cast_shadows(frame, styles, casters, look, view.samples > 1))
+        defines = {name: value for some, _ in inputs for name, value in some.items()}
+        uniforms = {name: value for _, some in inputs for name, value in some.items()}
 
         target = self._target(view.picture_size, min(view.samples, self.most_samples))
-        target.scene.use()
-        target.scene.depth_mask = True
-        background = frame.value(frame.shot.id, "background") if view.background is None else view.background
-        red, green, blue = np.clip(background, 0, 1)
-        target.scene.clear(red, green, blue, 1.0)
+        self._clear(view, look, target)
         context.point_size = 3 * view.pixel_ratio
         context.enable_only(moderngl.DEPTH_TEST)
         self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(
@@ -99,6 +106,8 @@ class GlRenderer:
         self._draw_solids(view, through=False)
 
         target.scene.depth_mask = False
+        if shadowed and look.environment.ground:
+            self._ground.draw(look, view.viewpoint, defines, uniforms)
         for tint in view.overlays:
             if isinstance(tint, Tint):
                 self._overlays.draw_tint(tint, view)
@@ -134,8 +143,12 @@ class GlRenderer:
         return target.read()
 
     @cached_property
-    def _shadows(self) -> ShadowMap:
-        return ShadowMap(self._context)
+    def _shadows(self) -> ShadowMaps:
+        return ShadowMaps(self._context)
+
+    @cached_property
+    def _ground(self) -> Ground:
+        return Ground(self._context, self._programs)
 
     def _pass(
         self, frame: Frame, styles: Ints, viewpoint: Viewpoint, shading: Defines, uniforms: Mapping[str, Any]
@@ -143,19 +156,43 @@ class GlRenderer:
         uniforms = {**uniforms, "u_clip": viewpoint.clip_matrix.T}
         return SurfacePass(self._context, self._programs, self._stage, frame, styles, shading, uniforms)
 
-    def _cast_shadows(self, frame: Frame, styles: Ints, lamp: Lamp, casters: Bools) -> None:
-        """The map does not depend on the viewpoint, so views of one frame share it."""
-        if self._shadowed == (wanted := (frame, casters.tobytes())):
-            return
-        casters = casters.copy()
-        casters[casters] = ~floors(lamp, frame.boxes[casters])
-        self._context.enable_only(moderngl.DEPTH_TEST)
-        self._shadows.update(
-            lamp,
-            frame.boxes[casters],
-            lambda eye: self._pass(frame, styles, eye, COVERAGE, {}).draw(casters, cull=False),
-        )
-        self._shadowed = wanted
+    def _cast_shadows(
+        self, frame: Frame, styles: Ints, casters: Bools, look: Look, is_fine: bool
+    ) -> tuple[Defines, dict[str, Any]]:
+        """Return what shading needs of them. No map depends on the viewpoint, so views share them."""
+
+        def draw(eye: Viewpoint, items: Bools) -> None:
+            self._context.enable_only(moderngl.DEPTH_TEST)
+            self._pass(frame, styles, eye, COVERAGE, {}).draw(items, cull=False)
+
+        lighting, defines, uniforms = self._lighting(frame), dict[str, int](), dict[str, Any]()
+        if lighting.shadowing:
+            if self._shadowed != (wanted := (frame, casters.tobytes())):
+                self._shadows.update(lighting.lamps[: lighting.shadowing], frame.boxes, casters, draw)
+                self._shadowed = wanted
+            self._shadows.use()
+            defines, uniforms = {**self._shadows.defines}, {**self._shadows.uniforms}
+        if look.panorama is not None or look.environment.ground:
+            columns = columns_for(self._triangles(frame.cast.geometry), is_fine, self.is_software)
+            if self._sky_shadowed != (wanted_of_sky := (frame, casters.tobytes(), columns)):
+                self._sky.update(look, columns, frame.boxes, casters, draw)
+                self._sky.use()
+                if look.environment.ground:
+                    self._ground.update(look, frame.boxes[casters], self._sky.uniforms)
+                self._sky_shadowed = wanted_of_sky
+        if look.panorama is not None:
+            defines["SKY_SHADOWS"] = 1
+            uniforms |= self._sky.uniforms
+        return defines, uniforms
+
+    def _clear(self, view: View, look: Look, target: Target) -> None:
+        target.scene.use()
+        target.scene.depth_mask = True
+        background = look.environment.background if view.background is None else view.background
+        red, green, blue, alpha = (0, 0, 0, 0) if view.transparent else (*np.clip(background, 0, 1), 1)
+        target.scene.clear(red, green, blue, alpha)
+        if look.fills_background(view):
+            self._surroundings.draw_background(look, view.viewpoint)
 
     def _draw_solids(self, view: View, through: bool) -> None:
         for solids in view.overlays:
@@ -192,13 +229,12 @@ class GlRenderer:
         self._overlays.draw_outline(mask, view)
 
 
-def _lighting_inputs(lighting: Lighting, frame: Frame, view: View) -> tuple[Defines, dict[str, Any]]:
+def _lighting_inputs(lighting: Lighting, view: View) -> tuple[Defines, dict[str, Any]]:
     viewpoint, lamps = view.viewpoint, lighting.lamps
     suns = sum(1 << index for index, lamp in enumerate(lamps) if lamp.light.kind is LightKind.DIRECTIONAL)
     uniforms = {
         "u_eye": (*viewpoint.eye, 1.0) if viewpoint.is_perspective else (*-viewpoint.forward, 0.0),
         "u_ambient": lighting.ambient,
-        "u_studio": np.maximum(frame.value(frame.shot.id, "studio"), 0),
         "u_lamps": np.array([_lamp_numbers(lamp) for lamp in lamps]),
         "u_shadow_taps": 4 if view.samples > 1 else 1,
         "u_tint": (0.0, 0.0, 0.0, 0.0),

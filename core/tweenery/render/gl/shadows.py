@@ -1,49 +1,110 @@
-"""The main light's shadow map."""
+"""The lamps' shadow maps."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import moderngl
 import numpy as np
 
 from tweenery.evaluate.viewpoint import Viewpoint
-from tweenery.render.lighting import Lamp, shadow_viewpoints
-from tweenery.values import Floats
+from tweenery.render.gl.programs import Defines
+from tweenery.render.gl.textures import Unit
+from tweenery.render.lighting import Lamp, floors, shadow_viewpoints
+from tweenery.scene.models import LightKind
+from tweenery.spatial import boxes
+from tweenery.values import Bools, Floats
 
-_SIDE = 2048
+DrawDepths = Callable[[Viewpoint, Bools], None]
+"""Draws some items as they are seen from somewhere."""
+
+_ALONE, _SHARED = 2048, 1280
+"""Texels along the side of a lamp's cell."""
 
 
-class ShadowMap:
-    """One depth texture: a single picture, or the six sides of a cube in three columns and two rows."""
+class DepthAtlas:
+    """A square depth texture that holds many pictures."""
 
-    def __init__(self, context: moderngl.Context) -> None:
-        self.texture = context.depth_texture((_SIDE, _SIDE))
+    def __init__(self, context: moderngl.Context, side: int) -> None:
+        self.side = side
+        self.texture = context.depth_texture((side, side))
         self.texture.compare_func = "<="
         self.texture.filter = moderngl.LINEAR, moderngl.LINEAR
         self.texture.repeat_x = self.texture.repeat_y = False
         self._buffer = context.framebuffer(depth_attachment=self.texture)
-        self.faces = 0
+
+    def clear(self) -> None:
+        self._buffer.use()
+        self.aim(0, 0, self.side, self.side)
+        self._buffer.clear()
+
+    def aim(self, x: int, y: int, width: int, height: int) -> None:
+        """At the texels that are drawn into next."""
+        self._buffer.viewport = x, y, width, height
+
+
+class ShadowMaps:
+    """Each lamp has a square cell: a single picture, or the sides of a cube in three columns and two rows."""
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        self._atlas = DepthAtlas(context, 1)
+        self._uncompared = context.sampler(False, False, filter=(moderngl.NEAREST, moderngl.NEAREST))
+        self._uncompared.compare_func = ""
+        self.defines: Defines = {}
         self.uniforms: dict[str, Any] = {}
 
-    def update(self, lamp: Lamp, casters: Floats, draw: Callable[[Viewpoint], None]) -> None:
-        viewpoints = shadow_viewpoints(lamp, casters, _SIDE)
-        self.faces = len(viewpoints)
-        columns, rows = (1, 1) if self.faces == 1 else (3, 2)
-        width, height = _SIDE // columns, _SIDE // rows
-        self._buffer.use()
-        self._buffer.viewport = 0, 0, _SIDE, _SIDE
-        self._buffer.clear()
-        matrices = []
-        for face, viewpoint in enumerate(viewpoints):
-            x, y = face % columns * width, face // columns * height
-            self._buffer.viewport = x, y, width, height
-            draw(viewpoint)
-            to_tile = np.diag([width / _SIDE / 2, height / _SIDE / 2, 0.5, 1.0])
-            to_tile[:3, 3] = (x + width / 2) / _SIDE, (y + height / 2) / _SIDE, 0.5
-            matrices.append((to_tile @ viewpoint.clip_matrix).T)
-        # The size of a texel in the world: the first number, plus the second times the distance.
-        near, further = 2 * viewpoints[0].half_height([0.0, 1.0]) / width
+    def update(self, lamps: Sequence[Lamp], items: Floats, casters: Bools, draw: DrawDepths) -> None:
+        """`items` are the (items, 2, 3) boxes of all."""
+        across, cell = math.ceil(math.sqrt(len(lamps))), _ALONE if len(lamps) == 1 else _SHARED
+        if self._atlas.side != (side := across * cell):
+            self._atlas = DepthAtlas(self._context, side)
+        self._atlas.clear()
+        matrices: list[Floats] = []
+        cells, texels, lenses, cubes = [], [], [], 0
+        for index, lamp in enumerate(lamps):
+            own = casters.copy()
+            own[casters] = ~floors(lamp, items[casters])
+            viewpoints = shadow_viewpoints(lamp, items[own], cell)
+            left, top = index % across * cell, index // across * cell
+            columns, rows = (1, 1) if len(viewpoints) == 1 else (3, 2)
+            width, height = cell // columns, cell // rows
+            cubes |= (columns > 1) << index
+            cells.append((left / side, top / side, cell / side, len(matrices)))
+            for face, viewpoint in enumerate(viewpoints):
+                x, y = left + face % columns * width, top + face // columns * height
+                self._atlas.aim(x, y, width, height)
+                draw(viewpoint, own)
+                to_tile = np.diag([width / side / 2, height / side / 2, 0.5, 1.0])
+                to_tile[:3, 3] = (x + width / 2) / side, (y + height / 2) / side, 0.5
+                matrices.append((to_tile @ viewpoint.clip_matrix).T)
+            # The size of a texel in the world: the first number, plus the second times the distance.
+            near, further = 2 * viewpoints[0].half_height([0.0, 1.0]) / width
+            texels.append((near, further - near, 1 / side))
+            lenses.append(_lens(lamp, viewpoints[0], items[own]))
+        soft = sum((lamp.light.softness > 0) << index for index, lamp in enumerate(lamps))
+        self.defines = {"SHADOWS": len(lamps), "SHADOW_FACES": len(matrices), "CUBES": cubes, "SOFT": soft}
         self.uniforms = {
+            "u_shadow": int(Unit.SHADOW),
+            "u_shadow_depths": int(Unit.SHADOW_DEPTHS),
             "u_shadow_matrices": np.array(matrices),
-            "u_shadow_texel": (near, further - near, 1 / _SIDE),
+            "u_shadow_cells": cells,
+            "u_shadow_texels": texels,
+            "u_shadow_lenses": lenses,
         }
+
+    def use(self) -> None:
+        self._atlas.texture.use(Unit.SHADOW)
+        self._atlas.texture.use(Unit.SHADOW_DEPTHS)
+        self._uncompared.use(Unit.SHADOW_DEPTHS)
+
+
+def _lens(lamp: Lamp, viewpoint: Viewpoint, casters: Floats) -> tuple[float, ...]:
+    """Near, far, the depth of the nearest caster, and the lamp's radius: for a sun, at 1 m."""
+    (near, far), radius = viewpoint.depth_range, math.tan(math.radians(lamp.light.softness) / 2)
+    if lamp.light.kind is LightKind.DIRECTIONAL:
+        return near, far, near, radius
+    whole = boxes.around(casters)
+    assert whole is not None
+    nearest, middle = np.linalg.norm([lamp.position.clip(*whole), whole.mean(0)] - lamp.position, axis=1)
+    return near, far, 0.8 * nearest, radius * max(middle, boxes.radius(whole) / 2)

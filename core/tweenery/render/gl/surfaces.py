@@ -10,14 +10,13 @@ from tweenery.evaluate.frame import Frame
 from tweenery.render.gl.batches import Batch
 from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.stage import Stage
+from tweenery.render.gl.textures import Unit
 from tweenery.render.items import STYLES
 from tweenery.scene.material import AlphaMode, MapRole, Material, Wrap
 from tweenery.scene.nodes import Style
 from tweenery.values import Bools, Floats, Ints
 
-SHADOW_UNIT = 4
-_TABLE_UNITS = {"u_matrices": 0, "u_materials": 1, "u_weights": 2, "u_morphs": 3, "u_shadow": SHADOW_UNIT}
-_FIRST_MAP_UNIT = 5
+_TABLE_UNITS = {"u_matrices": 0, "u_materials": 1, "u_weights": 2, "u_morphs": 3}
 _ALPHA_ROLES = MapRole.BASE_COLOUR, MapRole.OPACITY
 
 COVERAGE: Defines = {"COVERAGE": 1}
@@ -90,7 +89,7 @@ class SurfacePass:
         values = {}
         if material.inside_colour is not None:
             values["u_inside_colour"] = np.maximum(self._frame.value(identity, "inside_colour"), 0)
-        for unit, role in enumerate(roles, _FIRST_MAP_UNIT):
+        for unit, role in enumerate(roles, Unit.FIRST_MAP):
             texture_map = material.maps[role]
             stage.pictures.use(role, texture_map, unit)
             defines[f"{role.name}_MAP"] = min(texture_map.uv_set, uv_sets - 1)

@@ -1,6 +1,7 @@
 """Pictures and tables of numbers on the GPU."""
 
 from collections.abc import Iterable
+from enum import IntEnum
 
 import moderngl
 import numpy as np
@@ -15,6 +16,19 @@ TABLE_WIDTH = 2048
 """Texels in a row of a table. The shaders know it too."""
 
 _SRGB_ROLES = {MapRole.BASE_COLOUR, MapRole.EMISSION, MapRole.SPECULAR_COLOUR}
+
+
+class Unit(IntEnum):
+    """Where textures are bound. The tables take the first four units, and a material's maps eight."""
+
+    SHADOW = 4
+    FIRST_MAP = 5
+    SHADOW_DEPTHS = 13
+    SKY_SHADOW = 14
+    GROUND = 15
+    GLOSSY = 16
+    MATT = 17
+    SHARP = 18
 
 
 class Table:

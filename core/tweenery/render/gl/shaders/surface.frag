@@ -38,33 +38,13 @@ vec2 placed(int set, vec4 placing[2]) {
     return mix(at, 1.0 - abs(mod(at, 2.0) - 1.0), vec2(placing[0].w, placing[1].w));
 }
 
-#ifdef SHADOW_FACES
-uniform sampler2DShadow u_shadow;
-uniform mat4 u_shadow_matrices[SHADOW_FACES];
-uniform vec3 u_shadow_texel;  // Its size in the world at the lamp, its growth with distance, its size in the map.
-uniform int u_shadow_taps;
-
-float unshadowed(vec3 normal, vec3 to_lamp, float lamp_distance) {
-    float texel = u_shadow_texel.x + u_shadow_texel.y * lamp_distance;
-    vec3 lifted = v_position + (2.0 * normal + 0.7 * to_lamp) * texel;
-    int face = 0;
-#if SHADOW_FACES > 1
-    vec3 away = abs(to_lamp);
-    int axis = away.x >= max(away.y, away.z) ? 0 : away.y >= away.z ? 1 : 2;
-    face = 2 * axis + int(to_lamp[axis] > 0.0);
+#include "spiral.glsl"
+#include "toning.glsl"
+#if LAMPS > 0
+#include "lamps.glsl"
 #endif
-    vec4 seen = u_shadow_matrices[face] * vec4(lifted, 1.0);
-    vec3 at = seen.xyz / seen.w;
-    at.z = min(at.z, 1.0);
-    vec2 step = vec2(0.9, 0.4) * (u_shadow_taps > 1 ? u_shadow_texel.z : 0.0);
-    float lit = 0.0;
-    for (int tap = 0; tap < u_shadow_taps; tap++) {
-        lit += textureLod(u_shadow, vec3(at.xy + step, at.z), 0.0);
-        step = vec2(-step.y, step.x);
-    }
-    bool inside = seen.w > 0.0 && max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.498;
-    return inside ? lit / float(u_shadow_taps) : 1.0;
-}
+#ifdef SKY_SHADOWS
+#include "sky_shadows.glsl"
 #endif
 
 float fifth(float x) {
@@ -72,7 +52,21 @@ float fifth(float x) {
     return square * square * x;
 }
 
-// The built-in studio is a pale ceiling over a dark floor, with a soft box on either side.
+#ifdef PANORAMA
+#include "latlong.glsl"
+
+uniform sampler2D u_glossy, u_matt;
+uniform mat3 u_turn;
+
+vec3 studio_on(vec3 normal) {
+    return textureLod(u_matt, latlong(u_turn * normal), 0.0).rgb;
+}
+
+vec3 studio_along(vec3 ray, float roughness) {
+    return textureLod(u_glossy, latlong(u_turn * ray), min(10.0 * roughness, 1.0 + 5.0 * roughness)).rgb;
+}
+#else
+// The plain studio is a pale ceiling over a dark floor, with a soft box on either side.
 const vec3 KEY_BOX = vec3(-0.48, 0.6, 0.64);
 const vec3 RIM_BOX = vec3(0.8, 0.36, -0.48);
 
@@ -87,35 +81,24 @@ vec3 studio_along(vec3 ray, float roughness) {
                 + smoothstep(0.95 - blur, 0.95 + 0.05 * roughness + 0.01, dot(ray, RIM_BOX)) * 0.6;
     return room + boxes * 0.2 / (0.08 + blur);
 }
+#endif
 
 #if LAMPS > 0
-// Three for each lamp: position and inverse range; direction and cone slope; power and cone offset.
-// Bit n of SUNS is set if lamp n is directional.
-uniform vec4 u_lamps[3 * LAMPS];
-
 vec3 lamplight(vec3 flat_normal, vec3 normal, vec3 to_eye, vec3 diffuse, vec3 head_on, float glancing, float slope) {
     vec3 sum = vec3(0.0);
     float facing_eye = max(dot(normal, to_eye), 1e-4);
-    // Outside the loop: software OpenGL would look the shadow up for every lamp, and discard all but one.
-    float main_share = 1.0;
-#ifdef SHADOW_FACES
-    vec3 to_main = (SUNS & 1) == 1 ? -u_lamps[1].xyz : u_lamps[0].xyz - v_position;
-    main_share = unshadowed(flat_normal, normalize(to_main), length(to_main));
+#ifdef SHADOWS
+    // In a loop of their own: software OpenGL would look a shadow up for every lamp, and discard most.
+    float shares[SHADOWS];
+    for (int lamp = 0; lamp < SHADOWS; lamp++) shares[lamp] = unshadowed(lamp, v_position, flat_normal);
 #endif
     for (int lamp = 0; lamp < LAMPS; lamp++) {
-        vec4 place = u_lamps[3 * lamp], aim = u_lamps[3 * lamp + 1], power = u_lamps[3 * lamp + 2];
-        vec3 to_lamp = -aim.xyz;
-        float arriving = 1.0;
-        if (((SUNS >> lamp) & 1) == 0) {
-            vec3 offset = place.xyz - v_position;
-            float square = max(dot(offset, offset), 1e-12);
-            float nearness = inversesqrt(square);
-            to_lamp = offset * nearness;
-            float spent = square * place.w * place.w;
-            float cone = clamp(power.w - dot(aim.xyz, to_lamp) * aim.w, 0.0, 1.0);
-            arriving = cone * cone * max(1.0 - spent * spent, 0.0) * nearness * nearness;
-        }
-        if (lamp == 0) arriving *= main_share;
+        vec4 incoming = arrival(lamp, v_position), power = u_lamps[3 * lamp + 2];
+        vec3 to_lamp = incoming.xyz;
+        float arriving = incoming.w;
+#ifdef SHADOWS
+        if (lamp < SHADOWS) arriving *= shares[min(lamp, SHADOWS - 1)];
+#endif
         vec3 halfway = normalize(to_lamp + to_eye);
         float facing = max(dot(normal, to_lamp), 0.0), aligned = max(dot(normal, halfway), 0.0);
         float spread = aligned * aligned * (slope * slope - 1.0) + 1.0;
@@ -182,8 +165,15 @@ vec3 shaded(vec3 base) {
     float glancing = min(25.0 * max(head_on.r, max(head_on.g, head_on.b)) + metallic, 1.0);
     float grazing = fifth(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0));
     vec3 reflected = mix(head_on, max(head_on, glancing * (1.0 - roughness)), grazing);
-    vec3 colour = diffuse * (1.0 - reflected) * (u_studio * studio_on(normal) + u_ambient)
-                + reflected * (u_studio * studio_along(reflect(-to_eye, normal), roughness) + u_ambient);
+    vec3 mirrored = reflect(-to_eye, normal);
+    vec2 studio = vec2(u_studio);
+#ifdef SKY_SHADOWS
+    // Shapes hand some of the light on that they keep off, and the paler they are, the more.
+    vec2 shares = sky_shares(v_position, outward * side, mirrored, 1.8);
+    studio *= mix(shares, vec2(1.0), 0.1 + 0.25 * min(max(base.r, max(base.g, base.b)), 1.0));
+#endif
+    vec3 colour = diffuse * (1.0 - reflected) * (studio.x * studio_on(normal) + u_ambient)
+                + reflected * (studio.y * studio_along(mirrored, roughness) + u_ambient);
     colour = colour * open + emission;
 #if LAMPS > 0
     colour += lamplight(outward * side, normal, to_eye, diffuse, head_on, glancing, roughness * roughness);
@@ -232,6 +222,6 @@ void main() {
 #elif UNLIT
     f_colour = vec4(base, opacity);
 #else
-    f_colour = vec4(shaded(base), opacity);
+    f_colour = vec4(toned(shaded(base)), opacity);
 #endif
 }

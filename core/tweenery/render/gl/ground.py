@@ -1,0 +1,68 @@
+"""The ground that only catches shadows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.gl.programs import Defines, Programs
+from tweenery.render.gl.textures import Unit
+from tweenery.render.look import Look
+from tweenery.spatial import boxes
+from tweenery.values import Floats
+
+_CHART = 384
+_DEPTH_CLAMP = 0x864F
+_SINKING = 1e-3
+"""As a share of the shapes' size. It keeps the ground from flickering through what lies flat on it."""
+_BLUR = 0.16
+"""As a share of the chart's width, if there were a single ray."""
+
+
+class Ground:
+    """The shadow of the light from all round is charted once for a frame. The lamps' are found per pixel."""
+
+    def __init__(self, context: moderngl.Context, programs: Programs) -> None:
+        self._context, self._programs = context, programs
+        self._charts = [context.texture((_CHART, _CHART), 1, dtype="f2") for _ in range(2)]
+        self._buffers = [context.framebuffer(chart) for chart in self._charts]
+        for chart in self._charts:
+            chart.repeat_x = chart.repeat_y = False
+        self._place = 0.0, 0.0, 0.0, 1.0
+
+    def update(self, look: Look, casters: Floats, sky: Mapping[str, Any]) -> None:
+        """`sky` holds the uniforms of the sky's shadows, which are in use."""
+        whole, height = boxes.around(casters), look.environment.ground_height
+        assert whole is not None
+        (x, _, z), size = whole.mean(0), max(boxes.radius(whole), (whole[1, 1] - height) / 2, 1e-9)
+        self._place = x, height - _SINKING * size, z, size
+        self._context.enable_only(moderngl.NOTHING)
+        self._buffers[0].use()
+        self._programs.get("contact", {}).cover({**sky, "u_ground": self._place})
+        self._buffers[1].use()
+        self._charts[0].use(Unit.GROUND)
+        blur = {"u_chart": int(Unit.GROUND), "u_reach": _BLUR / sky["u_sky_columns"]}
+        self._programs.get("soften", {}).cover(blur)
+
+    def draw(self, look: Look, viewpoint: Viewpoint, shading: Defines, uniforms: Mapping[str, Any]) -> None:
+        """Over the solids. From below it does not show."""
+        above = viewpoint.eye[1] - self._place[1] if viewpoint.is_perspective else -viewpoint.forward[1]
+        if above <= 0:
+            return
+        self._charts[1].use(Unit.GROUND)
+        own = {
+            "u_clip": viewpoint.clip_matrix.T,
+            "u_ground": self._place,
+            "u_chart": int(Unit.GROUND),
+            "u_sky_light": look.light_from_above + np.mean(uniforms["u_ambient"]),
+            "u_darkness": float(look.environment.ground_shadow),
+        }
+        context = self._context
+        context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        context.enable_direct(_DEPTH_CLAMP)  # The far plane is set for the shapes, and would cut shadows off.
+        context.depth_func = "<="
+        self._programs.get("ground", shading).cover({**uniforms, **own}, corners=4)
+        context.depth_func = "<"
+        context.disable_direct(_DEPTH_CLAMP)
