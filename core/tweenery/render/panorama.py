@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,8 @@ _SHARPEST, _MIRROR, _MATT = 2048, 512, 32
 """Heights in texels."""
 _ROUGHNESSES = 0.2, 0.4, 0.6, 0.8, 1.0
 """Of the glossy levels from the third on."""
-_FROM_BELOW = 0.25
+_WIDEST_SPREAD = 0.6
+_FROM_BELOW = 0.5
 """How much less often than its light deserves a direction under the horizon is chosen to cast a shadow."""
 
 
@@ -36,6 +38,15 @@ class Panorama:
     """By its normal, what a white, matt surface shows."""
 
 
+class Rays(NamedTuple):
+    """Towards the light, closer together where it is bright."""
+
+    directions: Floats
+    weights: Floats
+    spreads: Floats
+    """The radius in radians of the patch of sky that each stands for."""
+
+
 def glossy_level(roughness: float) -> float:
     return min(10 * roughness, 1 + 5 * roughness)
 
@@ -51,8 +62,7 @@ def panorama_of(source: Image | Studio) -> Panorama:
 
 
 @lru_cache(12)
-def shadow_rays(panorama: Panorama, count: int) -> tuple[Floats, Floats]:
-    """(count, 3) directions towards the light, closer together where it is bright, and their weights."""
+def shadow_rays(panorama: Panorama, count: int) -> Rays:
     picture = panorama.glossy[1]
     height = len(picture)
     favour = np.where(np.arange(height) < height / 2, 1.0, _FROM_BELOW)
@@ -62,7 +72,10 @@ def shadow_rays(panorama: Panorama, count: int) -> tuple[Floats, Floats]:
     rows = np.minimum(v * height, height - 1).astype(int)
     shares = (0.5 + np.arange(count) * (5**0.5 - 1) / 2) % 1
     u = np.array([_drawn(chances[row], share) for row, share in zip(rows, shares, strict=True)])
-    return latlong.direction_at(u, v), 1 / favour[rows]
+    texels = chances.sum() / count / chances[rows, np.minimum(2 * height * u, 2 * height - 1).astype(int)]
+    solid_angles = texels * latlong.areas(height)[rows, 0] * (np.pi / height) ** 2
+    spreads = np.minimum(np.sqrt(solid_angles / np.pi), _WIDEST_SPREAD)
+    return Rays(latlong.direction_at(u, v), 1 / favour[rows], spreads)
 
 
 def _drawn(chances: Floats, shares: Floats) -> Floats:

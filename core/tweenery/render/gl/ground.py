@@ -17,7 +17,7 @@ _CHART = 384
 _DEPTH_CLAMP = 0x864F
 _SINKING = 1e-3
 """As a share of the shapes' size. It keeps the ground from flickering through what lies flat on it."""
-_BLUR = 0.16
+_BLUR = 0.12
 """As a share of the chart's width, if there were a single ray."""
 
 

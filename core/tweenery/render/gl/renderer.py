@@ -21,9 +21,10 @@ from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.shadows import ShadowMaps
 from tweenery.render.gl.sky_shadows import SkyShadows, columns_for
 from tweenery.render.gl.stage import Stage
-from tweenery.render.gl.surfaces import COVERAGE, SurfacePass
+from tweenery.render.gl.surfaces import COVERAGE, SKY_PASS, SurfacePass
 from tweenery.render.gl.surroundings import Surroundings
 from tweenery.render.gl.targets import Target
+from tweenery.render.gl.textures import Unit
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
 from tweenery.render.lighting import Lamp, Lighting, lighting_of
 from tweenery.render.look import Look, look_of
@@ -85,15 +86,17 @@ class GlRenderer:
         solid = shown & ~boxed & ~wired
         outlined = np.isin(frame.cast.geometry.nodes, list(view.outlined))
 
+        target = self._target(view.picture_size, min(view.samples, self.most_samples))
         look, casters = self._look(frame), solid & (stage.colours[:, 3] >= 0.5)
         shadowed = view.shadows and bool(casters.any())
         inputs = [_lighting_inputs(self._lighting(frame), view), self._surroundings.use(look)]
         if shadowed:
             inputs.append(self._cast_shadows(frame, styles, casters, look, view.samples > 1))
+            if look.panorama is not None:
+                inputs.append(self._shade_sky(frame, styles, casters, view, target))
         defines = {name: value for some, _ in inputs for name, value in some.items()}
         uniforms = {name: value for _, some in inputs for name, value in some.items()}
 
-        target = self._target(view.picture_size, min(view.samples, self.most_samples))
         self._clear(view, look, target)
         context.point_size = 3 * view.pixel_ratio
         context.enable_only(moderngl.DEPTH_TEST)
@@ -180,10 +183,21 @@ class GlRenderer:
                 if look.environment.ground:
                     self._ground.update(look, frame.boxes[casters], self._sky.uniforms)
                 self._sky_shadowed = wanted_of_sky
-        if look.panorama is not None:
-            defines["SKY_SHADOWS"] = 1
-            uniforms |= self._sky.uniforms
         return defines, uniforms
+
+    def _shade_sky(
+        self, frame: Frame, styles: Ints, items: Bools, view: View, target: Target
+    ) -> tuple[Defines, dict[str, Any]]:
+        """Draw how much of the panorama's light reaches some items. Return what shading needs of that."""
+        (buffer, shares), viewpoint = target.sky_shares, view.viewpoint
+        plane = {"u_depth_plane": (*viewpoint.forward, -viewpoint.forward @ viewpoint.eye)}
+        buffer.use()
+        buffer.clear()
+        self._context.enable_only(moderngl.DEPTH_TEST)
+        uniforms = self._sky.uniforms | plane | {"u_eye": _eye(viewpoint)}
+        self._pass(frame, styles, viewpoint, SKY_PASS, uniforms).draw(items)
+        shares.use(Unit.SKY_SHARES)
+        return {"SKY_SHADOWS": 1}, plane | {"u_sky_shares": int(Unit.SKY_SHARES)}
 
     def _clear(self, view: View, look: Look, target: Target) -> None:
         target.scene.use()
@@ -230,16 +244,20 @@ class GlRenderer:
 
 
 def _lighting_inputs(lighting: Lighting, view: View) -> tuple[Defines, dict[str, Any]]:
-    viewpoint, lamps = view.viewpoint, lighting.lamps
+    lamps = lighting.lamps
     suns = sum(1 << index for index, lamp in enumerate(lamps) if lamp.light.kind is LightKind.DIRECTIONAL)
     uniforms = {
-        "u_eye": (*viewpoint.eye, 1.0) if viewpoint.is_perspective else (*-viewpoint.forward, 0.0),
+        "u_eye": _eye(view.viewpoint),
         "u_ambient": lighting.ambient,
         "u_lamps": np.array([_lamp_numbers(lamp) for lamp in lamps]),
         "u_shadow_taps": 4 if view.samples > 1 else 1,
         "u_tint": (0.0, 0.0, 0.0, 0.0),
     }
     return {"LAMPS": len(lamps), "SUNS": suns}, uniforms
+
+
+def _eye(viewpoint: Viewpoint) -> tuple[float, ...]:
+    return (*viewpoint.eye, 1.0) if viewpoint.is_perspective else (*-viewpoint.forward, 0.0)
 
 
 def _lamp_numbers(lamp: Lamp) -> Floats:

@@ -25,11 +25,11 @@ _ALONE, _SHARED = 2048, 1280
 class DepthAtlas:
     """A square depth texture that holds many pictures."""
 
-    def __init__(self, context: moderngl.Context, side: int) -> None:
+    def __init__(self, context: moderngl.Context, side: int, compared: bool = True) -> None:
         self.side = side
         self.texture = context.depth_texture((side, side))
-        self.texture.compare_func = "<="
-        self.texture.filter = moderngl.LINEAR, moderngl.LINEAR
+        self.texture.compare_func = "<=" if compared else ""
+        self.texture.filter = (moderngl.LINEAR if compared else moderngl.NEAREST,) * 2
         self.texture.repeat_x = self.texture.repeat_y = False
         self._buffer = context.framebuffer(depth_attachment=self.texture)
 

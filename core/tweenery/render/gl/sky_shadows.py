@@ -43,13 +43,13 @@ class SkyShadows:
         assert whole is not None
         # The rim of each map stays empty, and stands for all that lies outside it.
         middle, radius = whole.mean(0), 1.04 * boxes.radius(whole) + 1e-9
-        rays, weights = shadow_rays(look.panorama or panorama_of(Studio.PLAIN), columns**2)
+        rays, weights, spreads = shadow_rays(look.panorama or panorama_of(Studio.PLAIN), columns**2)
         rays = rays @ look.turn
         rights = transforms.unit(np.cross((0, 1, 0), rays))
         axes = np.stack([rights, np.cross(rays, rights), rays], -1)
         camera = Camera(Projection.ORTHOGRAPHIC, height=2 * radius, near=-radius, far=radius)
         if columns not in self._atlases:
-            self._atlases[columns] = DepthAtlas(self._context, columns * _TILE)
+            self._atlases[columns] = DepthAtlas(self._context, columns * _TILE, compared=False)
         atlas, self._columns = self._atlases[columns], columns
         atlas.clear()
         for index, rotation in enumerate(axes):
@@ -58,6 +58,7 @@ class SkyShadows:
         self.uniforms = {
             "u_sky_shadow": int(Unit.SKY_SHADOW),
             "u_sky_rays": np.resize(np.c_[rays, weights], (_FINE[1] ** 2, 4)),
+            "u_sky_spreads": np.resize(spreads, _FINE[1] ** 2),
             "u_sky_columns": columns,
             "u_sky_ball": (*middle, radius),
             "u_sky_texel": 2 / _TILE,

@@ -21,6 +21,8 @@ _ALPHA_ROLES = MapRole.BASE_COLOUR, MapRole.OPACITY
 
 COVERAGE: Defines = {"COVERAGE": 1}
 """The shading that only marks where surfaces are."""
+SKY_PASS: Defines = {"SKY_PASS": 1}
+"""The shading that tells how much of the light from all round reaches them."""
 
 
 class SurfacePass:
@@ -114,7 +116,7 @@ class SurfacePass:
         context.wireframe = False
 
     def _roles(self, material: Material) -> list[MapRole]:
-        if self._shading is not COVERAGE:
+        if self._shading not in (COVERAGE, SKY_PASS):
             return sorted(material.maps)
         return [
             role for role in _ALPHA_ROLES if role in material.maps and material.alpha_mode is AlphaMode.MASK

@@ -25,15 +25,21 @@ class Target:
             self.depth = context.framebuffer(depth_attachment=depth)
             self.resolved = context.framebuffer(self._colour(0)) if samples else self.scene
         except moderngl.Error as error:
-            raise RenderError(
-                f"there is no room on the GPU for {size[0]}x{size[1]} pixels: {error}"
-            ) from error
+            raise self._no_room(error) from error
 
     @cached_property
     def mask(self) -> tuple[moderngl.Framebuffer, moderngl.Texture]:
         texture = self._context.texture(self._size, 1)
         texture.repeat_x = texture.repeat_y = False
         return self._context.framebuffer(texture), texture
+
+    @cached_property
+    def sky_shares(self) -> tuple[moderngl.Framebuffer, moderngl.Texture]:
+        try:
+            texture = self._context.texture(self._size, 4, dtype="f4")
+            return self._context.framebuffer(texture, self._context.depth_renderbuffer(self._size)), texture
+        except moderngl.Error as error:
+            raise self._no_room(error) from error
 
     def resolve(self) -> None:
         if self.resolved is not self.scene:
@@ -43,6 +49,9 @@ class Target:
         picture = np.empty((self._size[1], self._size[0], 4), np.uint8)
         self.resolved.read_into(picture, components=4)
         return picture
+
+    def _no_room(self, error: moderngl.Error) -> RenderError:
+        return RenderError(f"there is no room on the GPU for {self._size[0]}x{self._size[1]} pixels: {error}")
 
     def _colour(self, samples: int) -> moderngl.Texture:
         return self._context.texture(self._size, 4, samples=samples, internal_format=SRGB8_ALPHA8)

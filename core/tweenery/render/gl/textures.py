@@ -29,6 +29,7 @@ class Unit(IntEnum):
     GLOSSY = 16
     MATT = 17
     SHARP = 18
+    SKY_SHARES = 19
 
 
 class Table:

@@ -43,9 +43,13 @@ vec2 placed(int set, vec4 placing[2]) {
 #if LAMPS > 0
 #include "lamps.glsl"
 #endif
-#ifdef SKY_SHADOWS
+#ifdef SKY_PASS
 #include "sky_shadows.glsl"
+#elif defined(SKY_SHADOWS)
+#include "sky_shares.glsl"
 #endif
+
+uniform vec4 u_depth_plane;  // From a point to its metres in front of the camera.
 
 float fifth(float x) {
     float square = x * x;
@@ -130,6 +134,15 @@ vec3 mapped_normal(vec3 normal) {
     return normal;
 }
 
+vec3 outward_normal(vec3 to_eye, float side) {
+#if NORMALS
+    return normalize(v_normal + 1e-12);
+#else
+    vec3 across = normalize(cross(normalize(dFdx(v_position)), normalize(dFdy(v_position))));
+    return across * (dot(across, to_eye) < 0.0 ? -side : side);
+#endif
+}
+
 vec3 shaded(vec3 base) {
     vec3 specular = v_specular.rgb, emission = v_emission.rgb;
     float metallic = v_specular.a, roughness = v_emission.a, open = 1.0;
@@ -151,12 +164,7 @@ vec3 shaded(vec3 base) {
 
     vec3 to_eye = normalize(u_eye.xyz - v_position * u_eye.w);
     float side = gl_FrontFacing ? 1.0 : -1.0;
-#if NORMALS
-    vec3 outward = normalize(v_normal + 1e-12);
-#else
-    vec3 outward = normalize(cross(normalize(dFdx(v_position)), normalize(dFdy(v_position))));
-    outward *= dot(outward, to_eye) < 0.0 ? -side : side;
-#endif
+    vec3 outward = outward_normal(to_eye, side);
     vec3 normal = mapped_normal(outward) * side;
 
     roughness = max(roughness, 0.06);
@@ -165,15 +173,15 @@ vec3 shaded(vec3 base) {
     float glancing = min(25.0 * max(head_on.r, max(head_on.g, head_on.b)) + metallic, 1.0);
     float grazing = fifth(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0));
     vec3 reflected = mix(head_on, max(head_on, glancing * (1.0 - roughness)), grazing);
-    vec3 mirrored = reflect(-to_eye, normal);
     vec2 studio = vec2(u_studio);
 #ifdef SKY_SHADOWS
     // Shapes hand some of the light on that they keep off, and the paler they are, the more.
-    vec2 shares = sky_shares(v_position, outward * side, mirrored, 1.8);
+    float pixel = min(length(dFdx(v_position)), length(dFdy(v_position)));
+    vec2 shares = gathered_shares(dot(u_depth_plane, vec4(v_position, 1.0)), pixel);
     studio *= mix(shares, vec2(1.0), 0.1 + 0.25 * min(max(base.r, max(base.g, base.b)), 1.0));
 #endif
     vec3 colour = diffuse * (1.0 - reflected) * (studio.x * studio_on(normal) + u_ambient)
-                + reflected * (studio.y * studio_along(mirrored, roughness) + u_ambient);
+                + reflected * (studio.y * studio_along(reflect(-to_eye, normal), roughness) + u_ambient);
     colour = colour * open + emission;
 #if LAMPS > 0
     colour += lamplight(outward * side, normal, to_eye, diffuse, head_on, glancing, roughness * roughness);
@@ -212,6 +220,12 @@ void main() {
 
 #ifdef COVERAGE
     f_colour = vec4(1.0);
+#elif defined(SKY_PASS)
+    vec3 to_eye = normalize(u_eye.xyz - v_position * u_eye.w);
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    vec3 normal = side * outward_normal(to_eye, side);
+    vec2 shares = sky_shares(v_position, normal, reflect(-to_eye, normal), 1.8).xy;
+    f_colour = vec4(shares, dot(u_depth_plane, vec4(v_position, 1.0)), 1.0);
 #elif defined(GHOST)
     // Stronger towards the rim, so that the outline reads and what is behind still shows.
     vec3 across = NORMALS == 1 ? v_normal : cross(normalize(dFdx(v_position)), normalize(dFdy(v_position)));
