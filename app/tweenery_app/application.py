@@ -30,6 +30,7 @@ from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
+from tweenery_app.controllers.look import LookControls
 from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
@@ -45,6 +46,7 @@ from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.pulling import Pulling
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
+from tweenery_app.controllers.reference import Reference
 from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
@@ -163,12 +165,13 @@ class Workbench:
         self.sound_tools = SoundDrags(editor, window, sounds), SoundForm(editor, window, sounds)
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
+        self.reference = Reference(editor, window, self.animation, self.files)
         self.panels = (
             NodePanel(editor, window, self.files, [*self.modes, self.booleans.preview], self.shaping),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),
-            SettingsPanel(editor, window),
+            SettingsPanel(editor, window, LookControls(editor, window, self.files), self.reference),
             PosePanel(editor, window, self.posing),
         )
         self.dials = Dials(editor, window, self.panels)
@@ -212,6 +215,7 @@ class Workbench:
         self.clock.timer.stop()
         self.accompaniment.close()
         self.sound_bank.close()
+        self.reference.close()
         self.devices.close()
         self.transit.close()
         self.script_runs.close()

@@ -14,7 +14,7 @@ from tweenery_app.titles import (
 
 MENUS = {
     "&File": """file.new file.open @recent @examples file.import sound.import file.transit
-        | file.reload file.units file.report | file.save file.save_as
+        | look.panorama reference.import | file.reload file.units file.report | file.save file.save_as
         | file.settings file.export file.export_model | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
@@ -49,7 +49,8 @@ MENUS = {
         | script.open script.save""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
-        | view.joints view.bones_through view.joint_axes | @working @animation""",
+        | view.joints view.bones_through view.joint_axes | look.product reference.show
+        | @working @animation""",
     "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot

@@ -172,9 +172,14 @@ def scripts(scenes):
     yield "First compile of each, with imports", f"{small['first']:.3g} s, {large['first']:.3g} s"
 
 
+def look(scenes):
+    for work, milliseconds in measured("look.timings").items():
+        yield work, f"{milliseconds:.0f} ms"
+
+
 PARTS = {
     part.__name__: part
-    for part in (posing, video, editing, keys, splines, loading, exporting, booleans, scripts)
+    for part in (posing, video, editing, keys, splines, loading, exporting, booleans, scripts, look)
 }
 
 if __name__ == "__main__":

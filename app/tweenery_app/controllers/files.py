@@ -1,6 +1,7 @@
 """The File menu: opening, importing and saving, without ever losing work."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
@@ -12,14 +13,16 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from tweenery import examples
 from tweenery.edit.copying import import_scene
 from tweenery.edit.sourcing import sourced
-from tweenery.errors import ReadError, SceneError, TweeneryError
+from tweenery.errors import ReadError, RenderError, TweeneryError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.files import SCRIPT, open_source, save
 from tweenery.formats import registry
 from tweenery.formats.audio import is_sound
+from tweenery.formats.pictures import HDR_EXTENSIONS, PICTURE_EXTENSIONS, read_image
 from tweenery.formats.reading import Opened, content_within
 from tweenery.formats.text import decoded
-from tweenery.scene.material import PICTURE_FORMATS, Image
+from tweenery.render.panorama import panorama_of
+from tweenery.scene.material import Image
 from tweenery.scene.project import Project
 from tweenery.scene.scripts import Script
 from tweenery.scene.sources import Source
@@ -69,12 +72,17 @@ def _prepared_whole(source: str | Path) -> Prepared:
     project = (
         sourced(opened.project, _source_of(Path(source), opened)) if _is_model(source) else opened.project
     )
+    for surroundings in filter(None, (shot.environment.surroundings for shot in project.shots)):
+        with suppress(RenderError):  # The views say what is wrong with it.
+            panorama_of(surroundings)
     return Prepared(Evaluator(project), opened.warnings)
 
 
 class Files(QObject):
     sound_chosen = Signal(Path)
     """One was dropped on the window, or chosen to be imported into the scene."""
+    panorama_chosen = Signal(Path)
+    """The same for an HDR image."""
     script_arrived = Signal(Path)
     """A script has been imported or dropped into the open project."""
 
@@ -188,14 +196,13 @@ class Files(QObject):
         return replace(source, scale=scale, up=dialog.up) if accepted and scale else None
 
     def choose_picture(self) -> Image | None:
-        endings = [name.lower() for name in PICTURE_FORMATS] + ["jpg", "tif"]
         path = dialogs.file_to_open(
             self._window,
             "Choose a Picture",
             self.folder,
-            [file_filter("Pictures", [f".{name}" for name in endings])],
+            [file_filter("Pictures", PICTURE_EXTENSIONS)],
         )
-        return None if path is None else self.attempt(f"Reading {path.name}…", partial(_picture, path))
+        return None if path is None else self.attempt(f"Reading {path.name}…", partial(read_image, path))
 
     def _new(self) -> None:
         if self.may_discard():
@@ -217,6 +224,9 @@ class Files(QObject):
         editor, known = self._editor, len(self._editor.shot.nodes)
         if is_sound(path):
             self.sound_chosen.emit(path)
+            return
+        if _is_panorama(path):
+            self.panorama_chosen.emit(path)
             return
         if (opened := self.read_model(path)) is None:
             return
@@ -241,7 +251,7 @@ class Files(QObject):
     def _dropped(self, paths: list[Path]) -> None:
         """A project opens. A model or script joins the scene, unless that is empty or the untouched example.
 
-        A sound always joins it.
+        A sound or an HDR image always joins it.
         """
         self._editor.about_to_change.emit()
         for number, path in enumerate(paths):
@@ -249,7 +259,7 @@ class Files(QObject):
                 not len(self._editor.shot.nodes) or self.origin == Origin(examples.NAMES[0])
             )
             opens = registry.format_of(path) is registry.PROJECT or is_placeholder
-            if number == 0 and opens and not is_sound(path):
+            if number == 0 and opens and not is_sound(path) and not _is_panorama(path):
                 self.open(path)
             else:
                 self._import(path, ask=False)
@@ -332,6 +342,10 @@ class Files(QObject):
             self._autosave.clear()
 
 
+def _is_panorama(path: Path) -> bool:
+    return path.suffix.lower() in HDR_EXTENSIONS
+
+
 def _is_model(source: str | Path) -> bool:
     return registry.format_of(Path(source)) not in (None, registry.PROJECT, SCRIPT)
 
@@ -354,12 +368,3 @@ def _gist(warnings: Sequence[str]) -> str:
 
 def file_filter(name: str, extensions: Iterable[str]) -> str:
     return f"{name} ({' '.join(f'*{extension}' for extension in extensions)})"
-
-
-def _picture(path: Path) -> Image:
-    try:
-        image = Image(path.name, path.read_bytes())
-        image.decoded()
-    except (OSError, SceneError) as error:
-        raise ReadError(f"{path}: {getattr(error, 'strerror', error)}") from error
-    return image

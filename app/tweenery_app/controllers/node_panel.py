@@ -36,6 +36,7 @@ from tweenery_app.controllers.constraining import constraint_rows
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.limbs import Limbs
+from tweenery_app.controllers.look import all_shadows_row
 from tweenery_app.controllers.material_rows import MaterialRows
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
@@ -63,6 +64,7 @@ from tweenery_widgets.node_names import clip_title, node_kind, node_title
 
 _TIPS = {
     "range": "The distance at which the light has faded out; 0 for no limit",
+    "softness": "The angle that the light spans, seen from the shapes. It blurs their shadows",
     "field_of_view": "The angle from the bottom of the picture to the top",
     "near": "Nothing nearer than this is drawn",
     "far": "Nothing further than this is drawn",
@@ -331,8 +333,9 @@ class NodePanel(FormPanel):
                 lambda on: self.editor.change(
                     "Change Shadows", tree.replace_model, node, replace(light, shadows=on)
                 ),
-                tip="One light casts shadows: the first with this on, directional before spot before point",
+                tip="Whether it may cast shadows",
             )
+            yield all_shadows_row(self.editor)
 
     def _path(self, node: int, path: Path) -> Iterator[Row]:
         def close(on: bool) -> None:

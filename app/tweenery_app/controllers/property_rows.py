@@ -26,9 +26,9 @@ from tweenery_widgets.form.rows import Colour, Command, Keying, Numbers, Phase, 
 
 LIGHT_VALUES = {
     LightKind.AMBIENT: ("colour", "intensity"),
-    LightKind.DIRECTIONAL: ("colour", "intensity"),
-    LightKind.POINT: ("colour", "intensity", "range"),
-    LightKind.SPOT: ("colour", "intensity", "range", "inner_cone", "outer_cone"),
+    LightKind.DIRECTIONAL: ("colour", "intensity", "softness"),
+    LightKind.POINT: ("colour", "intensity", "range", "softness"),
+    LightKind.SPOT: ("colour", "intensity", "range", "inner_cone", "outer_cone", "softness"),
 }
 """The properties that have an effect on each kind."""
 

@@ -119,7 +119,11 @@ class SceneView(QObject):
 
     def view(self) -> View:
         return View(
-            self.viewpoint(), self.style, shadows=self.shadows, pixel_ratio=self.canvas.devicePixelRatioF()
+            self.viewpoint(),
+            self.style,
+            shadows=self.shadows,
+            pixel_ratio=self.canvas.devicePixelRatioF(),
+            transparent=self.canvas.backdrop is not None,
         )
 
     def subject(self) -> tuple[Frame, View]:

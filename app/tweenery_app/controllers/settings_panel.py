@@ -1,4 +1,4 @@
-"""The Settings panel: frame rate and size, the shot's length and background, snapping and ghosts."""
+"""The Settings panel: frame rate and size, the shot's length, look and reference, snapping and ghosts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,9 +8,11 @@ from functools import partial
 from tweenery.edit.timing import set_frame_rate, set_range
 from tweenery.errors import SceneError
 from tweenery.scene.checks import LARGEST_PICTURE
-from tweenery.scene.properties import ENVIRONMENT_PROPERTIES
+from tweenery.scene.properties import LOOK_PROPERTIES
 from tweenery.scene.rates import FARTHEST_FRAME, format_rate, parse_rate
 from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.look import LookControls
+from tweenery_app.controllers.reference import Reference
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
@@ -27,15 +29,18 @@ KEEP_FRAMES, KEEP_SECONDS = "Keep Frames", "Keep Seconds"
 
 
 class SettingsPanel(FormPanel):
-    def __init__(self, editor: Editor, window: MainWindow) -> None:
+    def __init__(self, editor: Editor, window: MainWindow, look: LookControls, reference: Reference) -> None:
         super().__init__(editor, window.docks["Settings"], window.settings_panel)
-        self._window = window
+        self._window, self._look, self._reference = window, look, reference
         editor.tools_changed.connect(self.show)
 
     def sections(self) -> list[Section]:
         return [
             Section("Film", list(self._film())),
             Section("Shot", list(self._shot())),
+            Section("Look", list(self._look.light_rows(self.rows))),
+            Section("Shadows", list(self._look.shadow_rows(self.rows))),
+            Section("Reference", list(self._reference.rows(self.rows))),
             Section("Snapping", list(self._snapping())),
             Section("Ghosts", list(self._ghosts())),
         ]
@@ -78,15 +83,11 @@ class SettingsPanel(FormPanel):
             lambda _, seconds, phase: self._set_end(1, frames[0] + round(seconds * rate) - 1, phase),
             tip="In seconds, rounded to whole frames",
         )
-        background, studio, fade, fade_colour = ENVIRONMENT_PROPERTIES[:4]
-        yield self.rows.row(editor.shot.id, background)
+        yield self.rows.row(editor.shot.id, LOOK_PROPERTIES["background"])
         yield self.rows.row(
-            editor.shot.id,
-            studio,
-            "The brightness of the built-in studio that lights shapes softly and that metal reflects",
+            editor.shot.id, LOOK_PROPERTIES["fade"], "At 1 the whole picture has faded to the fade colour"
         )
-        yield self.rows.row(editor.shot.id, fade, "At 1 the whole picture has faded to the fade colour")
-        yield self.rows.row(editor.shot.id, fade_colour)
+        yield self.rows.row(editor.shot.id, LOOK_PROPERTIES["fade_colour"])
 
     def _snapping(self) -> Iterator[Row]:
         for setting, label, scale, tip in (

@@ -22,7 +22,7 @@ def _to_version_2(description: Json) -> None:
 
 
 def _to_version_3(description: Json) -> None:
-    """It only adds fields: scripts, sounds and the picture's fade."""
+    """It only adds fields: scripts, sounds, the look and the picture's fade."""
 
 
 UPGRADES: tuple[Callable[[Json], None], ...] = (_to_version_2, _to_version_3)

@@ -12,8 +12,10 @@ import PIL.Image
 from tweenery.atomic import write_together
 from tweenery.errors import SceneError, WriteError
 from tweenery.formats.reading import Warnings, quoted
+from tweenery.scene.look import ToneCurve
 from tweenery.scene.material import Image, MapRole, Material, TextureMap
-from tweenery.scene.project import Project
+from tweenery.scene.models import Light
+from tweenery.scene.project import Project, Shot
 from tweenery.scene.skeletons import belonging
 from tweenery.values import Floats, Ints
 
@@ -69,6 +71,8 @@ class Export:
             self.report.add("Changes that have no key are left out")
         for sound in *self.shot.sounds, *project.sounds:
             self.report.add("A model holds no sound, so these are left out", quoted(sound.name))
+        for part in _look_of(self.shot):
+            self.report.add("A model holds no look, so these are left out", part)
         for other in project.shots:
             if other.id != self.shot.id:
                 self.report.add("A model holds one shot, so these are left out", quoted(other.name))
@@ -119,6 +123,22 @@ class Export:
     def finished(self, content: bytes) -> Encoded:
         companions = {self.path.with_name(name): held for name, held in self._companions.items()}
         return Encoded({self.path: content, **companions}, self.report.sentences())
+
+
+def _look_of(shot: Shot) -> list[str]:
+    """The names of those parts of it that are in use."""
+    look = shot.environment
+    used = {
+        "the studio or panorama": look.surroundings is not None,
+        "the exposure": look.exposure != 0,
+        "the tone curve": look.tone_curve is not ToneCurve.NONE,
+        "the ground": look.ground,
+        "the softness of shadows": any(
+            isinstance(model, Light) and model.softness for model in shot.nodes.models
+        ),
+        "the reference": look.reference is not None,
+    }
+    return [name for name, is_used in used.items() if is_used]
 
 
 def _portable(image: Image) -> Image:

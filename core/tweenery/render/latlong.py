@@ -51,7 +51,8 @@ def resized(picture: Floats, height: int) -> Floats:
         return np.ascontiguousarray(picture, np.float32)
     way = PIL.Image.Resampling.BOX if picture.shape[0] % height == 0 else PIL.Image.Resampling.BILINEAR
     planes = (np.ascontiguousarray(picture[..., channel], np.float32) for channel in range(3))
-    return np.stack([PIL.Image.fromarray(plane).resize((2 * height, height), way) for plane in planes], -1)
+    images = (PIL.Image.fromarray(plane).resize((2 * height, height), way) for plane in planes)
+    return np.stack([np.asarray(image) for image in images], -1)
 
 
 def convolved(picture: Floats, lobe: Callable[[Floats], Floats]) -> Floats:

@@ -1,5 +1,6 @@
 """The light from all round a shot, filtered beforehand so that shading only has to look it up."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -86,7 +87,8 @@ def _drawn(chances: Floats, shares: Floats) -> Floats:
 
 
 def _filtered(picture: Floats) -> Panorama:
-    sharp = latlong.resized(picture, min(max(picture.shape[0], _MIRROR), _SHARPEST))
+    # Enlarging by a whole number keeps the power of every texel.
+    sharp = latlong.resized(picture, min(len(picture) * math.ceil(_MIRROR / len(picture)), _SHARPEST))
     levels = [latlong.resized(sharp, _MIRROR)]
     levels.append(halved := latlong.resized(levels[0], _MIRROR // 2))
     for roughness in _ROUGHNESSES:

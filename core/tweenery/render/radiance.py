@@ -13,43 +13,59 @@ from tweenery.values import Floats
 BRIGHTEST = 1e7
 """Above a real sun. Infinite texels become this."""
 
-_CODECS = {b"#?": ("hdr", "Radiance"), b"v/": ("exr", "OpenEXR")}
 _MOST_PIXELS = 16384 * 8192
-_PROGRAM_LINE = re.compile(rb"#\?[^\n]*")
+_SIGNATURE = re.compile(rb"#\?[^\n]*")
+_DWA = re.compile(rb"compression\0compression\0\x01\0\0\0[\x08\x09]")
+_ORDER = re.compile(rb"\n([-+])Y +\d+ +([-+])X +\d+")
 
 
 def radiance_of(image: Image) -> Floats:
     """(height, width, 3) float32, finite and not negative. A `SceneError` gives the cause."""
-    if image.content[:2] in _CODECS:
-        light = np.nan_to_num(_decoded(image.content), copy=False, posinf=BRIGHTEST)
+    if read := {b"#?": _from_radiance, b"v/": _from_exr}.get(image.content[:2]):
+        light = np.nan_to_num(read(image.content), copy=False, posinf=BRIGHTEST)
         return light.clip(0, BRIGHTEST, out=light)
     try:
         levels = np.asarray(image.rgba())[..., :3]
     except SceneError as error:
         raise SceneError(str(error).replace(PICTURE_FORMATS[0], f"HDR, EXR, {PICTURE_FORMATS[0]}")) from error
-    return to_linear(np.arange(256) / 255).astype(np.float32)[levels]
+    linear: Floats = to_linear(np.arange(256) / 255).astype(np.float32)[levels]
+    return linear
 
 
-def _decoded(content: bytes) -> Floats:
+def _from_radiance(content: bytes) -> Floats:
+    """FFmpeg knows few programs' signatures, ignores the order of rows, and reads zeros past the end."""
+    content = _SIGNATURE.sub(b"#?RADIANCE", content, 1)
+    light = _decoded(content, "hdr", "Radiance")
+    is_whole = np.array_equal(light[-1], _decoded(content + b"\x01" * 64, "hdr", "Radiance")[-1])
+    if not is_whole or (order := _ORDER.search(content)) is None:
+        raise SceneError("the Radiance picture is damaged, cut off or of an unusual kind")
+    return light[:: 1 if order[1] == b"-" else -1, :: 1 if order[2] == b"+" else -1]
+
+
+def _from_exr(content: bytes) -> Floats:
+    if not _is_whole_exr(content):
+        raise SceneError("the OpenEXR picture is damaged or cut off")
+    return _decoded(content, "exr", "OpenEXR")
+
+
+def _decoded(content: bytes, codec: str, title: str) -> Floats:
     import av
 
-    codec, title = _CODECS[content[:2]]
-    if codec == "hdr":  # Programs sign with names of their own, which FFmpeg refuses.
-        content = _PROGRAM_LINE.sub(b"#?RADIANCE", content, 1)
-    elif not _is_whole_exr(content):
-        raise SceneError("the OpenEXR picture is damaged or cut off")
     decoder = av.CodecContext.create(codec, "r")
+    assert isinstance(decoder, av.VideoCodecContext)
     decoder.options = {"max_pixels": str(_MOST_PIXELS), "err_detect": "explode"}
     try:
-        (frame,) = *decoder.decode(av.Packet(content)), *decoder.decode(None)
+        (frame,) = decoder.decode(av.Packet(content)) + decoder.decode(None)
     except (av.FFmpegError, ValueError) as error:
         raise SceneError(f"the {title} picture is damaged, cut off or of an unusual kind") from error
-    assert isinstance(frame, av.VideoFrame)
     name = frame.format.name
     if not re.fullmatch(r"(gbra?p|gray)f(16|32)le", name):
         raise SceneError(f"the {title} picture does not hold floating-point colours")
+    if name.startswith("gray") and _DWA.search(content):  # FFmpeg would make it black.
+        raise SceneError("a grey picture with DWA compression cannot be read; save it with ZIP or PIZ")
+    number = "<f2" if "f16" in name else "<f4"
     planes = [
-        np.frombuffer(plane, "<f2" if "f16" in name else "<f4").reshape(frame.height, -1)[:, : frame.width]
+        np.frombuffer(bytes(plane), number).reshape(frame.height, -1)[:, : frame.width]
         for plane in frame.planes
     ]
     order = (0, 0, 0) if name.startswith("gray") else (2, 0, 1)

@@ -28,4 +28,5 @@ def toned(light: Floats, gain: float, curve: ToneCurve) -> Floats:
     elif curve is ToneCurve.FILMIC:
         raised = (light / FILMIC_MIDDLE) ** FILMIC_TOE
         light = raised / (1 + raised)
-    return np.minimum(light, 1)
+    clipped: Floats = np.minimum(light, 1)
+    return clipped

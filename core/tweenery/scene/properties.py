@@ -105,6 +105,7 @@ ENVIRONMENT_PROPERTIES = (
     Property("reference_start", "Reference start", unit=" s"),
     Property("reference_opacity", "Reference opacity", low=0, high=1),
 )
+LOOK_PROPERTIES = {entry.name: entry for entry in ENVIRONMENT_PROPERTIES}
 
 
 def transform_properties(order: int) -> tuple[Property, Property, Property]:

@@ -20,7 +20,7 @@ from tweenery.scene.sources import UpAxis as UpAxis
 from tweenery.spatial import transforms
 from tweenery.values import Floats
 
-_LENGTHS = frozenset({"translation", "height", "near", "far", "range"})
+_LENGTHS = frozenset({"translation", "height", "near", "far", "range", "ground_height"})
 """The keyable properties that are in metres."""
 
 
@@ -95,7 +95,8 @@ def _scaled_shot(shot: Shot, factor: float, scaled_mesh: Callable[[Mesh], Mesh])
             for row in nodes.constraints
         ),
     )
-    return replace(shot, nodes=nodes, unkeyed={})
+    environment = replace(shot.environment, ground_height=shot.environment.ground_height * factor)
+    return replace(shot, nodes=nodes, environment=environment, unkeyed={})
 
 
 def _scaled_pose(pose: Pose, factor: float) -> Pose:

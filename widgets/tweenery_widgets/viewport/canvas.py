@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 from tweenery.render.renderer import Picture
 from tweenery_widgets import theme
 from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.viewport.backdrop import Backdrop
 
 
 class Decoration(Protocol):
@@ -51,6 +52,8 @@ class Canvas(QWidget):
         self.setMinimumSize(120, 90)
         self.aspect: float | None = None
         """The shape that the picture must have. None fills the widget."""
+        self.backdrop: Backdrop | None = None
+        """With one, the picture must have alpha."""
         self._picture: Picture | None = None
         self._decorations: Callable[[], Sequence[Decoration]] = tuple
         self._message = "Starting…"
@@ -95,7 +98,11 @@ class Canvas(QWidget):
                 painter.fillRect(self.rect(), QColor(theme.SUNKEN))
             if self._picture is not None:
                 height, width, _ = self._picture.shape
-                image = QImage(self._picture.data, width, height, QImage.Format.Format_RGBX8888)
+                layout = QImage.Format.Format_RGBX8888
+                if self.backdrop is not None:
+                    self.backdrop.paint(painter, gate)
+                    layout = QImage.Format.Format_RGBA8888
+                image = QImage(self._picture.data, width, height, layout)
                 painter.drawImage(QRectF(gate), image)
             painter.setPen(QColor(theme.MUTED))
             painter.drawText(

@@ -47,7 +47,8 @@ class GlRenderer:
         self._context = context = create_context()
         context.gc_mode = "context_gc"
         # Opacities add up, and colours come out multiplied by them.
-        context.blend_func = (*moderngl.DEFAULT_BLENDING, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+        rest = moderngl.ONE_MINUS_SRC_ALPHA
+        context.blend_func = moderngl.SRC_ALPHA, rest, moderngl.ONE, rest  # type: ignore[assignment]
         self.is_software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE)
         self.most_samples = max(1, min(context.max_samples, context.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]))
         self._programs = Programs(context)
