@@ -49,10 +49,23 @@ def resized(picture: Floats, height: int) -> Floats:
     """To (height, 2 * height, 3) float32. Shrinking averages, so that a small sun keeps its power."""
     if picture.shape[:2] == (height, 2 * height):
         return np.ascontiguousarray(picture, np.float32)
-    way = PIL.Image.Resampling.BOX if picture.shape[0] % height == 0 else PIL.Image.Resampling.BILINEAR
+    is_smaller = len(picture) > height and picture.shape[1] > 2 * height
+    if is_smaller and (len(picture) % height or picture.shape[1] % (2 * height)):
+        shrunk = [_shrunk(_shrunk(picture[..., channel], height).T, 2 * height).T for channel in range(3)]
+        return np.ascontiguousarray(np.stack(shrunk, -1))
+    way = PIL.Image.Resampling.BOX if is_smaller else PIL.Image.Resampling.BILINEAR
     planes = (np.ascontiguousarray(picture[..., channel], np.float32) for channel in range(3))
     images = (PIL.Image.fromarray(plane).resize((2 * height, height), way) for plane in planes)
     return np.stack([np.asarray(image) for image in images], -1)
+
+
+def _shrunk(plane: Floats, rows: int) -> Floats:
+    """Each new row takes the exact share of the old ones that it covers. Pillow's box takes whole ones."""
+    edges, sums = np.linspace(0, len(plane), rows + 1), plane.cumsum(0, float)
+    within = np.minimum(edges.astype(int), len(plane) - 1)
+    reached = sums[within] - plane[within] * (within + 1 - edges)[:, None]
+    means: Floats = np.maximum(np.diff(reached, axis=0) * rows / len(plane), 0).astype(np.float32)
+    return means
 
 
 def convolved(picture: Floats, lobe: Callable[[Floats], Floats]) -> Floats:

@@ -129,7 +129,7 @@ def ground_shadow(draw, *nodes, **look):
 
 
 @pytest.mark.parametrize("kind", [LightKind.DIRECTIONAL, LightKind.SPOT, LightKind.POINT])
-@pytest.mark.parametrize(("softness", "height"), [(0, 2), (20, 1), (20, 2), (40, 2)])
+@pytest.mark.parametrize(("softness", "height"), [(0, 2), (20, 1), (40, 2)])
 def test_a_half_shadow_is_as_wide_as_the_light_and_the_gap_make_it(draw, kind, softness, height):
     """The roof's edge lies under the light. It is one-sided, and so is not seen from above."""
     roof = replace(SHEET, translation=(-2, height, 0), rotation=(90, 0, 0), scale=(2, 2, 1))

@@ -60,7 +60,7 @@ def test_a_sun_of_one_texel_keeps_its_power_and_draws_the_shadow_rays():
     power = 1e5 * latlong.areas(300)[80, 0] * (np.pi / 300) ** 2
     for level in found.glossy:
         total = (level[..., 0] * latlong.areas(len(level))).sum() * (np.pi / len(level)) ** 2
-        assert total == pytest.approx(power, rel=0.05)
+        assert total == pytest.approx(power, rel=0.04)
     assert_allclose(latlong.looked_up(found.matt, towards), power / np.pi, rtol=0.02)
     assert (shadow_rays(found, 16).directions @ towards).min() > 0.999
 

@@ -1,6 +1,7 @@
 """The ground that only catches shadows."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import moderngl
@@ -13,7 +14,8 @@ from tweenery.render.look import Look
 from tweenery.spatial import boxes
 from tweenery.values import Floats
 
-_CHART = 384
+_CHART = 48
+"""Texels along its side for each column of the sky's maps: fewer rays need no fine chart."""
 _DEPTH_CLAMP = 0x864F
 _SINKING = 1e-3
 """As a share of the shapes' size. It keeps the ground from flickering through what lies flat on it."""
@@ -26,10 +28,8 @@ class Ground:
 
     def __init__(self, context: moderngl.Context, programs: Programs) -> None:
         self._context, self._programs = context, programs
-        self._charts = [context.texture((_CHART, _CHART), 1, dtype="f2") for _ in range(2)]
-        self._buffers = [context.framebuffer(chart) for chart in self._charts]
-        for chart in self._charts:
-            chart.repeat_x = chart.repeat_y = False
+        self._chart_pair = lru_cache(2)(lambda side: (_chart(context, side), _chart(context, side)))
+        self._side = _CHART
         self._place = 0.0, 0.0, 0.0, 1.0
 
     def update(self, look: Look, casters: Floats, sky: Mapping[str, Any]) -> None:
@@ -39,10 +39,12 @@ class Ground:
         (x, _, z), size = whole.mean(0), max(boxes.radius(whole), (whole[1, 1] - height) / 2, 1e-9)
         self._place = x, height - _SINKING * size, z, size
         self._context.enable_only(moderngl.NOTHING)
-        self._buffers[0].use()
+        self._side = _CHART * sky["u_sky_columns"]
+        (raw_buffer, raw), (soft_buffer, _) = self._chart_pair(self._side)
+        raw_buffer.use()
         self._programs.get("contact", {}).cover({**sky, "u_ground": self._place})
-        self._buffers[1].use()
-        self._charts[0].use(Unit.GROUND)
+        soft_buffer.use()
+        raw.use(Unit.GROUND)
         blur = {"u_chart": int(Unit.GROUND), "u_reach": _BLUR / sky["u_sky_columns"]}
         self._programs.get("soften", {}).cover(blur)
 
@@ -51,7 +53,8 @@ class Ground:
         above = viewpoint.eye[1] - self._place[1] if viewpoint.is_perspective else -viewpoint.forward[1]
         if above <= 0:
             return
-        self._charts[1].use(Unit.GROUND)
+        _, (_, soft) = self._chart_pair(self._side)
+        soft.use(Unit.GROUND)
         own = {
             "u_clip": viewpoint.clip_matrix.T,
             "u_ground": self._place,
@@ -66,3 +69,9 @@ class Ground:
         self._programs.get("ground", shading).cover({**uniforms, **own}, corners=4)
         context.depth_func = "<"
         context.disable_direct(_DEPTH_CLAMP)
+
+
+def _chart(context: moderngl.Context, side: int) -> tuple[moderngl.Framebuffer, moderngl.Texture]:
+    texture = context.texture((side, side), 1, dtype="f2")
+    texture.repeat_x = texture.repeat_y = False
+    return context.framebuffer(texture), texture

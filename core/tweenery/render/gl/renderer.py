@@ -178,6 +178,8 @@ class GlRenderer:
             defines, uniforms = {**self._shadows.defines}, {**self._shadows.uniforms}
         if look.panorama is not None or look.environment.ground:
             columns = columns_for(self._triangles(frame.cast.geometry), is_fine, self.is_software)
+            if not (look.environment.studio or lighting.ambient.any()):
+                columns = 1  # There is no such light to keep off.
             if self._sky_shadowed != (wanted_of_sky := (frame, casters.tobytes(), columns)):
                 self._sky.update(look, columns, frame.boxes, casters, draw)
                 self._sky.use()
