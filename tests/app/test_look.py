@@ -22,6 +22,7 @@ def seen(driver, across=0.03, down=0.03):
 def test_the_look_is_set_in_the_settings_panel_and_undone(cube, tmp_path):
     cube.bench.working.shadows = cube.bench.animation.shadows = False
     cube.menu("View", "Product Look")
+    assert not cube.window.settings_panel.lines["tone curve"].visibleRegion().isEmpty()
     look = cube.editor.shot.environment
     assert (look.preset, look.ground) == (Studio.SOFT_BOXES, True)
     assert look.ground_height == pytest.approx(cube.editor.frame.bounds()[0, 1])

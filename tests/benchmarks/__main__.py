@@ -173,7 +173,7 @@ def scripts(scenes):
 
 
 def look(scenes):
-    for work, milliseconds in measured("look.timings").items():
+    for work, milliseconds in measured("look.timings", str(scenes.scale)).items():
         yield work, f"{milliseconds:.0f} ms"
 
 

@@ -33,7 +33,7 @@ LOOKS = {
 }
 
 
-def timings():
+def timings(scale):
     """Milliseconds."""
     found = {}
     with closing(create_renderer()) as renderer:
@@ -41,7 +41,9 @@ def timings():
             film = Film(
                 project_of(*nodes, materials=[Material()], environment=environment), Filming(**filming)
             )
-            found[title] = median(lambda number, film=film: film.picture(number, renderer), range(9))
+            found[title] = median(
+                lambda number, film=film: film.picture(number, renderer), range(9 * int(scale))
+            )
     with closing(Footage(Image("", video(96)))) as footage:
         found["Decode a frame of a reference"] = median(lambda _: footage.decode(), [0]) / 96
         found["Scrub a reference"] = median(lambda n: QImage.fromData(footage.picture(n)), range(95, 0, -3))

@@ -125,7 +125,11 @@ class LookControls:
     def _make_product_look(self) -> None:
         self._prepare(Studio.SOFT_BOXES)
         self._editor.change_here("Product Look", product_look)
+        self._show_rows()
+
+    def _show_rows(self) -> None:
         self._window.reveal("Settings")
+        self._window.settings_panel.scroll_to("studio")
 
     def _prepare(self, studio: Studio) -> None:
         self._files.attempt("Building the studio…", partial(panorama_of, studio), cancellable=False)
@@ -138,4 +142,4 @@ class LookControls:
     def _import_panorama(self, path: Path) -> None:
         if image := self._files.attempt(f"Reading {path.name}…", partial(read_image, path, panorama_of)):
             self._editor.change("Import Panorama", change_look, panorama=image, shows_panorama=True)
-            self._window.reveal("Settings")
+            self._show_rows()

@@ -82,6 +82,7 @@ class Reference(QObject):
             self._shown, start = True, self._editor.shot.start
             self._editor.change("Import Reference", change_look, reference=source, reference_start=start)
             self._window.reveal("Settings")
+            self._window.settings_panel.scroll_to("reference")
 
     def _toggle(self) -> None:
         self._shown = not self._shown

@@ -98,6 +98,11 @@ class Form(QScrollArea):
             field.setFocus()
             field.selectAll()
 
+    def scroll_to(self, key: Hashable) -> None:
+        """Bring a row to the top, with room for a heading above it."""
+        if (line := self.lines.get(key)) is not None:
+            self.verticalScrollBar().setValue(line.y() - 2 * self.fontMetrics().height())
+
     def _build(self, sections: Sequence[Section]) -> None:
         page, scrolled = QWidget(), self.verticalScrollBar().value()
         column = QVBoxLayout(page)

@@ -48,19 +48,22 @@ class Ground:
         blur = {"u_chart": int(Unit.GROUND), "u_reach": _BLUR / sky["u_sky_columns"]}
         self._programs.get("soften", {}).cover(blur)
 
+    def use(self, look: Look) -> dict[str, Any]:
+        """Bind the chart, and return the uniforms for reading it."""
+        _, (_, soft) = self._chart_pair(self._side)
+        soft.use(Unit.GROUND)
+        darkness = float(look.environment.ground_shadow)
+        return {"u_ground": self._place, "u_chart": int(Unit.GROUND), "u_darkness": darkness}
+
     def draw(self, look: Look, viewpoint: Viewpoint, shading: Defines, uniforms: Mapping[str, Any]) -> None:
         """Over the solids. From below it does not show."""
         above = viewpoint.eye[1] - self._place[1] if viewpoint.is_perspective else -viewpoint.forward[1]
         if above <= 0:
             return
-        _, (_, soft) = self._chart_pair(self._side)
-        soft.use(Unit.GROUND)
         own = {
             "u_clip": viewpoint.clip_matrix.T,
-            "u_ground": self._place,
-            "u_chart": int(Unit.GROUND),
+            **self.use(look),
             "u_sky_light": look.light_from_above + np.mean(uniforms["u_ambient"]),
-            "u_darkness": float(look.environment.ground_shadow),
         }
         context = self._context
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)

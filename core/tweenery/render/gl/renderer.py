@@ -197,7 +197,9 @@ class GlRenderer:
         buffer.use()
         buffer.clear()
         self._context.enable_only(moderngl.DEPTH_TEST)
-        uniforms = self._sky.uniforms | plane | {"u_eye": _eye(viewpoint)}
+        look = self._look(frame)
+        ground = self._ground.use(look) if look.environment.ground else {"u_darkness": 0.0}
+        uniforms = self._sky.uniforms | ground | plane | {"u_eye": _eye(viewpoint)}
         self._pass(frame, styles, viewpoint, SKY_PASS, uniforms).draw(items)
         shares.use(Unit.SKY_SHARES)
         return {"SKY_SHADOWS": 1}, plane | {"u_sky_shares": int(Unit.SKY_SHARES)}

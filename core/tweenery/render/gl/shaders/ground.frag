@@ -6,9 +6,7 @@
 #include "lamps.glsl"
 #endif
 
-uniform sampler2D u_chart;
 uniform float u_sky_light;  // What falls on it from all round.
-uniform float u_darkness;
 
 in vec3 v_position;
 out vec4 f_colour;

@@ -45,6 +45,7 @@ vec2 placed(int set, vec4 placing[2]) {
 #endif
 #ifdef SKY_PASS
 #include "sky_shadows.glsl"
+#include "ground_chart.glsl"
 #elif defined(SKY_SHADOWS)
 #include "sky_shares.glsl"
 #endif
@@ -225,6 +226,10 @@ void main() {
     float side = gl_FrontFacing ? 1.0 : -1.0;
     vec3 normal = side * outward_normal(to_eye, side);
     vec2 shares = sky_shares(v_position, normal, reflect(-to_eye, normal), 1.8).xy;
+    // Less light comes up from where the ground is in shadow.
+    vec3 downward = normalize(normal - vec3(0.0, 1.5, 0.0));
+    shares.x *= 1.0 - (0.5 - 0.5 * normal.y) * ground_shade(v_position, downward);
+    shares.y *= 1.0 - ground_shade(v_position, reflect(-to_eye, normal));
     f_colour = vec4(shares, dot(u_depth_plane, vec4(v_position, 1.0)), 1.0);
 #elif defined(GHOST)
     // Stronger towards the rim, so that the outline reads and what is behind still shows.
