@@ -38,7 +38,7 @@ def test_they_follow_the_selection(puppet):
     for name, expected in {
         "Prop": [*scale, *colour, "Opacity"],
         "Camera": ["Field of view", "Near plane", "Far plane", *rotation],
-        "Lamp": [*colour, "Intensity", "Range"],
+        "Lamp": [*colour, "Intensity", "Range", "Softness"],
         "Hip": [*rotation, "Scale", "Position X", "Position Y", "Position Z"],
         "Body": ["Target 0", *scale, *colour],
     }.items():

@@ -22,8 +22,9 @@ _ORDER = re.compile(rb"\n([-+])Y +\d+ +([-+])X +\d+")
 def radiance_of(image: Image) -> Floats:
     """(height, width, 3) float32, finite and not negative. A `SceneError` gives the cause."""
     if read := {b"#?": _from_radiance, b"v/": _from_exr}.get(image.content[:2]):
-        light = np.nan_to_num(read(image.content), copy=False, posinf=BRIGHTEST)
-        return light.clip(0, BRIGHTEST, out=light)
+        light: Floats = np.nan_to_num(read(image.content), copy=False, posinf=BRIGHTEST)
+        light.clip(0, BRIGHTEST, out=light)
+        return light
     try:
         levels = np.asarray(image.rgba())[..., :3]
     except SceneError as error:
