@@ -21,7 +21,9 @@ from tweenery.formats.writing import Choices
 from tweenery.render import renderer
 from tweenery.scene.rates import parse_rate
 from tweenery.summary import summarise
+from tweenery.video.burn_in import BURN_INS
 from tweenery.video.export import ExportSettings, export
+from tweenery.video.presets import PRESETS, PRORES_4444
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -71,12 +73,48 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render = commands.add_parser("render", help="write a video or numbered pictures", allow_abbrev=False)
     render.add_argument("file", metavar="FILE", help=_FILE)
     render.add_argument(
-        "-o", "--output", metavar="OUT", type=Path, required=True, help="name.mp4 or name.####.png"
+        "-o",
+        "--output",
+        metavar="OUT",
+        type=Path,
+        required=True,
+        help="name.mp4, .mov, .webm or .gif; name.####.png; or name.png for one frame",
+    )
+    render.add_argument("--format", choices=PRESETS, help="by default the first that suits OUT's ending")
+    render.add_argument(
+        "--alpha",
+        action=argparse.BooleanOptionalAction,
+        help="leave the background out, as prores4444 does by default",
     )
     render.add_argument("--size", metavar="WxH", type=_size, help="in pixels, such as 1280x720")
     render.add_argument("--fps", metavar="R", type=_rate, help="such as 25, 23.976 or 30000/1001")
-    render.add_argument("--frames", metavar="FIRST:LAST", type=_frames, help="both ends are included")
-    render.add_argument("--samples", metavar="N", type=_samples, default=4, help="1 is no anti-aliasing")
+    render.add_argument(
+        "--frames", metavar="FIRST:LAST", type=_frames, help="both ends are included; it counts at --fps"
+    )
+    render.add_argument(
+        "--samples",
+        metavar="N",
+        type=_samples,
+        default=4,
+        help="for each pixel; 1 is no anti-aliasing, 16 is fine",
+    )
+    render.add_argument(
+        "--shutter",
+        metavar="DEGREES",
+        type=_angle,
+        default=0.0,
+        help="motion blur: 180 is usual, 360 the most",
+    )
+    render.add_argument(
+        "--blur-samples",
+        metavar="N",
+        type=_samples,
+        default=ExportSettings.blur_samples,
+        help="moments drawn for each blurred frame",
+    )
+    render.add_argument(
+        "--burn-in", metavar="WHAT", type=_burn_in, default=(), help=f"all, or some of {','.join(BURN_INS)}"
+    )
     render.add_argument("--no-shadows", action="store_true", help="leave out shadows")
     render.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
     render.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
@@ -148,6 +186,11 @@ def _render(options: argparse.Namespace) -> None:
         options.shot,
         options.camera,
         options.renderer,
+        format=options.format,
+        transparent=PRESETS.get(options.format) is PRORES_4444 if options.alpha is None else options.alpha,
+        shutter=options.shutter,
+        blur_samples=options.blur_samples,
+        burn_in=options.burn_in,
     )
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no partial file stays.
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -195,6 +238,20 @@ def _tolerance(text: str) -> float:
         if 0 < (millimetres := float(text.replace(",", "."))) < 1e12:
             return millimetres / 1000
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of millimetres above 0")
+
+
+def _angle(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (degrees := float(text.replace(",", "."))) <= 360:
+            return degrees
+    raise argparse.ArgumentTypeError(f"{text!r} is not an angle from 0 to 360 degrees")
+
+
+def _burn_in(text: str) -> tuple[str, ...]:
+    words = set(text.lower().replace(",", " ").split())
+    if not words or not words <= {"all", *BURN_INS}:
+        raise argparse.ArgumentTypeError(f"{text!r} is neither all nor some of {','.join(BURN_INS)}")
+    return tuple(name for name in BURN_INS if words & {name, "all"})
 
 
 def _rate(text: str) -> Fraction:

@@ -18,6 +18,7 @@ from tweenery.render.picking import Picker
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project
+from tweenery.video.light import mean_light
 from tweenery_widgets.key_editor.mass_drawing import Mass
 
 
@@ -42,6 +43,7 @@ def warm_up_the_rest() -> None:
     installed()
     FaceMap(_picker_of_a_cube())
     Neighbours(cube())
+    mean_light([np.zeros((1, 1, 4), np.uint8)], (1, 1), transparent=False)
 
 
 def _picker_of_a_cube() -> Picker:

@@ -1,13 +1,17 @@
 """Writing a file so that its path holds either the old content or all of the new, whatever happens."""
 
 import os
+import platform
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tweenery.errors import WriteError
+
+_OPEN_FILES = Path("/proc/self/fd")
 
 
 @contextmanager
@@ -32,6 +36,34 @@ def replacing(path: Path, backup: bool = False) -> Iterator[Path]:
         _sync_folder(target.parent)
 
 
+@contextmanager
+def replacing_unseen(path: Path) -> Iterator[Path]:
+    """As `replacing`, for long work: the scratch file has no name, so even a killed process leaves none.
+
+    Only Linux offers that, and not on every disk. Elsewhere, see `remove_leftovers`.
+    """
+    if (descriptor := _nameless_beside(Path(os.path.realpath(path)))) is None:
+        with replacing(path) as scratch:
+            yield scratch
+        return
+    try:
+        with write_errors(path):
+            yield (nameless := _OPEN_FILES / str(descriptor))
+            os.fsync(descriptor)
+        with replacing(path) as scratch:
+            scratch.unlink()
+            os.link(nameless, scratch, src_dir_fd=descriptor)  # Only with this does Python follow the link.
+    finally:
+        os.close(descriptor)
+
+
+def remove_leftovers(path: Path, process: int) -> None:
+    """The scratch files that a process of this machine left beside `path` when it was killed."""
+    with suppress(OSError):
+        for scratch in Path(os.path.realpath(path)).parent.glob(f"{_scratch_prefix(process)}*.part"):
+            scratch.unlink()
+
+
 def write_together(files: Mapping[Path, bytes]) -> None:
     """No file takes its place until all are on the disk. The first, which may name the others, goes last."""
     with ExitStack() as waiting:
@@ -52,9 +84,21 @@ def write_errors(path: Path) -> Iterator[None]:
         raise WriteError(f"{path}: cannot be written: {cause}") from error
 
 
+def _nameless_beside(path: Path) -> int | None:
+    with suppress(OSError):
+        if hasattr(os, "O_TMPFILE") and _OPEN_FILES.is_dir() and not path.is_dir():
+            return os.open(path.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
+    return None
+
+
+def _scratch_prefix(process: int) -> str:
+    """Machines of a farm may share a folder, and their processes a number."""
+    return f".tweenery-{zlib.crc32(platform.node().encode()):x}-{process}-"
+
+
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
-    scratch = path.with_name(f".tweenery-{secrets.token_hex(4)}.part")
+    scratch = path.with_name(f"{_scratch_prefix(os.getpid())}{secrets.token_hex(4)}.part")
     scratch.touch(exist_ok=False)
     try:
         yield scratch

@@ -9,6 +9,7 @@ import pytest
 
 import tweenery
 from tests.core.scenes import puppet
+from tests.core.video.decoding import stream_of
 from tweenery_app.cli import main
 
 SCREENS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
@@ -80,6 +81,13 @@ def test_render_takes_its_length_from_the_clip(folder):
     assert sorted(path.name for path in folder.glob("*.png")) == [f"a.{number}.png" for number in range(4)]
 
 
+def test_render_takes_a_format_blur_and_burn_in(folder):
+    command = "render puppet.tweenery --frames 3 --size 64x64 --shutter 180 --blur-samples 2 --burn-in all"
+    for flags, pixels in ("", "yuva444p12le"), ("--no-alpha", "yuv444p12le"):
+        assert status_of(f"{command} -o a.mov --format prores4444 {flags}") == 0
+        assert stream_of(folder / "a.mov")["pix_fmt"] == pixels
+
+
 def test_render_needs_no_display():
     result = run_without_display("render puppet.tweenery -o a.png --frames 3 --size 33x17")
     assert (result.returncode, result.stderr) == (0, "")
@@ -116,6 +124,9 @@ def test_with_no_display_the_editor_shows_the_render_command():
         ("render puppet.tweenery -o a.mp4 --fps 0", "frame rate"),
         ("render puppet.tweenery -o a.mp4 --frames 9:1", "puppet.tweenery: the frames 9:1"),
         ("render puppet.tweenery -o a.mp4 --samples 0", "'0' is not a count"),
+        ("render puppet.tweenery -o a.mp4 --shutter nan", "'nan' is not an angle"),
+        ("render puppet.tweenery -o a.mp4 --burn-in shot,date", "'shot,date' is neither"),
+        ("render puppet.tweenery -o a.gif --alpha", "a.gif: GIF holds no alpha"),
         ("render puppet.tweenery -o a.mp4 --clip 5", "puppet.tweenery: there is no clip 5"),
         ("render puppet.tweenery -o a.mp4 --shot -1", "puppet.tweenery: there is no shot -1"),
         ("render puppet.tweenery -o a.mp4 --camera Crane", "choose from 'Camera'"),

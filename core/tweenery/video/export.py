@@ -4,20 +4,23 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from pathlib import Path
 
-from tweenery.errors import RenderError
+from tweenery.errors import RenderError, WriteError
 from tweenery.render import renderer as renderers
 from tweenery.render.renderer import Picture
 from tweenery.scene.project import Project
 from tweenery.scene.soundtrack import film_sounds, shot_sounds
 from tweenery.video.film import Film, Filming
+from tweenery.video.gif import GIF_RATE, gif_sink
 from tweenery.video.mixer import Mixer
+from tweenery.video.presets import GIF, preset_for
 from tweenery.video.recordings import RATE, Recordings
-from tweenery.video.sinks import even, is_video, sink_for
+from tweenery.video.sequence import PictureSequence, is_numbered, still_sink
+from tweenery.video.sinks import Sink, video_sink
 from tweenery.video.sound_stream import Soundtrack
 
 _MOST_WAITING = 4
@@ -41,6 +44,12 @@ class ExportSettings:
     shot: int | None = None
     camera: str | None = None
     renderer: str = renderers.NAMES[0]
+    format: str | None = None
+    """One of `PRESETS`. None goes by the output's ending."""
+    transparent: bool = Filming.transparent
+    shutter: float = Filming.shutter
+    blur_samples: int = Filming.blur_samples
+    burn_in: tuple[str, ...] = Filming.burn_in
 
     @property
     def filming(self) -> Filming:
@@ -51,35 +60,34 @@ def export(
     project: Project,
     settings: ExportSettings,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    watch: Callable[[Picture], None] = lambda picture: None,
 ) -> list[str]:
     """Draw and write the frames, and return what the user should know about the result.
 
-    `progress` hears of every frame, and can cancel by raising. Pictures are encoded on a second
-    thread while the next are drawn.
+    `progress` hears of every frame, and can cancel by raising; `watch` sees each. Pictures are
+    encoded on a second thread while the next are drawn.
     """
     film = Film(project.as_saved(), settings.filming)
-    numbers = _numbers(film, settings.frames)
-    notes = []
-    if is_video(settings.output) and (padded := even(film.size)) != film.size:
-        notes.append("H.264 needs an even size, so {}x{} is padded to {}x{}".format(*film.size, *padded))
-    soundtrack = _soundtrack(film, numbers.start, recordings := Recordings())
-    if soundtrack and not is_video(settings.output):
-        notes.append("pictures hold no sound, so it is left out")
+    whole = _numbers(film, settings.frames)
+    notes: list[str] = []
+    soundtrack = _soundtrack(film, whole.start, recordings := Recordings())
+    sink, numbers = _sink(film, settings, whole, soundtrack, notes)
     with (
         closing(recordings),
-        sink_for(settings.output, film.size, film.fps, len(numbers), soundtrack) as write,
+        sink as write,
         _drawn_here(film, numbers, settings.renderer, notes) as pictures,
         ThreadPoolExecutor(1, "encoder") as encoder,
     ):
         waiting: deque[Future[None]] = deque()
-        for done, number in enumerate(numbers):
-            progress(done, len(numbers))
-            waiting.append(encoder.submit(write, number, next(pictures)))
+        for done, number in enumerate(numbers, len(whole) - len(numbers)):
+            progress(done, len(whole))
+            watch(picture := next(pictures))
+            waiting.append(encoder.submit(write, number, picture))
             if len(waiting) > _MOST_WAITING:
                 waiting.popleft().result()
         for pending in waiting:
             pending.result()
-        progress(len(numbers), len(numbers))
+        progress(len(whole), len(whole))
     if soundtrack and (excess := 20 * math.log10(max(soundtrack.mixer.loudest, 1))) > _UNHEARD_CLIPPING:
         notes.append(f"the sound is {excess:.1f} dB too loud, so its peaks are clipped")
     return notes
@@ -92,6 +100,34 @@ def _numbers(film: Film, frames: tuple[int, int] | None) -> range:
     if max(-first, last, last - first) >= _MOST_FRAMES:
         raise RenderError(f"there are too many frames in or before {first}:{last}")
     return range(first, last + 1)
+
+
+def _sink(
+    film: Film, settings: ExportSettings, numbers: range, soundtrack: Soundtrack | None, notes: list[str]
+) -> tuple[AbstractContextManager[Sink], Sequence[int]]:
+    """Where the pictures go, and which of the frames it still needs."""
+    path, transparent = settings.output, settings.transparent
+    preset = preset_for(path, settings.format, transparent)
+    if (encoding := preset.encoding) is not None:
+        if (padded := encoding.padded(film.size)) != film.size:
+            sizes = "{}x{} is padded to {}x{}".format(*film.size, *padded)
+            need = "a larger size" if min(film.size) < encoding.padded((1, 1))[0] else "an even size"
+            notes.append(f"{preset.title} needs {need}, so {sizes}")
+        return video_sink(path, encoding, film.size, film.fps, soundtrack, transparent), numbers
+    if soundtrack:
+        notes.append(f"{'a GIF holds' if preset is GIF else 'pictures hold'} no sound, so it is left out")
+    if preset is GIF:
+        if film.fps > GIF_RATE:
+            notes.append(f"a GIF plays {GIF_RATE} frames a second at most, so some are left out")
+        return gif_sink(path, film.size, film.fps, len(numbers)), numbers
+    if is_numbered(path):
+        sequence = PictureSequence(path, film, settings.renderer, numbers)
+        return sequence.sink(notes), sequence.missing
+    if len(numbers) > 1:
+        raise WriteError(
+            f"{path}: {len(numbers)} pictures need a place for their numbers, as in {path.stem}.####.png"
+        )
+    return still_sink(path, transparent), numbers
 
 
 def _soundtrack(film: Film, first: int, recordings: Recordings) -> Soundtrack | None:
@@ -107,6 +143,8 @@ def _drawn_here(
     film: Film, numbers: Sequence[int], name: str, notes: list[str]
 ) -> Iterator[Iterator[Picture]]:
     with closing(renderers.create_renderer(name)) as renderer:
-        if (samples := film.filming.samples) > renderer.most_samples:
-            notes.append(f"this GPU takes {renderer.most_samples} samples at most, not {samples}")
+        if (samples := film.filming.samples) > (
+            most := renderer.most_samples * film.enlargement(renderer) ** 2
+        ):
+            notes.append(f"a pixel takes {most} samples at most at this size, not {samples}")
         yield (film.picture(number, renderer) for number in numbers)

@@ -1,5 +1,5 @@
-import json
-import subprocess
+import multiprocessing
+import os
 from dataclasses import replace
 from fractions import Fraction
 
@@ -8,32 +8,13 @@ import PIL.Image
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.core.scenes import project_of
+from tests.core.video.decoding import files_in, film, output_of, stream_of
+from tweenery.atomic import remove_leftovers, replacing_unseen
 from tweenery.errors import TweeneryError, WriteError
 from tweenery.scene.animation import Channel
-from tweenery.scene.project import Environment
 from tweenery.scene.rates import parse_rate
-from tweenery.spatial.colours import from_hex
 from tweenery.video.export import ExportSettings, export
 from tweenery.video.job import ExportJob, Outcome, Progress
-
-
-def film(colour="#000000", **shot):
-    return replace(project_of(environment=Environment(from_hex(colour)), **shot), size=(32, 16))
-
-
-def output_of(*command):
-    return subprocess.run([*command, "-v", "error"], capture_output=True, check=True).stdout
-
-
-def stream_of(path):
-    return json.loads(output_of("ffprobe", path, "-count_frames", "-show_streams", "-of", "json"))["streams"][
-        0
-    ]
-
-
-def files_in(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
 
 
 def test_the_frame_rate_is_not_rounded(tmp_path):
@@ -74,18 +55,18 @@ def test_pictures_carry_their_frame_numbers_and_no_unkeyed_change(tmp_path):
         assert picture.getcolors() == [(32 * 16, (191, 0, 0))]
 
 
-@pytest.mark.parametrize(("output", "existing"), [("a.mp4", "a.mp4"), ("a.##.png", "a.00.png")])
+@pytest.mark.parametrize("output", ["a.mp4", "a.gif"])
 @pytest.mark.parametrize(("stop", "raised"), [(KeyboardInterrupt, KeyboardInterrupt), (OSError, WriteError)])
-def test_a_cancelled_or_failed_export_leaves_things_as_they_were(tmp_path, output, existing, stop, raised):
+def test_a_cancelled_or_failed_export_leaves_things_as_they_were(tmp_path, output, stop, raised):
     def progress(done, total):
         if done == 10:
             raise stop
 
-    (tmp_path / existing).write_bytes(b"old")
+    (tmp_path / output).write_bytes(b"old")
     with pytest.raises(raised):
         export(film(), ExportSettings(tmp_path / output), progress)
-    assert [path.name for path in tmp_path.iterdir()] == [existing]
-    assert files_in(tmp_path) == {existing: b"old"}
+    assert [path.name for path in tmp_path.iterdir()] == [output]
+    assert files_in(tmp_path) == {output: b"old"}
 
 
 def test_a_folder_in_the_way_of_one_picture_keeps_out_all(tmp_path):
@@ -99,6 +80,13 @@ def test_a_folder_in_the_way_of_one_picture_keeps_out_all(tmp_path):
     ("output", "settings", "message"),
     [
         ("a.avi", {}, "use name.mp4"),
+        ("a.mp4", {"format": "prores"}, "ends in .mov"),
+        ("a.mp4", {"format": "divx"}, "no format 'divx'"),
+        ("a.mp4", {"transparent": True}, "H.264 holds no alpha"),
+        ("a.mp4", {"shutter": 400}, "from 0 to 360"),
+        ("a.mp4", {"blur_samples": 999}, "from 1 to 256"),
+        ("a.mp4", {"burn_in": ("date",)}, "'date' cannot be burned in"),
+        ("missing/a.gif", {}, "folder does not exist"),
         ("a.png", {}, "a place for their numbers"),
         ("missing/a.mp4", {}, "folder does not exist"),
         ("missing/a.#.png", {}, "folder does not exist"),
@@ -119,6 +107,7 @@ def test_bad_settings_are_refused(tmp_path, output, settings, message):
 def test_a_job_reports_its_progress_and_its_outcome(tmp_path):
     job = ExportJob(film(), ExportSettings(tmp_path / "a.mp4", frames=(0, 4)))
     assert (job.poll(None), job.progress) == (Outcome(), Progress(5, 5))
+    assert (job.progress.seconds_left, job.thumbnail.tolist()) == (0, [[[0, 0, 0, 255]] * 32] * 16)
     assert stream_of(tmp_path / "a.mp4")["nb_read_frames"] == "5"
 
 
@@ -127,6 +116,31 @@ def test_a_cancelled_job_leaves_nothing(tmp_path):
     job.cancel()
     assert job.poll(None) == Outcome(cancelled=True)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_killed_job_leaves_nothing(tmp_path):
+    (tmp_path / "a.mp4").write_bytes(b"old")
+    before = set(multiprocessing.active_children())
+    job = ExportJob(film(), ExportSettings(tmp_path / "a.mp4", frames=(0, 999_999)))
+    (child,) = set(multiprocessing.active_children()) - before
+    while job.progress.done < 9:
+        assert job.poll(0) is None
+        child.join(0.01)
+    child.kill()
+    assert "stopped with exit status" in job.poll(None).error
+    assert files_in(tmp_path) == {"a.mp4": b"old"}
+
+
+def test_without_nameless_files_a_scratch_file_is_used_and_can_be_swept_up(tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    with replacing_unseen(tmp_path / "a") as scratch:
+        scratch.write_bytes(b"new")
+        remove_leftovers(tmp_path / "a", os.getpid() + 1)
+    assert files_in(tmp_path) == {"a": b"new"}
+    with replacing_unseen(tmp_path / "a") as scratch:
+        remove_leftovers(tmp_path / "a", os.getpid())
+        assert files_in(tmp_path) == {"a": b"new"}
+        scratch.touch()
 
 
 def test_a_failed_job_says_why(tmp_path):

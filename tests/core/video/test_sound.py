@@ -14,8 +14,9 @@ from tweenery.scene.sounds import Audio, Sound
 from tweenery.scene.soundtrack import film_sounds
 from tweenery.video.export import ExportSettings, export
 from tweenery.video.mixer import Mixer
+from tweenery.video.presets import PRESETS
 from tweenery.video.recordings import PEAK_RATE, Recordings
-from tweenery.video.sinks import sink_for
+from tweenery.video.sinks import video_sink
 from tweenery.video.sound_stream import Soundtrack
 
 RAMP, CLICK = ramp(2), audio_of(clicks(0.1, 0.002, rate=44100), 44100)
@@ -124,7 +125,9 @@ def test_sound_and_picture_do_not_drift_apart(tmp_path, recordings):
     """A frame lasts 1601.6 samples, so rounding each would be 240 samples out by the end."""
     fps, lit = Fraction(30000, 1001), [0, 598]
     mixer = Mixer([Sound(3, "", CLICK, float(frame / fps)) for frame in lit], recordings)
-    with sink_for(tmp_path / "a.mov", (16, 16), fps, 600, Soundtrack(mixer, 0)) as write:
+    with video_sink(
+        tmp_path / "a.mov", PRESETS["h264"].encoding, (16, 16), fps, Soundtrack(mixer, 0)
+    ) as write:
         for number in range(600):
             write(number, np.full((16, 16, 4), 255 * (number in lit), np.uint8))
     samples = left_channel(tmp_path / "a.mov")
