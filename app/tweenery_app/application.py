@@ -190,7 +190,7 @@ class Workbench:
         self.script_commands = ScriptCommands(
             editor, window, self.files, runs, ScriptPanel(editor, window, runs)
         )
-        self.export = Export(editor, window, self.files)
+        self.export = Export(editor, window, self.files, self.animation)
         self.model_export = ModelExport(editor, window, self.files)
 
         self._show_hint()

@@ -79,6 +79,7 @@ ACTIONS = (
         "Frame rate, picture size, shot length, background",
     ),
     Action("file.export", "Export Video…", "movie-open-outline", "Ctrl+E"),
+    Action("file.export_still", "Export Still…", "image-outline", "", "Write this frame as a PNG picture"),
     Action("file.export_model", "Export Model…", "cube-send", "Ctrl+Shift+E"),
     Action("file.quit", "Quit", "", "Ctrl+Q"),
     Action("edit.undo", "Undo", "undo", "Ctrl+Z"),
@@ -372,6 +373,11 @@ ACTIONS = (
         "Keep navigation in the animation view from moving the camera",
     ),
     Action("view.key_camera", "Key Camera", "rhombus", "K", "Key the shot's camera on this frame"),
+    Action("view.gate", "Picture Gate", "", "", "Outline what will be exported, and show its size"),
+    Action(
+        "view.safe_areas", "Safe Areas", "", "", "Keep action within the outer line, and titles the inner"
+    ),
+    Action("view.thirds", "Thirds", "", "", "Divide the picture in three each way"),
     Action("view.grid", "Grid"),
     Action("view.icons", "Icons"),
     Action("view.joints", "Bones", "", "J"),

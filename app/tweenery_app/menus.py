@@ -12,10 +12,12 @@ from tweenery_app.titles import (
     INTERPOLATION_TITLES,
 )
 
+GUIDES = "view.gate view.safe_areas view.thirds"
+
 MENUS = {
     "&File": """file.new file.open @recent @examples file.import sound.import file.transit
         | file.reload file.units file.report | file.save file.save_as
-        | file.settings file.export file.export_model | file.quit""",
+        | file.settings file.export file.export_still file.export_model | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
         | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing
@@ -110,6 +112,6 @@ SUBMENUS = {
     ),
     "animation": (
         "Animation View",
-        " ".join(f"animation.{style}" for style in Style) + " | animation.shadows",
+        " ".join(f"animation.{style}" for style in Style) + " | animation.shadows | " + GUIDES,
     ),
 }

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.actions import Actions
-from tweenery_app.menus import BUILD_BAR, MENUS
+from tweenery_app.menus import BUILD_BAR, GUIDES, MENUS
 from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
 from tweenery_widgets.dial_box import DialBox
@@ -222,6 +222,7 @@ class MainWindow(QMainWindow):
         self.animation = Pane(
             "Animation view",
             *(action_button(actions[name], 16) for name in ("view.key_camera", "view.lock")),
+            icon_button("grid", "Guides: the gate, safe areas and thirds", actions.menu(GUIDES)),
             icon_button("palette-outline", "Drawing style", actions.submenus["animation"]),
         )
         self.panes = Panes(self.working, self.animation)

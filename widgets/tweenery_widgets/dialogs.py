@@ -1,6 +1,6 @@
 """Questions and messages that wait for an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +19,17 @@ from PySide6.QtWidgets import (
 from tweenery_widgets.form.arithmetic import calculate
 
 _MOST_LINES = 6
+
+
+class Buttons(QDialogButtonBox):
+    """Cancel, and a default button that says what will be done."""
+
+    def __init__(self, dialog: QDialog, verb: str, confirmed: Callable[[], None]) -> None:
+        super().__init__(QDialogButtonBox.StandardButton.Cancel)
+        self.confirm = self.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.confirm.setDefault(True)
+        self.accepted.connect(confirmed)
+        self.rejected.connect(dialog.reject)
 
 
 def ask(
@@ -106,6 +117,13 @@ def file_to_save(
     if path.suffix.lower() != suggestion.suffix:
         path = path.with_name(path.name + suggestion.suffix)
     return path if not confirm or may_replace(parent, path) else file_to_save(parent, title, path, kind)
+
+
+def may_write(parent: QWidget, path: Path) -> bool:
+    if not path.parent.is_dir():
+        tell(parent, f"The folder {path.parent} does not exist.")
+        return False
+    return may_replace(parent, path)
 
 
 def may_replace(parent: QWidget, path: Path) -> bool:

@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from tweenery.scene.sources import UpAxis
 from tweenery.values import Vector
 from tweenery_widgets.controls import Choice, label, side_by_side, with_tip
+from tweenery_widgets.dialogs import Buttons
 from tweenery_widgets.form.arithmetic import calculate
 
 _UNITS = {"Metres": 1.0, "Centimetres": 0.01, "Millimetres": 0.001, "Inches": 0.0254, "Feet": 0.3048}
@@ -40,11 +41,8 @@ class ImportDialog(QDialog):
         self.axis.setCurrentIndex(list(_AXES.values()).index(up))
         self.measure = label()
         self.measure.setMinimumWidth(330)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._accept = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self._accept.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = Buttons(self, verb, self.accept)
+        self._accept = buttons.confirm
 
         form = QFormLayout(self)
         form.addRow("Unit", side_by_side(self.unit, label("Scale"), self.factor, spacing=8))

@@ -3,19 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from tweenery_widgets import dialogs
 from tweenery_widgets.controls import Choice, label, side_by_side, with_tip
 from tweenery_widgets.form.arithmetic import calculate
+from tweenery_widgets.output_field import OutputField
 
 
 class _Kind(NamedTuple):
@@ -48,16 +41,13 @@ class ModelExportDialog(QDialog):
     def __init__(self, parent: QWidget, earlier: ModelRequest, selected: int, frame: float) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export Model")
-        self._earlier, self._frame = earlier, frame
+        self._frame = frame
         self.kind = Choice("What to write", [kind.title for kind in _KINDS.values()])
         self.kind.setCurrentIndex(list(_KINDS).index(earlier.path.suffix.lower()))
         self.kind.chosen.connect(self._kind_chosen)
         self.holds = label(style="muted", wrap=True)
-        self.file = with_tip(QLineEdit(str(earlier.path)), "Where to write it")
-        self.file.setMinimumWidth(380)
+        self.file = OutputField(earlier.path, self._path)
         self.file.textEdited.connect(self._follow_ending)
-        browse = with_tip(QPushButton("Browse…", autoDefault=False), "Choose the folder and the name")
-        browse.clicked.connect(self._browse)
         tip = "A selection brings all below it, and a skinned shape its skeleton"
         self.scope = Choice(tip, ["The whole scene", *["The selection"] * bool(selected)])
         self.scope.setCurrentIndex(int(earlier.only_selection and selected > 0))
@@ -73,18 +63,14 @@ class ModelExportDialog(QDialog):
             "Fit cubic curves too, for programs that ignore tangents, as Blender does",
         )
         self.linear.setChecked(earlier.linear)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._confirm)
-        buttons.rejected.connect(self.reject)
 
         form = QFormLayout(self)
         form.addRow("Format", self.kind)
         form.addRow("", self.holds)
-        form.addRow("File", side_by_side(self.file, browse, spacing=6))
+        form.addRow("File", self.file.with_button())
         form.addRow("Export", self.scope)
         form.addRow("Tolerance", side_by_side(self.tolerance, label("mm"), None, self.linear, spacing=6))
-        form.addRow(buttons)
+        form.addRow(dialogs.Buttons(self, "Export", self._confirm))
         self._describe()
         self.file.setFocus()
 
@@ -101,14 +87,13 @@ class ModelExportDialog(QDialog):
 
     def _path(self) -> Path:
         """What was typed, with the ending of the chosen format."""
-        typed = Path(self.file.text().strip() or self._earlier.path)
-        path = self._earlier.path.parent / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)
+        path = self.file.typed()
         if path.suffix.lower() == self._ending:
             return path
         return path.parent / ((path.stem if path.suffix.lower() in _KINDS else path.name) + self._ending)
 
     def _kind_chosen(self) -> None:
-        self.file.setText(str(self._path()))
+        self.file.show_path(self._path())
         self._describe()
 
     def _follow_ending(self, text: str) -> None:
@@ -122,19 +107,11 @@ class ModelExportDialog(QDialog):
         self.tolerance.setEnabled(kind.is_fitted)
         self.linear.setEnabled(kind.is_fitted)
 
-    def _browse(self) -> None:
-        if chosen := dialogs.file_to_save(
-            self, "Export Model", self._path(), self._ending[1:].upper(), confirm=False
-        ):
-            self.file.setText(str(chosen))
-
     def _confirm(self) -> None:
         try:
             path = self.request().path
         except ValueError:
             dialogs.tell(self, f"The tolerance “{self.tolerance.text()}” is not a number above 0.")
             return
-        if not path.parent.is_dir():
-            dialogs.tell(self, f"The folder {path.parent} does not exist.")
-        elif dialogs.may_replace(self, path):
+        if dialogs.may_write(self, path):
             self.accept()

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QGridLayout,
     QHeaderView,
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from tweenery_widgets import theme
 from tweenery_widgets.controls import Choice, label, plain_tip, side_by_side, with_tip
+from tweenery_widgets.dialogs import Buttons
 from tweenery_widgets.viewport.pane import Pane
 
 _HEADINGS = "Joint", "Part of the body", "Follows"
@@ -57,11 +57,8 @@ class RetargetDialog(QDialog):
             QPushButton("Match Again", autoDefault=False), "Discard your changes to the match"
         )
         self._sources = QStringListModel(self)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm = buttons.addButton("Retarget", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.confirm.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = Buttons(self, "Retarget", self.accept)
+        self.confirm = buttons.confirm
 
         form = QFormLayout()
         form.addRow("Source", sources := side_by_side(self.source, self.browse, spacing=6))

@@ -21,6 +21,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.node_names import node_title
 from tweenery_widgets.viewport.canvas import Decoration
 from tweenery_widgets.viewport.decorations import Caption
+from tweenery_widgets.viewport.guides import Guides
 
 _WIDE_SWING = -0.2
 """The cosine of a little more than a quarter turn."""
@@ -33,6 +34,9 @@ class AnimationView(SceneView):
         self.locked = False
         self._automatic: tuple[Project, Orbit] | None = None
         self.bind_switch("view.lock", "locked")
+        self.gate = self.safe_areas = self.thirds = False
+        for guide in "gate", "safe_areas", "thirds":
+            self.bind_switch(f"view.{guide}", guide)
         editor.project_changed.connect(self._show_camera)
 
     def viewpoint(self) -> Viewpoint:
@@ -80,11 +84,12 @@ class AnimationView(SceneView):
         return _CameraNavigation(self.editor, self.seen_orbit()) if self.may_move() else None
 
     def decorations(self) -> list[Decoration]:
-        shot = self.editor.shot
+        shot, sizes = self.editor.shot, (self.canvas.picture_size, self.editor.project.size)
+        guides = Guides(*sizes, self.gate, self.safe_areas, self.thirds)
         if any(channel.target == shot.camera for channel in shot.unkeyed) and not self.editor.is_recording:
             advice = self.actions.worded("Camera moved but not keyed: press {view.key_camera}")
-            return [Caption(advice, colour=theme.CHANGED)]
-        return []
+            return [guides, Caption(advice, colour=theme.CHANGED)]
+        return [guides]
 
     def _automatic_orbit(self) -> Orbit:
         """It holds still during a drag, and ignores changes without a key, as an export does."""

@@ -155,7 +155,7 @@ class Sign:
     lines: tuple[str, ...]
 
     def paint(self, painter: QPainter) -> None:
-        room, metrics = _room(painter), painter.fontMetrics()
+        room, metrics = whole_canvas(painter), painter.fontMetrics()
         for number, line in enumerate(reversed(self.lines), 1):
             text = metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, int(room.width()) - 26)
             at = (
@@ -170,7 +170,7 @@ class CountIn:
     number: int
 
     def paint(self, painter: QPainter) -> None:
-        room, font = _room(painter), painter.font()
+        room, font = whole_canvas(painter), painter.font()
         disc = QRectF(room.center().x() - 34, room.top() + 12, 68, 68)
         painter.setPen(QPen(QColor(theme.RECORDING), 3))
         painter.setBrush(faded(theme.SUNKEN, 0.8))
@@ -184,13 +184,13 @@ class CountIn:
 @dataclass(frozen=True)
 class RecordingSign:
     def paint(self, painter: QPainter) -> None:
-        room, text = _room(painter), "\N{BLACK CIRCLE} Recording"
+        room, text = whole_canvas(painter), "\N{BLACK CIRCLE} Recording"
         painter.setPen(QPen(QColor(theme.RECORDING), 3))
         painter.drawRect(room.adjusted(1.5, 1.5, -1.5, -1.5))
         left = room.center().x() - painter.fontMetrics().horizontalAdvance(text) / 2 - 7
         Caption(text, (left, room.top() + 8), theme.RECORDING).paint(painter)
 
 
-def _room(painter: QPainter) -> QRectF:
+def whole_canvas(painter: QPainter) -> QRectF:
     """The whole canvas, in the picture's pixels."""
     return painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
