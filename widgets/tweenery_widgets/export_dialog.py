@@ -23,8 +23,7 @@ _NAMES = [*PRESETS, "png"]
 _STILL = len(PRESETS)
 _ENDINGS = {suffix for preset in PRESETS.values() for suffix in preset.suffixes}
 _EDGES = {1: "Jagged (fastest)", 4: "Smooth", 16: "Fine (16 samples)", 64: "Finest (64 samples)"}
-_RENDERERS = list(dict.fromkeys([ExportSettings.renderer, *renderer.NAMES]))
-_RENDERER_TITLES: dict[str | None, str] = {None: "Automatic", "gl": "OpenGL", "scanline": "Scan-line"}
+_RENDERER_TITLES = {"auto": "Automatic", "gl": "OpenGL", "scanline": "Scan-line"}
 _USUAL_SHUTTER = 180
 
 
@@ -64,7 +63,7 @@ class ExportDialog(QDialog):
             size=(self._width.value(), self._height.value()),
             shot=shot,
             frames=frames,
-            renderer=_RENDERERS[self.renderer.currentIndex()],
+            renderer=renderer.NAMES[self.renderer.currentIndex()],
             samples=list(_EDGES)[self.edges.currentIndex()],
             shadows=self._shadows.isChecked(),
             transparent=self.transparent.isChecked(),
@@ -105,8 +104,10 @@ class ExportDialog(QDialog):
         self.transparent = _switch(
             "Transparent background", "Write alpha, if the format holds it", earlier.transparent
         )
-        self.renderer = Choice("What draws the pictures", [_RENDERER_TITLES[name] for name in _RENDERERS], 14)
-        self.renderer.setCurrentIndex(_RENDERERS.index(earlier.renderer))
+        self.renderer = Choice(
+            "What draws the pictures", [_RENDERER_TITLES[name] for name in renderer.NAMES], 14
+        )
+        self.renderer.setCurrentIndex(renderer.NAMES.index(earlier.renderer))
         self.edges = Choice("Anti-aliasing. Finer takes longer", list(_EDGES.values()), 14)
         self.edges.setCurrentIndex(list(_EDGES).index(earlier.samples))
         self._shadows = _switch("Shadows", "Leaving them out is faster", earlier.shadows)
