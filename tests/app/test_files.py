@@ -176,7 +176,7 @@ def test_work_left_by_a_crash_is_offered(empty, tmp_path, answer, recovered, kep
 def test_a_cancelled_export_leaves_no_file(arm, tmp_path):
     arm.when_asked(lambda dialog: press_button(dialog, "Export"))
     arm.keys("Ctrl+E")
-    arm.wait_until(lambda: arm.window.progress.value() > 0)
+    arm.wait_until(lambda: arm.window.progress.text().endswith(" left"))
     arm.click(arm.window.cancel)
     arm.wait_until(arm.window.notice.isVisible)
     assert "cancelled" in arm.window.notice.text.text()
