@@ -14,11 +14,15 @@ from rich.table import Table
 
 from tests.benchmarks import growing, peers
 from tests.benchmarks.child import measured
+from tests.benchmarks.formats import SHORT
+from tweenery.video.presets import PRESETS
 
 POSING_GOALS = {"troupe": 5, "mobile": 3}
 GROWTH_GOAL = 1.5
 """How much faster than its file the time to load may grow."""
 BOOLEAN_GOAL = 2
+MEMORY_GOAL = 1.1
+"""Of an export that is ten times as long."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,20 @@ def posing(scenes):
 def video(scenes):
     ours, theirs = measured("library.video", scenes["stage"]), peers.blender(scenes["stage"])
     yield compared("stage to 720p H.264", ours["video_fps"], theirs["video_fps"], "fps", "Blender", 3)
+
+
+def formats(scenes):
+    for name, preset in PRESETS.items():
+        short, long = (measured("formats.writing", f"{name} {times * SHORT}") for times in (1, 10))
+        growth = long["peak_mib"] / short["peak_mib"]
+        yield (
+            f"{preset.title}, {10 * SHORT} frames",
+            f"{long['fps']:.3g} fps, {long['bytes'] / 1e6:.3g} MB, peak {long['peak_mib']:.0f} MiB",
+            f"{SHORT} frames: {short['peak_mib']:.0f} MiB",
+            f"{growth:.2f}x",
+            f"at most {MEMORY_GOAL}x",
+            "yes" if growth <= MEMORY_GOAL else "NO",
+        )
 
 
 def editing(scenes):
@@ -174,7 +192,7 @@ def scripts(scenes):
 
 PARTS = {
     part.__name__: part
-    for part in (posing, video, editing, keys, splines, loading, exporting, booleans, scripts)
+    for part in (posing, video, formats, editing, keys, splines, loading, exporting, booleans, scripts)
 }
 
 if __name__ == "__main__":

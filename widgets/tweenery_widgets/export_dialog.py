@@ -161,6 +161,7 @@ class ExportDialog(QDialog):
         if path.suffix.lower() in preset.suffixes and (preset is not PNG or is_numbered(path) == has_marks):
             return path
         stem = path.stem if path.suffix.lower() in _ENDINGS else path.name
+        stem = stem.replace("#", "") if self._is_still else stem
         return path.parent / (stem.rstrip(".#") + ".####" * has_marks + preset.suffixes[0])
 
     def _kind_chosen(self) -> None:
