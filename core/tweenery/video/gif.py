@@ -46,20 +46,19 @@ def gif_sink(path: Path, size: tuple[int, int], fps: Fraction, count: int) -> It
 class _Frames:
     def __init__(self, file: BinaryIO, size: tuple[int, int]) -> None:
         self._file = file
-        self._palette: Palette | None = None
+        self._palette = Palette(size)
         self._shown = np.zeros(size[::-1], np.uint8)
         file.write(b"GIF89a" + struct.pack("<HHBBB", *size, _EIGHT_BITS, 0, 0) + _FOR_EVER)
 
     def add(self, picture: Picture, hundredths: int) -> None:
         colours = np.ascontiguousarray(picture[..., :3])
-        if self._palette is not None and (indices := self._palette.indices(colours)) is not None:
+        if (indices := self._palette.indices(colours)) is not None:
             changed = indices != self._shown
             image = Image.fromarray(np.where(changed, indices, CLEAR))
             box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
             image, corner, options = image.crop(box), box[:2], {"transparency": CLEAR}
         else:
-            self._palette = Palette(colours)
-            indices = self._palette.first
+            indices = self._palette.fit(colours)
             image, corner, options = Image.fromarray(indices), (0, 0), {}
         self._shown = indices
         image.putpalette(self._palette.colours.tobytes())

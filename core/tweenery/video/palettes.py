@@ -1,5 +1,6 @@
 """Choosing 255 colours for a run of pictures, with FFmpeg's filters."""
 
+import itertools
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -19,47 +20,58 @@ CLEAR = 255
 _LEEWAY = 1.25
 _NOTICEABLE = np.array([0.25, 12])
 """Levels of 255, in the mean error and in the worst."""
+_SWATCHES = 16, 16
+"""The size of the picture in which the filters pass a palette."""
 _TICK = Fraction(1)
 
 
 class Palette:
-    """It is made for one picture, and serves the next ones for as long as they look as good in it."""
+    """It is fitted to one picture, and serves the next ones for as long as they look as good in it.
 
-    def __init__(self, picture: Picture) -> None:
-        """Pictures are (height, width, 3) here."""
+    Its two filter graphs last for the whole film, since PyAV's wait for the garbage collector.
+    """
+
+    def __init__(self, size: tuple[int, int]) -> None:
         import av
 
-        maker = av.filter.Graph()
-        maker.link_nodes(_source(maker, _frame(picture)), maker.add("palettegen"), maker.add("buffersink"))
-        maker.configure()
-        maker.push(_frame(picture))
-        maker.push(None)
-        swatches = maker.vpull()
-        self._graph = graph = av.filter.Graph()
-        self._pictures, colours = _source(graph, _frame(picture)), _source(graph, swatches)
+        self._maker = maker = av.filter.Graph()
+        generator = maker.add("palettegen", "stats_mode=single")
+        maker.link_nodes(_source(maker, size, "rgb24"), generator, maker.add("buffersink")).configure()
+        self._user = user = av.filter.Graph()
+        self._pictures, self._palettes = _source(user, size, "rgb24"), _source(user, _SWATCHES, "rgba")
         # An ordered dither holds still from frame to frame, where a diffused one would crawl.
-        user = graph.add("paletteuse", "dither=bayer:bayer_scale=4")
-        self._pictures.link_to(user)
-        colours.link_to(user, 0, 1)
-        user.link_to(graph.add("buffersink"))
-        graph.configure()
-        colours.push(swatches)
-        colours.push(None)
-        self.colours: Picture = swatches.to_ndarray(format="rgb24").reshape(256, 3).astype(np.uint8)
-        self._count = 0
-        self.first = self._nearest(picture)
-        """The indices for its own picture."""
-        self._allowed = _LEEWAY * self._errors(picture, self.first) + _NOTICEABLE
+        mapper = user.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
+        self._palettes.link_to(mapper, 0, 1)
+        user.link_nodes(self._pictures, mapper, user.add("buffersink")).configure()
+        self._swatches: Picture = np.zeros((*_SWATCHES, 4), np.uint8)
+        self._allowed: Floats | None = None
+        self._ticks = itertools.count()
+
+    @property
+    def colours(self) -> Picture:
+        """(256, 3)."""
+        return self._swatches.reshape(-1, 4)[:, :3]
+
+    def fit(self, picture: Picture) -> Picture:
+        """Take the colours of a (height, width, 3) picture, and return its (height, width) indices."""
+        self._maker.push(_frame(picture, "rgb24", next(self._ticks)))
+        self._swatches = self._maker.vpull().to_ndarray(format="rgba").astype(np.uint8)
+        indices = self._nearest(picture)
+        self._allowed = _LEEWAY * self._errors(picture, indices) + _NOTICEABLE
+        return indices
 
     def indices(self, picture: Picture) -> Picture | None:
-        """(height, width), or None if the picture needs other colours."""
+        """None if the picture needs other colours."""
+        if self._allowed is None:
+            return None
         indices = self._nearest(picture)
         return indices if (self._errors(picture, indices) <= self._allowed).all() else None
 
     def _nearest(self, picture: Picture) -> Picture:
-        self._pictures.push(_frame(picture, self._count))
-        self._count += 1
-        indices: Picture = self._graph.vpull().to_ndarray()[0].astype(np.uint8)
+        tick = next(self._ticks)
+        self._palettes.push(_frame(self._swatches, "rgba", tick))
+        self._pictures.push(_frame(picture, "rgb24", tick))
+        indices: Picture = self._user.vpull().to_ndarray()[0].astype(np.uint8)
         return indices
 
     def _errors(self, picture: Picture, indices: Picture) -> Floats:
@@ -67,13 +79,15 @@ class Palette:
         return np.array([errors.mean(), errors.max()])
 
 
-def _frame(picture: Picture, number: int = 0) -> "VideoFrame":
+def _frame(picture: Picture, pixels: str, tick: int) -> "VideoFrame":
     import av
 
-    frame = av.VideoFrame.from_ndarray(picture, "rgb24")
-    frame.pts, frame.time_base = number, _TICK
+    frame = av.VideoFrame.from_ndarray(picture, pixels)
+    frame.pts, frame.time_base = tick, _TICK
     return frame
 
 
-def _source(graph: "Graph", like: "VideoFrame") -> "FilterContext":
-    return graph.add_buffer(width=like.width, height=like.height, format=like.format, time_base=_TICK)
+def _source(graph: "Graph", size: tuple[int, int], pixels: str) -> "FilterContext":
+    import av
+
+    return graph.add_buffer(width=size[0], height=size[1], format=av.VideoFormat(pixels), time_base=_TICK)
