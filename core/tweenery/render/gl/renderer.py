@@ -47,7 +47,8 @@ class GlRenderer:
         self._context = context = create_context()
         context.gc_mode = "context_gc"
         # Opacities add up, and colours come out multiplied by them.
-        context.blend_func = (*moderngl.DEFAULT_BLENDING, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+        rest = moderngl.ONE_MINUS_SRC_ALPHA
+        context.blend_func = moderngl.SRC_ALPHA, rest, moderngl.ONE, rest  # type: ignore[assignment]
         self.is_software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE)
         self.most_samples = max(1, min(context.max_samples, context.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]))
         self._programs = Programs(context)
@@ -177,6 +178,8 @@ class GlRenderer:
             defines, uniforms = {**self._shadows.defines}, {**self._shadows.uniforms}
         if look.panorama is not None or look.environment.ground:
             columns = columns_for(self._triangles(frame.cast.geometry), is_fine, self.is_software)
+            if not (look.environment.studio or lighting.ambient.any()):
+                columns = 1  # There is no such light to keep off.
             if self._sky_shadowed != (wanted_of_sky := (frame, casters.tobytes(), columns)):
                 self._sky.update(look, columns, frame.boxes, casters, draw)
                 self._sky.use()
@@ -194,7 +197,9 @@ class GlRenderer:
         buffer.use()
         buffer.clear()
         self._context.enable_only(moderngl.DEPTH_TEST)
-        uniforms = self._sky.uniforms | plane | {"u_eye": _eye(viewpoint)}
+        look = self._look(frame)
+        ground = self._ground.use(look) if look.environment.ground else {"u_darkness": 0.0}
+        uniforms = self._sky.uniforms | ground | plane | {"u_eye": _eye(viewpoint)}
         self._pass(frame, styles, viewpoint, SKY_PASS, uniforms).draw(items)
         shares.use(Unit.SKY_SHARES)
         return {"SKY_SHADOWS": 1}, plane | {"u_sky_shares": int(Unit.SKY_SHARES)}
