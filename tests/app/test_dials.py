@@ -47,7 +47,7 @@ def test_they_follow_the_selection(puppet):
     puppet.button("dials.more")
     assert titles(puppet) == ["Opacity"]
     puppet.menu("Add", "Spot Light")
-    assert titles(puppet)[-2:] == ["Inner cone", "Outer cone"]
+    assert titles(puppet)[-3:] == ["Inner cone", "Outer cone", "Softness"]
 
 
 def test_a_turn_is_one_undo_step_whether_dragged_or_wheeled(cube):
