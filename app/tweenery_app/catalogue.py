@@ -428,6 +428,13 @@ ACTIONS = (
     ),
     Action("play.timecode", "Timecode", "clock-outline", "", "Show timecode instead of frame numbers"),
     Action("play.whole_shot", "Play the Whole Shot", "arrow-expand-horizontal"),
+    Action(
+        "play.film",
+        "Play the Whole Film",
+        "movie-roll",
+        "",
+        "Play through all shots, and show their transitions",
+    ),
     Action("sound.playback", "Play Sound", "volume-high", "", "Hear the sounds during playback"),
     Action("sound.scrubbing", "Audible Scrubbing", "ear-hearing", "", "Hear each frame that you move to"),
     Action("sound.panel", "Sounds", "waveform"),

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from tweenery.curves.keys import SAME_TIME
 from tweenery.edit.document import Document, Edit
+from tweenery.edit.shots import changed_shots
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project, Shot, frame_count
+from tweenery.scene.soundtrack import film_offset
 from tweenery_app.hands import Hands, Hold, Performance
 from tweenery_widgets.viewport.gizmo import Tool
 
@@ -49,9 +51,21 @@ class Tools:
     """Whether a boolean leaves its tool solid there."""
 
 
+class _Place(NamedTuple):
+    """Where work in a shot was left."""
+
+    time: float
+    selection: tuple[int, ...] = ()
+    isolated: frozenset[int] | None = None
+
+
 class Editor(QObject):
     opened = Signal()
     """Another project has taken the place of the one before."""
+    shot_changed = Signal()
+    """Another shot is shown, of this project or of one that has been opened."""
+    about_to_leave = Signal()
+    """The shot is to be left, or to get another index: what is under way in it should end."""
     about_to_change = Signal()
     """An edit or a move of the playhead is coming: what only waits for Enter or a pause should end."""
     about_to_write = Signal()
@@ -78,6 +92,10 @@ class Editor(QObject):
         self.document.subscribe(self._document_changed)
         self.evaluator = Evaluator(self.document.project)
         self.shot_index = 0
+        self.whole_film = False
+        """Whether playback runs through all shots, and the animation view shows their transitions."""
+        self._shot_id = self.shot.id
+        self._places: dict[int, _Place] = {}
         self.time = 0.0
         self.playing = False
         self.selection: tuple[int, ...] = ()
@@ -121,6 +139,10 @@ class Editor(QObject):
         return round(number) if abs(number - round(number)) < SAME_TIME * self.project.fps else number
 
     @property
+    def film_time(self) -> float:
+        return self.time + film_offset(self.project, self.shot_index)
+
+    @property
     def shot_frames(self) -> tuple[int, int]:
         """The first and the last."""
         first = round(self.shot.start * self.project.fps)
@@ -140,11 +162,44 @@ class Editor(QObject):
         return self.hands.performance is not None
 
     def open(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.shot_index, self.isolated = evaluator, 0, None
-        self.time = evaluator.project.shots[0].start
         self.select(())
+        first = evaluator.project.shots[0]
+        self.evaluator, self.shot_index, self.isolated = evaluator, 0, None
+        self.time, self._shot_id, self._places = first.start, first.id, {}
         self.document.reset(evaluator.project)
         self.opened.emit()
+        self.shot_changed.emit()
+
+    def settle(self) -> None:
+        """Finish what is under way. It knows its shot by index, so this comes before shots are rearranged."""
+        self.about_to_change.emit()
+        self.about_to_leave.emit()
+        self.document.commit_gestures()
+
+    def show_shot(self, index: int, time: float | None = None) -> None:
+        """As it was left, or at a time."""
+        if index != self.shot_index:
+            self.settle()
+            self._drop_unkeyed()
+            self._enter(index, time)
+        elif time is not None:
+            self.set_time(time)
+
+    def go_to_film(self, frame_number: int) -> None:
+        """Playback shows the very times of an export; otherwise it is the nearest frame of the shot."""
+        fps = self.project.fps
+        index, time = self.project.locate(float(frame_number / fps))
+        nearest = float(round(time * fps) / fps)
+        self.show_shot(index, time if self.playing and abs(nearest - time) > SAME_TIME else nearest)
+
+    def travel(self, step: Callable[[], None]) -> None:
+        """Undo or redo, and show the shot that this changes."""
+        before = self.document.committed
+        step()
+        if len(self.project.shots) > 1:
+            changed = changed_shots(before, self.document.committed)
+            if changed and self.shot_index not in changed:
+                self.show_shot(changed[0])
 
     def apply(self, name: str, edit: Edit) -> bool:
         """Make an undo step, or say why not. Return whether the edit went through."""
@@ -178,11 +233,7 @@ class Editor(QObject):
                 self.about_to_change.emit()
             self.time, self._frame = time, None
             self.time_moved.emit()
-            if self.document.drop_unkeyed():
-                self.told.emit(
-                    "Changes without a key were dropped. Set a key, or turn on auto-key, to keep them."
-                )
-            else:
+            if not self._drop_unkeyed():
                 self.frame_changed.emit()
 
     def go_to(self, frame_number: int) -> None:
@@ -217,12 +268,38 @@ class Editor(QObject):
         self.tools = replace(self.tools, **changes)
         self.tools_changed.emit()
 
+    def _drop_unkeyed(self) -> bool:
+        if dropped := self.document.drop_unkeyed():
+            self.told.emit(
+                "Changes without a key were dropped. Set a key, or turn on auto-key, to keep them."
+            )
+        return dropped
+
+    def _enter(self, index: int, time: float | None = None) -> None:
+        self._places[self._shot_id] = _Place(self.time, self.selection, self.isolated)
+        shot, fps = self.project.shots[index], self.project.fps
+        place = self._places.get(shot.id, _Place(shot.start))
+        self.shot_index, self._shot_id, self._frame = index, shot.id, None
+        if time is None:
+            first, last = self.shot_frames
+            time = float(min(max(round(place.time * fps), first), last) / fps)
+        self.time, self.selection, self.pointed, self.isolated = time, (), (), None
+        for changed in self.selection_changed, self.project_changed, self.frame_changed, self.shot_changed:
+            changed.emit()
+        self.time_moved.emit()
+        if any(node in shot.nodes for node in place.isolated or ()):
+            self.isolate(place.isolated)
+        self.select(node for node in place.selection if node in shot.nodes)
+
     def _document_changed(self) -> None:
         earlier = self.evaluator.project
         self.evaluator, self._frame = self.evaluator.updated(self.project), None
         if earlier.fps != self.project.fps:
             self.time = float(round(self.time * self.project.fps) / self.project.fps)
-        nodes = self.shot.nodes
+        if (index := self.project.index_of(self._shot_id)) is None:
+            self._enter(min(max(self.shot_index - 1, 0), len(self.project.shots) - 1))
+            return
+        self.shot_index, nodes = index, self.shot.nodes
         self.select([node for node in self.selection if node in nodes])
         if self.isolated is not None and not any(node in nodes for node in self.isolated):
             self.isolate(None)

@@ -92,7 +92,7 @@ class Performance:
         """`ignored` says of a property's name that it is not to be recorded."""
         self._frame, self._ignored = hands.frame, ignored
         self.gesture = hands.document.begin("Record")
-        self._shot_index = hands.frame().shot_index
+        self._shot_index, self._shot_id = hands.frame().shot_index, hands.frame().shot.id
         self._live: dict[Channel, float] = {}
         self._times: list[float] = []
         self._samples: dict[Channel, list[float]] = {}
@@ -127,7 +127,7 @@ class Performance:
         if len(self._times) < 2 or not self._samples:
             return None
         samples = {channel: np.array(column) for channel, column in self._samples.items()}
-        return Take(name, self._shot_index, np.array(self._times), samples, size, bounded)
+        return Take(name, self._shot_id, np.array(self._times), samples, size, bounded)
 
     def _latch(self, touched: Collection[Channel], values: Values) -> None:
         frame = self._frame()

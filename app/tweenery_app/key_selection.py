@@ -28,7 +28,7 @@ class KeySelection(QObject):
         self._listed: dict[int, list[Listed]] = {}
         self._listed_for: object = None
         self._entries: dict[TrackRef, Listed] = {}
-        editor.opened.connect(lambda: self.pick({}))
+        editor.shot_changed.connect(lambda: self.pick({}))
         editor.selection_changed.connect(self._tidy)
         editor.selection_changed.connect(lambda: setattr(self, "on_path", False))
         editor.project_changed.connect(self._tidy)

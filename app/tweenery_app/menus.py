@@ -52,7 +52,8 @@ MENUS = {
         | view.joints view.bones_through view.joint_axes | @working @animation""",
     "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
-        | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
+        | play.once play.loop play.ping_pong play.film
+        | play.every_frame play.timecode play.whole_shot
         | sound.playback sound.scrubbing sound.panel @sound | clip.loop""",
     "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
         | dials.fine dials.more dials.free | bindings.panel""",

@@ -49,6 +49,8 @@ class Course(NamedTuple):
     repeat: Repeat
     speed: float
     fps: float
+    across_film: bool = False
+    """Whether its frames are the film's, and not a shot's."""
 
     def after(self, run: Run, seconds: float, most_frames: float = math.inf) -> Run:
         frames = min(seconds * self.fps * self.speed, most_frames)

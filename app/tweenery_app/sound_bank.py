@@ -1,4 +1,4 @@
-"""The sounds of the shot that is being edited, decoded behind the window, to be heard and drawn."""
+"""The project's sounds, decoded behind the window, to be heard and drawn."""
 
 import threading
 from concurrent.futures import Future, wait
@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tweenery.errors import TweeneryError
 from tweenery.scene.sounds import Audio, Sound
-from tweenery.scene.soundtrack import shot_sounds
+from tweenery.scene.soundtrack import film_sounds, shot_sounds
 from tweenery.values import Floats
 from tweenery.video.mixer import Mixer
 from tweenery.video.recordings import RATE, Recordings
@@ -28,8 +28,9 @@ class SoundBank(QObject):
         self._editor, self._recordings = editor, Recordings()
         self.waves: tuple[Wave, ...] = ()
         """In shot time. There are none while a clip is open, since that has a time of its own."""
-        self.mixer = Mixer((), self._recordings)
+        self.mixer = self.film_mixer = Mixer((), self._recordings)
         self._sounds: tuple[Sound, ...] = ()
+        self._film: tuple[Sound, ...] = ()
         self._across_film: set[int] = set()
         self._peaks: dict[Audio, Floats] = {}
         self._decoding: Future[list[str]] | None = None
@@ -46,15 +47,19 @@ class SoundBank(QObject):
         editor = self._editor
         sounds = () if editor.shot.opened else shot_sounds(editor.project, editor.shot_index)
         across_film = {sound.id for sound in editor.project.sounds}
-        if (sounds, across_film) == (self._sounds, self._across_film):
+        if (film := tuple(film_sounds(editor.project))) != self._film:
+            self._film, self.film_mixer = film, Mixer(film, self._recordings, waits=False)
+        every = (sound for shot in editor.project.shots for sound in shot.sounds)
+        audios = dict.fromkeys(sound.audio for sound in (*sounds, *editor.project.sounds, *every))
+        if (sounds, across_film, audios.keys()) == (self._sounds, self._across_film, self._peaks.keys()):
             return
         self._sounds, self._across_film = sounds, across_film
-        audios = dict.fromkeys(sound.audio for sound in sounds)
         if audios.keys() == self._peaks.keys():
             self._publish()
             return
         self._stop_decoding()
         self._recordings.keep_only(audios)
+        self._peaks = {audio: self._recordings.peaks(audio) for audio in audios}
         self._decoding = in_background(partial(self._decode, list(audios)))
         wait([self._decoding], _AT_ONCE)
         self._timer.start()
@@ -85,8 +90,8 @@ class SoundBank(QObject):
             self._stop_decoding()
             for fault in decoding.result():
                 self._editor.refused.emit(f"{fault[0].upper()}{fault[1:]}.")
-        audios = {sound.audio for sound in self._sounds}
-        self._peaks = {audio: self._recordings.peaks(audio) for audio in audios}
+        self._peaks = {audio: self._recordings.peaks(audio) for audio in self._peaks}
+        self.film_mixer = Mixer(self._film, self._recordings, waits=False)
         self._publish()
 
     def _publish(self) -> None:

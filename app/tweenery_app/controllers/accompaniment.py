@@ -68,23 +68,24 @@ class Accompaniment(QObject):
     def start(self, run: Run, course: Course) -> Run:
         """Returns the run to play. With sound it begins at its frame's edge, so all of that is heard."""
         self._has_failed = False  # A device may have been plugged in since.
-        if self._ready(self._listening.playback) is not None:
+        if self._ready(self._listening.playback, self._mixer(course)) is not None:
             run = run.from_edge()
         self.follow(run, course)
         return run
 
     def follow(self, run: Run, course: Course) -> None:
         """Keep the queue filled. If anything but time has changed, what is in it is replaced."""
-        if (speaker := self._ready(self._listening.playback)) is None:
+        mixer = self._mixer(course)
+        if (speaker := self._ready(self._listening.playback, mixer)) is None:
             self.stop()
             return
         if (cue := self._cue) is None:
             speaker.hush()
-            cue = _Cue(self._bank.mixer, course, speaker.written, run, run)
+            cue = _Cue(mixer, course, speaker.written, run, run)
         first = speaker.written
         is_on_course = run.direction == cue.now.direction and abs(run.position - cue.now.position) < 1e-6
-        if not is_on_course or cue.course != course or cue.mixer is not self._bank.mixer:
-            first, cue.mixer, cue.course, cue.ahead = cue.heard, self._bank.mixer, course, run
+        if not is_on_course or cue.course != course or cue.mixer is not mixer:
+            first, cue.mixer, cue.course, cue.ahead = cue.heard, mixer, course, run
         cue.now, self._cue, self._clock.pace = run, cue, self._pace
         if (count := cue.heard + round(self._lead * RATE) - first) > 0:
             samples, cue.ahead = course.sound(cue.ahead, cue.mixer, count)
@@ -118,16 +119,22 @@ class Accompaniment(QObject):
 
     def _scrub(self) -> None:
         editor = self._editor
-        if not editor.playing and (speaker := self._ready(self._listening.scrubbing)) is not None:
+        if (
+            not editor.playing
+            and (speaker := self._ready(self._listening.scrubbing, self._bank.mixer)) is not None
+        ):
             seconds = min(max(float(1 / editor.project.fps), _SHORTEST_SCRUB), _LONGEST_SCRUB)
             samples = self._bank.mixer.block(round(editor.time * RATE), round(seconds * RATE))
             samples *= np.minimum(np.arange(len(samples))[::-1] / (_SCRUB_FADE * RATE), 1)[:, np.newaxis]
             speaker.hush()
             speaker.write(speaker.written, samples)
 
-    def _ready(self, wanted: bool) -> Speaker | None:
+    def _mixer(self, course: Course) -> Mixer:
+        return self._bank.film_mixer if course.across_film else self._bank.mixer
+
+    def _ready(self, wanted: bool, mixer: Mixer) -> Speaker | None:
         """The speaker, if there is something to hear. It is opened when first needed."""
-        if not wanted or not self._bank.mixer.sounds or self._has_failed:
+        if not wanted or not mixer.sounds or self._has_failed:
             return None
         if self._speaker is None:
             try:

@@ -33,10 +33,11 @@ class AnimationView(SceneView):
         self.locked = False
         self._automatic: tuple[Project, Orbit] | None = None
         self.bind_switch("view.lock", "locked")
-        editor.project_changed.connect(self._show_camera)
+        editor.frame_changed.connect(self._show_camera)
+        editor.shot_changed.connect(lambda: setattr(self, "_automatic", None))
 
     def viewpoint(self) -> Viewpoint:
-        camera, size = self.editor.shot.camera, self.canvas.picture_size
+        camera, size = self.camera, self.canvas.picture_size
         return (
             self._automatic_orbit().viewpoint(size)
             if camera is None
@@ -58,7 +59,7 @@ class AnimationView(SceneView):
 
     @property
     def camera(self) -> int | None:
-        return self.editor.shot.camera
+        return self.editor.shot.camera_at(self.editor.time)
 
     def seen_orbit(self) -> Orbit:
         if self.camera is None:
@@ -81,7 +82,7 @@ class AnimationView(SceneView):
 
     def decorations(self) -> list[Decoration]:
         shot = self.editor.shot
-        if any(channel.target == shot.camera for channel in shot.unkeyed) and not self.editor.is_recording:
+        if any(channel.target == self.camera for channel in shot.unkeyed) and not self.editor.is_recording:
             advice = self.actions.worded("Camera moved but not keyed: press {view.key_camera}")
             return [Caption(advice, colour=theme.CHANGED)]
         return []
@@ -103,7 +104,7 @@ class AnimationView(SceneView):
         shot, (width, height) = self.editor.shot, self.editor.project.size
         self.canvas.aspect = width / height
         camera = (
-            "automatic camera" if shot.camera is None else node_title(shot.nodes, shot.nodes.row(shot.camera))
+            "automatic camera" if self.camera is None else node_title(shot.nodes, shot.nodes.row(self.camera))
         )
         self.pane.title.setText(f"Animation view · {camera}")
 
@@ -122,7 +123,7 @@ class _CameraNavigation(Navigation):
         if self._held is None:
             if editor.shot.camera is None:
                 editor.change("Add Camera", add_camera, self.start)
-            camera = editor.shot.camera
+            camera = editor.frame.camera
             assert camera is not None
             editor.select([camera])
             self._held = editor.hold("Move Camera"), Grip(editor.frame, [camera]), camera

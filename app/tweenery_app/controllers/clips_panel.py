@@ -33,7 +33,7 @@ class ClipsPanel(QObject):
             part.customContextMenuRequested.connect(
                 lambda at, part=part, menu=menu: self.pop_up(menu, part, at)
             )
-        editor.opened.connect(self._start_afresh)
+        editor.shot_changed.connect(self._start_afresh)
         editor.frame_changed.connect(self._follow_playhead)
         for changed in (
             editor.project_changed,

@@ -46,7 +46,7 @@ class Dragging(QObject):
         widget.moved.connect(self._moved)
         widget.released.connect(self._released)
         widget.escaped.connect(self.escape)
-        editor.opened.connect(self.cancel)
+        editor.shot_changed.connect(self.leave_shot)
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
         raise NotImplementedError
@@ -61,6 +61,9 @@ class Dragging(QObject):
         self.press = self.drag = None
 
     def escape(self) -> None:
+        self.cancel()
+
+    def leave_shot(self) -> None:
         self.cancel()
 
     def cancel(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
 from tweenery import examples
 from tweenery.edit.copying import import_scene
+from tweenery.edit.shots import import_shots
 from tweenery.edit.sourcing import sourced
 from tweenery.errors import ReadError, SceneError, TweeneryError
 from tweenery.evaluate.evaluator import Evaluator
@@ -172,7 +173,8 @@ class Files(QObject):
             return None
         if (result := self.attempt(f"Opening {path.name}…", partial(_prepared_whole, path))) is None:
             return None
-        self._warn(path, result.warnings)
+        count = len(result.evaluator.project.shots)
+        self._warn(path, [f"Only the first of its {count} shots is used."] * (count > 1) + [*result.warnings])
         return result.evaluator.project
 
     def read_model(self, path: Path) -> Opened | None:
@@ -220,6 +222,9 @@ class Files(QObject):
             return
         if (opened := self.read_model(path)) is None:
             return
+        if len(opened.project.shots) > 1:
+            self._import_shots(path, opened.project)
+            return
         model: Project | None = opened.project
         if _is_model(path):
             source = _source_of(path, opened)
@@ -238,6 +243,16 @@ class Files(QObject):
             else:
                 self._tell_of_model(path, Prepared(Evaluator(model), opened.warnings))
 
+    def _import_shots(self, path: Path, source: Project) -> None:
+        editor = self._editor
+        editor.settle()
+        place = editor.shot_index + 1
+        if editor.apply(f"Import {path.name}", lambda project: import_shots(project, place, source)):
+            editor.show_shot(place)
+            self._window.commands["shot.panel"].trigger()
+            self._recent.add(path)
+            editor.advised.emit(f"The {len(source.shots)} shots of {path.name} have joined the film.")
+
     def _dropped(self, paths: list[Path]) -> None:
         """A project opens. A model or script joins the scene, unless that is empty or the untouched example.
 
@@ -246,7 +261,8 @@ class Files(QObject):
         self._editor.about_to_change.emit()
         for number, path in enumerate(paths):
             is_placeholder = not self.is_modified and (
-                not len(self._editor.shot.nodes) or self.origin == Origin(examples.NAMES[0])
+                not any(len(shot.nodes) for shot in self._editor.project.shots)
+                or self.origin == Origin(examples.NAMES[0])
             )
             opens = registry.format_of(path) is registry.PROJECT or is_placeholder
             if number == 0 and opens and not is_sound(path):

@@ -54,7 +54,7 @@ class KeyEditor(QObject):
         )
         bind("keys.frame_all", self.frame_all)
         bind("keys.frame_picked", self._frame_picked)
-        editor.opened.connect(self._start_afresh)
+        editor.shot_changed.connect(self._start_afresh)
         editor.project_changed.connect(self._changed)
         editor.frame_changed.connect(lambda: panel.plot.show_time(editor.time))
         for changed in (

@@ -50,7 +50,7 @@ class Keying:
         )
 
     def _key_camera(self) -> None:
-        if (camera := self._editor.shot.camera) is not None:
+        if (camera := self._editor.frame.camera) is not None:
             self._editor.select([camera])
             self._key_selection()
 

@@ -22,7 +22,8 @@ class Mode(QObject):
         """For those of its settings that edit the project. The panel holds still while one is dragged."""
         self._earlier_tool, self._was_on = editor.tools.tool, False
         editor.tools_changed.connect(self._tool_changed)
-        editor.opened.connect(self.finish)
+        for ending in editor.about_to_leave, editor.shot_changed:
+            ending.connect(self.finish)
         view.canvas.confirmed.connect(lambda: self.confirm() if self.is_on else None)
 
     @property

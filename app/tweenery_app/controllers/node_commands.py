@@ -73,7 +73,7 @@ class NodeCommands(QObject):
         outliner.selectable_clicked.connect(lambda node: self._flip_selectable([node]))
         outliner.model.renamed.connect(lambda node, name: editor.change("Rename", tree.rename, node, name))
         outliner.model.dropped.connect(self._reparent)
-        editor.opened.connect(lambda: outliner.start_afresh(editor.frame))
+        editor.shot_changed.connect(lambda: outliner.start_afresh(editor.frame))
         editor.project_changed.connect(self._project_changed)
         editor.frame_changed.connect(Throttle(self, self._show, 200).ask)
         editor.selection_changed.connect(self._show)
@@ -196,11 +196,15 @@ class NodeCommands(QObject):
         if editor.change_here(
             "Camera from This View", match_view, self._working.orbit, editor.tools.auto_key
         ):
-            editor.select([] if editor.shot.camera is None else [editor.shot.camera])
+            editor.select([] if editor.frame.camera is None else [editor.frame.camera])
 
     def _is_spare_camera(self) -> bool:
         node, shot = self._editor.active, self._editor.shot
-        return node is not None and node != shot.camera and isinstance(shot.nodes.model(node), Camera)
+        return (
+            node is not None
+            and node != shot.camera_at(shot.start)
+            and isinstance(shot.nodes.model(node), Camera)
+        )
 
     def _select_all(self) -> None:
         editor, nodes = self._editor, self._editor.shot.nodes

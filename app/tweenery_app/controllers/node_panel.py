@@ -313,9 +313,9 @@ class NodePanel(FormPanel):
         yield Switch(
             "shot camera",
             "Shot camera",
-            editor.shot.camera == node,
+            editor.shot.camera_at(editor.shot.start) == node,
             lambda _: use(),
-            tip="The animation view and exports look through it",
+            tip="The animation view and exports look through it, until the first camera cut",
         )
 
     def _light(self, node: int, light: Light) -> Iterator[Row]:

@@ -61,7 +61,7 @@ class Outlining(Mode):
         """As the click or the drag that is under way would leave it."""
         self._hot: int | None = None
         self._guides: tuple[Floats, ...] = ()
-        editor.opened.connect(self._start_afresh)
+        editor.shot_changed.connect(self._start_afresh)
         editor.project_changed.connect(self._follow)
         editor.selection_changed.connect(self._follow)
         view.canvas.left.connect(self.preview)

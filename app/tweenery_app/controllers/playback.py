@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tweenery.curves.keys import SAME_TIME, distinct_times
 from tweenery.edit.timing import set_range
+from tweenery.scene.project import frame_count
 from tweenery.scene.rates import format_rate, timecode
 from tweenery.values import Floats, Latest
 from tweenery_app.clock import Clock
@@ -36,8 +37,7 @@ class Playback(QObject):
         self._keys, self._clock, self._sound = keys, clock, sound
         self.repeat, self.speed = Repeat.LOOP, 1.0
         self.every_frame = self.as_timecode = False
-        self._limits: tuple[int | None, int | None] = None, None
-        """The ends of the playback range that differ from the shot's."""
+        self._shot_limits: dict[int, tuple[int | None, int | None]] = {}
         self._run, self._shuttle = Run(0, 0), 0.0
         self._once: tuple[float, int, int] | None = None
         """The speed and the range of a run that is being recorded."""
@@ -58,7 +58,24 @@ class Playback(QObject):
             lambda: self._ruler_soon.ask() if editor.document.in_gesture else self._show_ruler()
         )
         editor.opened.connect(self.stop)
-        editor.opened.connect(lambda: self._set_limits(None, None))
+        editor.opened.connect(self._shot_limits.clear)
+        editor.shot_changed.connect(lambda: self._set_limits(*self._limits))
+        editor.time_moved.connect(self._follow_playhead)
+
+    @property
+    def _limits(self) -> tuple[int | None, int | None]:
+        """The ends of the playback range that differ from the shot's."""
+        return self._shot_limits.get(self._editor.shot.id, (None, None))
+
+    @property
+    def _across_film(self) -> bool:
+        """Whether the run counts the film's frames."""
+        return self._editor.whole_film and self._once is None
+
+    @property
+    def _here(self) -> int:
+        editor = self._editor
+        return round(editor.film_time * editor.project.fps if self._across_film else editor.frame_number)
 
     @property
     def range(self) -> tuple[int, int]:
@@ -70,7 +87,7 @@ class Playback(QObject):
         if self._editor.is_recording:
             self.stop()
             return
-        frame, (first, last) = round(self._editor.frame_number), self.range
+        frame, (first, last) = self._here, self._course()[:2]
         at_the_end = (
             self.repeat is Repeat.ONCE and frame == (last if direction > 0 else first) and not self._shuttle
         )
@@ -85,7 +102,9 @@ class Playback(QObject):
 
     def stop(self) -> None:
         self._run = self._run._replace(direction=0)
-        self._editor.playing = False
+        was_in_film, self._editor.playing = self._editor.playing and self._across_film, False
+        if was_in_film:  # A shot's frames may lie between the film's.
+            self._editor.go_to(round(self._editor.frame_number))
         self._once = None
         self._sound.stop()
         self._clock.hurry(self, False)
@@ -97,13 +116,30 @@ class Playback(QObject):
         self._run = run
         self._shown_at.clear()
         self._editor.playing = True
-        self._editor.go_to(run.frame)
+        self._go_to(run.frame)
         self._run = self._sound.start(run, self._course())
         self._clock.hurry(self, True)
         self._actions.refresh()
 
+    def _go_to(self, frame: int) -> None:
+        (self._editor.go_to_film if self._across_film else self._editor.go_to)(frame)
+
+    def _follow_playhead(self) -> None:
+        """A run goes on from wherever else the playhead is put."""
+        if self._run.direction and self._once is None and self._here != self._run.frame:
+            self._run = self._run._replace(position=self._here)
+
+    def _flip_film(self) -> None:
+        self._editor.whole_film = not self._editor.whole_film
+        self._follow_playhead()
+        self._editor.frame_changed.emit()
+
     def _course(self) -> Course:
-        fps = float(self._editor.project.fps)
+        project = self._editor.project
+        fps = float(project.fps)
+        if self._across_film:
+            last = frame_count(project.duration, project.fps) - 1
+            return Course(0, last, self.repeat, abs(self._shuttle) or self.speed, fps, across_film=True)
         if self._once is None:
             return Course(*self.range, self.repeat, abs(self._shuttle) or self.speed, fps)
         speed, first, last = self._once
@@ -129,6 +165,7 @@ class Playback(QObject):
         bind("play.next_key", partial(self._go_to_key, 1))
         bind("play.previous_key", partial(self._go_to_key, -1))
         bind("play.whole_shot", lambda: self._set_limits(None, None), lambda: self._limits != (None, None))
+        bind("play.film", self._flip_film, checked=lambda: self._editor.whole_film)
         bind("play.every_frame", partial(self._flip, "every_frame"), checked=lambda: self.every_frame)
         bind("play.timecode", partial(self._flip, "as_timecode"), checked=lambda: self.as_timecode)
         repeats: dict[str, object] = {f"play.{repeat}": repeat for repeat in Repeat}
@@ -146,7 +183,7 @@ class Playback(QObject):
             self._sound.follow(self._run, course)
         if self._run.frame != before.frame:
             self._shown_at.append(self._clock.now)
-            self._editor.go_to(self._run.frame)
+            self._go_to(self._run.frame)
         if not self._run.direction:
             self.stop()
         elif self._run.direction != before.direction:
@@ -162,7 +199,6 @@ class Playback(QObject):
     def _jump(self, frame: int) -> None:
         if self._editor.is_recording:
             self.stop()
-        self._run = self._run._replace(position=frame)
         self._editor.go_to(frame)
 
     def _step(self, direction: int) -> None:
@@ -194,7 +230,7 @@ class Playback(QObject):
             (self._vcr.first, self._vcr.last)[end].show_value(number)
 
     def _set_limits(self, first: int | None, last: int | None) -> None:
-        self._limits = first, last
+        self._shot_limits[self._editor.shot.id] = first, last
         self.range_changed.emit()
         self._show_ruler()
         self._actions.refresh()

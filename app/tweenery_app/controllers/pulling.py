@@ -45,7 +45,7 @@ class Pulling(WarpMode):
         """Metres. It is chosen for the first shape that is met, and stays while that grows."""
         self._grab: Grab | None = None
         view.canvas.left.connect(lambda: self.show(None) if not view.dragging else None)
-        editor.opened.connect(lambda: setattr(self, "_radius", None))
+        editor.shot_changed.connect(lambda: setattr(self, "_radius", None))
         editor.frame_changed.connect(lambda: self.show(None) if not editor.document.in_gesture else None)
 
     def radius(self, clay: Clay) -> float:

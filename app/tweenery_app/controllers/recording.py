@@ -1,6 +1,7 @@
 """Recording a performance, and choosing among the takes."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -63,7 +64,8 @@ class Recording(QObject):
         self.settings = recall(preferences, "recording", RecordSettings())
         self.ignored: frozenset[str] = frozenset()
         """Of GROUPS."""
-        self.reel = Reel()
+        self._reels: dict[int, Reel] = defaultdict(Reel)
+        """By the shot's id."""
         self.chosen: Take | None = None
         self._made = 0
         self._count: float | None = None
@@ -77,6 +79,8 @@ class Recording(QObject):
         clock.ticked.connect(self._count_down)
         playback.stopped.connect(self._finish)
         editor.opened.connect(self._forget)
+        editor.about_to_leave.connect(lambda: playback.stop() if editor.is_recording else None)
+        editor.shot_changed.connect(self._change_reel)
         editor.project_changed.connect(self._check)
         window.commands.bind(
             "play.record",
@@ -84,6 +88,10 @@ class Recording(QObject):
             checked=lambda: editor.is_recording,
         )
         window.commands.bind("play.takes", lambda: window.reveal("Record"))
+
+    @property
+    def reel(self) -> Reel:
+        return self._reels[self._editor.shot.id]
 
     def adjust(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
@@ -218,7 +226,11 @@ class Recording(QObject):
         self.changed.emit()
 
     def _forget(self) -> None:
-        self.reel, self.chosen, self._made = Reel(), None, 0
+        self._reels.clear()
+        self.chosen, self._made = None, 0
+
+    def _change_reel(self) -> None:
+        self.chosen = self._refit = None
         self.changed.emit()
 
     def _show(self, sign: CountIn | RecordingSign | None) -> None:

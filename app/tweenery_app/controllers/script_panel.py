@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 
-from tweenery_app.controllers.script_runs import ScriptRuns
+from tweenery_app.controllers.script_runs import ScriptRuns, text_of
 from tweenery_app.editor import Editor
 from tweenery_app.script_phrases import STARTER
 from tweenery_app.window import MainWindow
@@ -38,7 +38,8 @@ class ScriptPanel(QObject):
         runs.replaced.connect(self._replace_text)
         runs.interrupted.connect(self._interrupted)
         runs.reported.connect(self._show_outcome)
-        editor.opened.connect(self._start_afresh)
+        editor.shot_changed.connect(self._start_afresh)
+        editor.opened.connect(lambda: self.reveal() if text_of(editor.shot) else None)
         tabs = window.keys_panel.tabs
         tabs.tabBarClicked.connect(self._take_keyboard, Qt.ConnectionType.QueuedConnection)
         page.installEventFilter(self)
@@ -86,9 +87,7 @@ class ScriptPanel(QObject):
     def _start_afresh(self) -> None:
         self._reaches = {}
         self._replace_text(afresh=True)
-        if self._runs.text:
-            self.reveal()
-            self._check()
+        self._check()
 
     def _check(self) -> None:
         if self.page.isVisible():

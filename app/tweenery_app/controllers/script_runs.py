@@ -69,9 +69,10 @@ class ScriptRuns(QObject):
         self._patience = QTimer(self, singleShot=True, interval=round(_A_MOMENT * 1000))
         self._patience.timeout.connect(self._report_slow)
         editor.project_changed.connect(self._project_changed)
-        editor.opened.connect(self._start_afresh)
+        editor.shot_changed.connect(self._start_afresh)
         editor.about_to_change.connect(self._hurry)
-        editor.about_to_write.connect(self.finish)
+        for ending in editor.about_to_write, editor.about_to_leave:
+            ending.connect(self.finish)
 
     @property
     def folder(self) -> Path:
@@ -216,7 +217,8 @@ class ScriptRuns(QObject):
             self._spell.start = self._spell.start.without_unkeyed()
             return
         self._spell = self.outcome = None
-        if text_of(editor.shot) != text_of(known.shots[editor.shot_index]):
+        index = known.index_of(editor.shot.id)
+        if index is None or text_of(editor.shot) != text_of(known.shots[index]):
             self.text, self._is_owed = text_of(editor.shot), False
             self.replaced.emit()
         self.interrupted.emit()

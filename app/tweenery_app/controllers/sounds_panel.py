@@ -35,7 +35,7 @@ class SoundsPanel(QObject):
         page.names.mute_clicked.connect(self._mute)
         page.names.customContextMenuRequested.connect(lambda at: self.pop_up(page.names.mapToGlobal(at)))
         files.sound_chosen.connect(self._import)
-        editor.opened.connect(self._start_afresh)
+        editor.shot_changed.connect(self._start_afresh)
         editor.frame_changed.connect(lambda: page.plot.show_time(editor.time))
         bank.changed.connect(self._show_waves)
         for changed in (

@@ -68,14 +68,14 @@ class Toolbar(QObject):
         editor.told.emit(
             "Cancelled the drag" if editor.document.in_gesture else f"Undid {editor.document.undo_name}"
         )
-        editor.document.undo()
+        editor.travel(editor.document.undo)
 
     def _redo(self) -> None:
         editor = self._editor
         editor.about_to_change.emit()
         if editor.document.redo_name:
             editor.told.emit(f"Redid {editor.document.redo_name}")
-            editor.document.redo()
+            editor.travel(editor.document.redo)
 
     def _is_looping(self) -> bool:
         shot = self._editor.shot

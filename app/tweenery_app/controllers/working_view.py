@@ -68,7 +68,11 @@ class WorkingView(OrbitView):
         self._gizmo = Latest(self._made_gizmo)
         self._reach = Latest(self._made_reach)
         self._grid = Latest(grid)
-        editor.opened.connect(self._start_afresh)
+        self._orbits: dict[int, Orbit] = {}
+        """As each shot was left, by its id."""
+        editor.opened.connect(self._orbits.clear)
+        editor.about_to_leave.connect(lambda: self._orbits.update({editor.shot.id: self.orbit}))
+        editor.shot_changed.connect(self._start_afresh)
         editor.selection_changed.connect(self.refresh)
         editor.tools_changed.connect(self.refresh)
         keys.changed.connect(self.canvas.update)
@@ -226,6 +230,9 @@ class WorkingView(OrbitView):
 
     def _start_afresh(self) -> None:
         editor = self.editor
+        if editor.shot.id in self._orbits:
+            self.set_orbit(self._orbits[editor.shot.id])
+            return
         self.orbit = Orbit(np.zeros(3), best_side(editor.frame), 10.0).turned(0, -6)
         if len(editor.shot.nodes):
             self._frame(action_box(editor.evaluator, editor.shot_index), room=0.88)

@@ -34,8 +34,8 @@ def camera_values(frame: Frame, grip: Grip, node: int, orbit: Orbit) -> dict[Cha
 
 
 def match_view(project: Project, frame: Frame, orbit: Orbit, auto_key: bool) -> Project:
-    """Give the shot's camera the place and the projection of a view. A shot that has none gets one."""
-    if (node := frame.shot.camera) is None:
+    """Give the camera that films the place and the projection of a view. A shot that has none gets one."""
+    if (node := frame.camera) is None:
         return add_camera(project, frame.shot_index, orbit)
     values = camera_values(frame, Grip(frame, [node]), node, orbit)
     camera = frame.shot.nodes.model(node)

@@ -1,7 +1,7 @@
 """Bringing copies of nodes into a shot, with their animation: duplicating, importing and pasting.
 
 Copies have ids and clips of their own, so keying one leaves the other alone. They share meshes,
-pictures and arrays of keys.
+pictures and arrays of keys. A model that is pasted into another shot shares its clips as well.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +15,7 @@ from tweenery.edit.tree import replace_model, unused_name, with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.posed_shape import posed_shape
-from tweenery.scene.animation import Clip, Layer, Strip
+from tweenery.scene.animation import UNBOUND, Clip, Layer, Strip
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project, Shot
@@ -77,6 +77,26 @@ def import_model(project: Project, shot_index: int, node: int, source: Project) 
     )
 
 
+def renumbered_node(node: Node, ids: Mapping[int, int], parent: int | None = None) -> Node:
+    """With other ids for itself and all that it refers to, where `ids` has them. `parent` takes a top node."""
+
+    def new(old: int | None) -> int | None:
+        return None if old is None else ids.get(old, old)
+
+    def mapped(old: Iterable[int]) -> tuple[int, ...]:
+        return tuple(ids.get(one, one) for one in old)
+
+    model = node.model
+    if isinstance(model, Shape):
+        skin = model.skin and replace(model.skin, joints=mapped(model.skin.joints))
+        model = replace(model, materials=mapped(model.materials), skin=skin)
+    constraints = tuple(
+        replace(old, id=ids[old.id], target=new(old.target), pole=new(old.pole)) for old in node.constraints
+    )
+    parent = parent if node.parent is None else new(node.parent)
+    return replace(node, id=ids[node.id], parent=parent, model=model, constraints=constraints)
+
+
 class Copy:
     """One act of copying from a shot of one project into a shot of another, or of the same."""
 
@@ -88,7 +108,7 @@ class Copy:
         origin: Shot,
         shared: Mapping[int, int] | None = None,
     ) -> None:
-        """`shared` gives the project's own materials for some of the source's."""
+        """`shared` gives the project's own materials and clips for some of the source's."""
         self._project, self._index = project, shot_index
         self._source, self._origin = source, origin
         self._ids = count(project.next_id)
@@ -105,8 +125,9 @@ class Copy:
             for identity in node.id, *(entry.id for entry in node.constraints):
                 self._renumbered(identity)
         shot = self._project.shots[self._index]
-        shot = with_nodes(shot, shot.nodes.extended([self._node(node, parent) for node in nodes]))
-        shot = self._with_animation(shot)
+        ids, had_camera = {**self._shared, **self._new}, shot.camera is not None
+        shot = with_nodes(shot, shot.nodes.extended([renumbered_node(node, ids, parent) for node in nodes]))
+        shot = self._with_animation(shot if had_camera else self._with_cameras(shot))
         locks = {
             lock._replace(target=self._new[lock.target])
             for lock in self._origin.locks
@@ -136,25 +157,12 @@ class Copy:
     def _mapped(self, ids: Iterable[int]) -> tuple[int, ...]:
         return tuple(self._new.get(old, self._shared.get(old, old)) for old in ids)
 
-    def _node(self, node: Node, parent: int | None) -> Node:
-        model = node.model
-        if isinstance(model, Shape):
-            skin = model.skin and replace(model.skin, joints=self._mapped(model.skin.joints))
-            model = replace(model, materials=self._mapped(model.materials), skin=skin)
-        constraints = tuple(
-            replace(old, id=self._new[old.id], target=self._copy_of(old.target), pole=self._copy_of(old.pole))
-            for old in node.constraints
-        )
-        return replace(
-            node,
-            id=self._new[node.id],
-            parent=parent if node.parent is None else self._copy_of(node.parent),
-            model=model,
-            constraints=constraints,
-        )
-
-    def _copy_of(self, node: int | None) -> int | None:
-        return None if node is None else self._new.get(node, node)
+    def _with_cameras(self, shot: Shot) -> Shot:
+        """The copied cameras film when they did."""
+        origin, new = self._origin, self._new
+        cuts = tuple(replace(cut, camera=new[cut.camera]) for cut in origin.cuts if cut.camera in new)
+        camera = shot.camera if origin.camera is None else new.get(origin.camera, shot.camera)
+        return replace(shot, camera=camera, cuts=cuts)
 
     def _with_animation(self, shot: Shot) -> Shot:
         """Layers keep their side of the shot's own keys."""
@@ -194,6 +202,9 @@ class Copy:
 
     def _strip(self, strip: Strip) -> Strip | None:
         """None if no clip of its family animates what is copied."""
+        if strip.clip in self._shared:
+            targets = tuple(self._new.get(at, self._shared.get(at, UNBOUND)) for at in strip.targets)
+            return replace(strip, clip=self._shared[strip.clip], targets=targets)
         slots, targets = self._copied_slots(strip)
         numbers, family = dict(zip(slots, count())), family_of(self._source, strip.clip)
         if (ids := self._families.get(key := (family[0], *slots))) is None:

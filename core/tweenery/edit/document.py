@@ -55,6 +55,10 @@ class Document:
         self._gestures[gesture := Gesture(self, name)] = lambda project: project
         return gesture
 
+    def commit_gestures(self) -> None:
+        for gesture in list(self._gestures):
+            gesture.commit()
+
     @property
     def in_gesture(self) -> bool:
         return bool(self._gestures)

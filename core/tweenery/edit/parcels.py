@@ -67,6 +67,7 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
         for node in with_free_names(list(nodes.values()), tree.names)
     ]
     shared = _shared_materials(project, project.shots[frame.shot_index], parcel)
+    shared |= _shared_clips(project, project.shots[frame.shot_index], parcel)
     return Copy(project, frame.shot_index, parcel, origin, shared).of(
         pasted, [material for material in parcel.materials if material not in shared], parent
     )
@@ -126,6 +127,20 @@ def _shared_materials(project: Project, shot: Shot, parcel: Project) -> dict[int
             if project.materials[new] == material and ours[new] == theirs[old]
         ]:
             shared[old] = old if old in equal else equal[0]
+    return shared
+
+
+def _shared_clips(project: Project, shot: Shot, parcel: Project) -> dict[int, int]:
+    """Those of the parcel's that other shots have too, key for key."""
+    here, shared = {project.clips[strip.clip].family for strip in shot.strips()}, {}
+    for strip in parcel.shots[0].strips():
+        clip, family = parcel.clips[strip.clip], family_of(parcel, strip.clip)
+        if (
+            not clip.grows
+            and clip.family not in here
+            and all(project.clips.get(kin) == parcel.clips[kin] for kin in family)
+        ):
+            shared |= {kin: kin for kin in family}
     return shared
 
 

@@ -79,9 +79,11 @@ class Reel:
     def _lay(self, evaluator: Evaluator, take: Take, part: Take, tolerance: float) -> Project:
         """Fit all or a part of a take, and note it as that take's."""
         before = evaluator.project
-        frame = evaluator.updated(before.without_unkeyed()).at(float(take.times[0]), take.shot_index)
+        frame = evaluator.updated(before.without_unkeyed()).at(
+            float(take.times[0]), before.index_of(take.shot_id)
+        )
         after = lay_take(frame, part, tolerance)
-        self._layings += _differences(before, after, take, tolerance)
+        self._layings += _differences(before, after, frame.shot_index, take, tolerance)
         return after
 
     def _after(self, take: Take) -> list[Take]:
@@ -104,7 +106,9 @@ class Reel:
         return replace(project, clips=clips) if lifted else project, lifted
 
 
-def _differences(before: Project, after: Project, take: Take, tolerance: float) -> Iterator[Laying]:
+def _differences(
+    before: Project, after: Project, shot_index: int, take: Take, tolerance: float
+) -> Iterator[Laying]:
     for identity, clip in after.clips.items():
         old, new = before.clips[identity].tracks, clip.tracks
         if old is new:
@@ -119,5 +123,5 @@ def _differences(before: Project, after: Project, take: Take, tolerance: float) 
                 }
                 for tracks in (old, new)
             )
-            target = strip_of(after.shots[take.shot_index], identity).targets[slot]
+            target = strip_of(after.shots[shot_index], identity).targets[slot]
             yield Laying(take, tolerance, (target, name), identity, was, now)

@@ -13,8 +13,9 @@ def guard_scripts(before: Project, after: Project) -> None:
     """Raise if a script's keys have changed while the script has not. A run always stores a new one."""
     if before.fps != after.fps:  # That retimes all keys alike.
         return
-    for old, new in zip(before.shots, after.shots, strict=False):
-        script = old.script
+    scripts = {shot.id: shot.script for shot in before.shots}
+    for new in after.shots:
+        script = scripts.get(new.id)
         is_same = script is not None and script is new.script
         if script and is_same and script.clip is not None and _has_changed(before, after, new, script.clip):
             raise EditError(_ADVICE)

@@ -35,7 +35,7 @@ _RADIANS = 2.0
 @dataclass(frozen=True, eq=False)
 class Take(Value):
     name: str
-    shot_index: int
+    shot_id: int
     times: Floats
     """Rising shot times."""
     samples: Mapping[Channel, Floats]
@@ -51,7 +51,7 @@ class Take(Value):
 
     def competes_with(self, other: "Take") -> bool:
         return (
-            self.shot_index == other.shot_index
+            self.shot_id == other.shot_id
             and not self.samples.keys().isdisjoint(other.samples)
             and bool(self.times[0] < other.times[-1] and other.times[0] < self.times[-1])
         )

@@ -7,6 +7,7 @@ from tweenery.curves import Track
 from tweenery.edit.clips import changed_strips
 from tweenery.errors import EditError
 from tweenery.scene.animation import Clip, Strip
+from tweenery.scene.cuts import Transition
 from tweenery.scene.project import Marker, Project, Shot
 from tweenery.scene.sounds import Sound
 from tweenery.values import Floats
@@ -40,14 +41,26 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
     def spread(sounds: tuple[Sound, ...]) -> tuple[Sound, ...]:
         return tuple(sound.moved(sound.span[0] * (factor - 1)) for sound in sounds)
 
+    def lengthened(transition: Transition) -> Transition:
+        return replace(transition, duration=transition.duration * factor) if transition.length else transition
+
     def stretched_shot(shot: Shot) -> Shot:
         shot = replace(changed_strips(shot, stretched_strip), sounds=spread(shot.sounds))
+        cuts = tuple(replace(cut, time=cut.time * factor) for cut in shot.cuts)
+        shot = replace(shot, cuts=cuts, transition=lengthened(shot.transition))
         markers = tuple(replace(marker, time=marker.time * factor) for marker in shot.markers)
         return replace(shot, markers=markers, start=shot.start * factor, end=shot.end * factor)
 
     clips = {identity: stretched_clip(clip) for identity, clip in project.clips.items()}
     shots = tuple(map(stretched_shot, project.shots))
-    return replace(project, fps=fps, clips=clips, shots=shots, sounds=spread(project.sounds))
+    return replace(
+        project,
+        fps=fps,
+        clips=clips,
+        shots=shots,
+        sounds=spread(project.sounds),
+        ending=lengthened(project.ending),
+    )
 
 
 def set_range(project: Project, shot_index: int, first: int, last: int) -> Project:

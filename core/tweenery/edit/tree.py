@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tweenery.curves.keys import SAME_TIME
 from tweenery.edit.clips import changed_strips
 from tweenery.edit.partition import Partition
 from tweenery.errors import EditError, SceneError
@@ -66,10 +67,16 @@ def replace_model(project: Project, shot_index: int, node: int, model: Model | M
 
 
 def set_shot_camera(project: Project, shot_index: int, node: int) -> Project:
+    """It films from the shot's first frame until the next cut."""
     shot = project.shots[shot_index]
+    require_camera(shot, node)
+    cuts = tuple(cut for cut in shot.cuts if cut.time > shot.start + SAME_TIME)
+    return project.with_shot(shot_index, replace(shot, camera=node, cuts=cuts))
+
+
+def require_camera(shot: Shot, node: int) -> None:
     if not isinstance(shot.nodes.model(node), Camera):
         raise EditError(f"{shot.nodes[node].name!r} is not a camera.")
-    return project.with_shot(shot_index, replace(shot, camera=node))
 
 
 def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
@@ -100,7 +107,7 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     """`shot` with another tree. If that leaves it without its camera, the first there is takes over.
 
-    Named selections forget the nodes that have gone.
+    Camera cuts and named selections forget the nodes that have gone.
     """
     try:
         levels(nodes.hierarchy, nodes.constraints, nodes.names)
@@ -110,7 +117,10 @@ def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
     if camera is None or camera not in nodes or not isinstance(nodes.model(camera), Camera):
         camera = next(iter(nodes.carrying(Camera)), None)
     sources = tuple(source for source in shot.sources if any(part.id in nodes for part in source.nodes))
-    shot = replace(shot, sources=sources)
+    cuts = tuple(
+        cut for cut in shot.cuts if cut.camera in nodes and isinstance(nodes.model(cut.camera), Camera)
+    )
+    shot = replace(shot, sources=sources, cuts=cuts)
     left = (replace(old, nodes=tuple(filter(nodes.__contains__, old.nodes))) for old in shot.selections)
     return replace(shot, nodes=nodes, camera=camera, selections=tuple(kept for kept in left if kept.nodes))
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import PIL.Image
 
 from tweenery.atomic import write_together
+from tweenery.edit.shots import with_only
 from tweenery.errors import SceneError, WriteError
 from tweenery.formats.reading import Warnings, quoted
 from tweenery.scene.material import Image, MapRole, Material, TextureMap
@@ -57,7 +58,7 @@ class Export:
             raise WriteError(f"the tolerance must be more than zero, not {choices.tolerance:g}")
         self.path, self.choices, self.report = path, choices, Warnings()
         self.shot = project.as_saved().shots[choices.shot]
-        self.project = replace(project, shots=(self.shot,))
+        self.project = with_only(project, [self.shot])
         nodes = self.shot.nodes
         self.members = set(nodes.hierarchy.rows) if choices.nodes is None else belonging(nodes, choices.nodes)
         """The ids of the nodes to write."""
@@ -69,6 +70,10 @@ class Export:
             self.report.add("Changes that have no key are left out")
         for sound in *self.shot.sounds, *project.sounds:
             self.report.add("A model holds no sound, so these are left out", quoted(sound.name))
+        if self.shot.cuts:
+            self.report.add("A model holds no camera cuts, so they are left out")
+        if any(project.transition_into(index).length for index in (choices.shot, choices.shot + 1)):
+            self.report.add("A model holds no transitions, so they are left out")
         for other in project.shots:
             if other.id != self.shot.id:
                 self.report.add("A model holds one shot, so these are left out", quoted(other.name))

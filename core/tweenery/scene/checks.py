@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 import numpy as np
 
 from tweenery.errors import SceneError
 from tweenery.scene.animation import WHOLE, Clip
 from tweenery.scene.constraints import AXES, Constraint, ConstraintKind, levels
+from tweenery.scene.cuts import Transition
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Shape
 from tweenery.scene.nodes import NODE_WIDTH, Constants, NodeTree
@@ -45,11 +47,14 @@ def check_project(project: Project) -> None:
         with _within(f"pose {pose.name!r}"):
             _check_pose(pose)
     _check_sounds(project.sounds)
+    with _within("the ending"):
+        _check_transition(project.ending)
     ids = [*project.clips, *project.materials, *(sound.id for sound in project.sounds)]
     for shot in project.shots:
         with _within(f"shot {shot.name!r}"):
             _check_nodes(shot.nodes, project)
             _check_shot(shot, project)
+            _check_cuts(shot)
             _check_script(shot, project)
             _check_sounds(shot.sounds)
             for source in shot.sources:
@@ -121,6 +126,18 @@ def _check_shot(shot: Shot, project: Project) -> None:
         for clip in project.clips.values():
             fits = clip.family != family or len(clip.slots) == len(strip.targets)
             _require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
+
+
+def _check_transition(transition: Transition) -> None:
+    _require(0 <= transition.duration < math.inf, f"its transition lasts {transition.duration} s")
+
+
+def _check_cuts(shot: Shot) -> None:
+    _check_transition(shot.transition)
+    times, cameras = [cut.time for cut in shot.cuts], shot.nodes.carrying(Camera) if shot.cuts else []
+    _require(all(map(math.isfinite, times)), "a camera cut has no time")
+    _require(all(early < late for early, late in pairwise(times)), "its camera cuts are out of order")
+    _require(all(cut.camera in cameras for cut in shot.cuts), "the camera of a cut is missing")
 
 
 def _check_script(shot: Shot, project: Project) -> None:

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from tweenery.values import Floats
 
 
 class TransitionKind(StrEnum):
@@ -28,6 +33,24 @@ class Transition:
 
 
 CUT = Transition()
+
+
+class Ramp(NamedTuple):
+    """The times at which a shot is gone and at which it is whole. At a cut they are the same."""
+
+    gone: float
+    whole: float
+
+    @property
+    def is_cut(self) -> bool:
+        return abs(self.whole - self.gone) < 1e-9
+
+    def at(self, times: Floats | float) -> Floats:
+        """From 0 to 1. A cut takes nothing away."""
+        if self.is_cut:
+            return np.ones_like(times, float)
+        shares: Floats = np.clip(np.subtract(times, self.gone) / (self.whole - self.gone), 0, 1)
+        return shares
 
 
 @dataclass(frozen=True, order=True)

@@ -9,7 +9,7 @@ from typing import Self
 
 from tweenery.curves.keys import SAME_TIME
 from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, StripRef
-from tweenery.scene.cuts import CUT, CameraCut, Transition, TransitionKind
+from tweenery.scene.cuts import CUT, CameraCut, Ramp, Transition, TransitionKind
 from tweenery.scene.material import Material
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.poses import NamedSelection, Pose
@@ -141,31 +141,59 @@ class Project(Value):
     def duration(self) -> float:
         return sum(shot.duration for shot in self.shots)
 
-    def shots_at(self, film_time: float) -> list[tuple[int, float, float]]:
-        """What the film shows at a time, as (shot index, shot time, weight), the earlier shot first.
+    def index_of(self, shot_id: int) -> int | None:
+        return next((index for index, shot in enumerate(self.shots) if shot.id == shot_id), None)
 
-        What the weights lack of 1 is black. A transition takes at most half of each of its shots.
-        """
+    def film_start(self, index: int) -> float:
+        """The film time at which a shot begins."""
+        return sum(shot.duration for shot in self.shots[:index])
+
+    def locate(self, film_time: float) -> tuple[int, float]:
+        """The index of the shot whose turn it is, and its time. The first and the last go on for ever."""
         index, time = 0, film_time
         while index < len(self.shots) - 1 and time >= self.shots[index].duration - 1e-6:
             time -= self.shots[index].duration
             index += 1
-        shot = self.shots[index]
-        other, inward = (index - 1, time) if time < shot.duration / 2 else (index + 1, shot.duration - time)
-        neighbour = self.shots[other] if 0 <= other < len(self.shots) else None
-        transition = shot.transition if other < index else neighbour.transition if neighbour else self.ending
-        reach = min(transition.length, shot.duration / 2)
-        if neighbour is not None:
-            reach = min(transition.length, shot.duration, neighbour.duration) / 2
-        elif other > index:
-            inward -= float(1 / self.fps)  # The last frame is the one before the end.
-        if not reach or inward >= reach - 1e-9:
-            return [(index, shot.start + time, 1.0)]
-        share = max(inward / reach, 0.0)
-        if neighbour is None or transition.kind is TransitionKind.FADE:
-            return [(index, shot.start + time, share)]
-        beyond = neighbour.end + inward if other < index else neighbour.start - inward
-        return sorted([(index, shot.start + time, (1 + share) / 2), (other, beyond, (1 - share) / 2)])
+        return index, self.shots[index].start + time
+
+    def transition_into(self, index: int) -> Transition:
+        """With the index after the last, it is the ending."""
+        return self.shots[index].transition if index < len(self.shots) else self.ending
+
+    def ramps(self, index: int) -> tuple[Ramp, Ramp]:
+        """How a shot comes in and goes out, in its own time. A transition takes at most half of it."""
+        shot, last = self.shots[index], len(self.shots) - 1
+
+        def at_cut(later: int, time: float, inward: int) -> Ramp:
+            transition = self.shots[later].transition
+            reach = min(transition.length, self.shots[later - 1].duration, self.shots[later].duration) / 2
+            beyond = reach if transition.kind is TransitionKind.DISSOLVE else 0.0
+            return Ramp(time - inward * beyond, time + inward * reach)
+
+        last_frame, middle = shot.end - float(1 / self.fps), shot.start + shot.duration / 2
+        rise = Ramp(shot.start, min(shot.start + shot.transition.length, middle))
+        fall = Ramp(last_frame, min(max(last_frame - self.ending.length, middle), last_frame))
+        return (
+            at_cut(index, shot.start, 1) if index else rise,
+            at_cut(index + 1, shot.end, -1) if index < last else fall,
+        )
+
+    def shots_at(self, film_time: float) -> list[tuple[int, float, float]]:
+        """What the film shows at a time, as (shot index, shot time, weight), the earlier shot first.
+
+        What the weights lack of 1 is black.
+        """
+        index, time = self.locate(film_time)
+        shot, (rise, fall) = self.shots[index], self.ramps(index)
+        is_early = time < shot.start + shot.duration / 2
+        weight, other = (float(rise.at(time)), index - 1) if is_early else (float(fall.at(time)), index + 1)
+        if weight > 1 - 1e-9:
+            return [(index, time, 1.0)]
+        dissolves = self.transition_into(max(index, other)).kind is TransitionKind.DISSOLVE
+        if not (dissolves and 0 <= other < len(self.shots)):
+            return [(index, time, weight)]
+        beyond = self.shots[other].start + film_time - self.film_start(other)
+        return sorted([(index, time, weight), (other, beyond, 1 - weight)])
 
     def listed_clips(self) -> list[int]:
         """The ids of the clips as users count them: imported ones, then shots' and layers' own with keys."""

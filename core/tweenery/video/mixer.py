@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from tweenery.scene.sounds import Sound
+from tweenery.scene.soundtrack import FadingSound
 from tweenery.values import Floats
 from tweenery.video.recordings import RATE, Recordings, silence
 
@@ -30,6 +31,8 @@ class Mixer:
             if self._waits:
                 self._recordings.decode(sound.audio, end - zero)
             heard = self._recordings.read(sound.audio, begin - zero, end - begin)
+            for ramp in sound.ramps if isinstance(sound, FadingSound) else ():
+                heard = heard * ramp.at(np.arange(begin, end) / RATE)[:, np.newaxis]
             mix[begin - first : end - first] += heard * np.float32(sound.gain)
         self.loudest = max(self.loudest, float(np.abs(mix).max(initial=0)))
         return mix.clip(-1, 1, out=mix)

@@ -60,7 +60,7 @@ class Outliner(QWidget):
         layout.addWidget(self.tree)
 
     def start_afresh(self, frame: Frame) -> None:
-        """For another project."""
+        """For another shot."""
         nodes = frame.shot.nodes
         self.search.clear()
         self._unfolded = set(nodes.hierarchy.rows) if len(nodes) <= _FEW_NODES else set()
@@ -73,7 +73,7 @@ class Outliner(QWidget):
         shown = frame.visible if only is None else frame.visible & np.isin(nodes.hierarchy.ids, list(only))
         old = listed.nodes
         unchanged = (
-            (nodes.names, nodes.options, nodes.models, frame.shot.camera)
+            (nodes.names, nodes.options, nodes.models, frame.camera)
             == (old.names, old.options, old.models, listed.camera)
             and np.array_equal(switched_on, listed.switched_on)
             and np.array_equal(shown, listed.shown)
@@ -83,7 +83,7 @@ class Outliner(QWidget):
             nodes,
             switched_on,
             shown,
-            frame.shot.camera,
+            frame.camera,
         )
         if rearranged:
             self._arrange()

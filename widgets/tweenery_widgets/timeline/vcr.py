@@ -100,7 +100,7 @@ class Vcr(QWidget):
             self.frame,
             *buttons("timecode"),
             None,
-            *buttons("once loop ping_pong"),
+            *buttons("once loop ping_pong film"),
             _gap(),
             self.speed,
             *buttons("every_frame"),

@@ -4,7 +4,7 @@ What the file has changed since then comes in. All else stays as the animator le
 ids, and so keys, strips, masks and constraints need no mending.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from tweenery.edit.reloading.materials import bring_materials, remove_materials
 from tweenery.edit.reloading.nodes import bring_nodes, remove_nodes
 from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.scene.project import Project
-from tweenery.values import with_item
+from tweenery.scene.sources import Part, Source
 
 __all__ = ["Change", "Reloaded", "reload_model"]
 
@@ -25,13 +25,51 @@ class Reloaded(NamedTuple):
 
 
 def reload_model(project: Project, shot_index: int, number: int, model: Project) -> Reloaded:
-    """`number` is which of the shot's sources it is, and `model` is what `sourced` made of the file."""
-    revision = Revision(project, shot_index, project.shots[shot_index].sources[number], model)
+    """`number` is which of the shot's sources it is, and `model` is what `sourced` made of the file.
+
+    The other shots that share the model's clips or materials get the revision too.
+    """
+    meant = project.shots[shot_index].sources[number]
+    places = [(shot_index, meant)] + [
+        (index, source)
+        for index, shot in enumerate(project.shots)
+        for source in shot.sources
+        if index != shot_index and source.path == meant.path and _shares(source, meant)
+    ]
+    changes, brought = dict[Change, list[str]](), dict[int, int]()
+    for index, source in places:
+        shares_clips = bool(_ids(source.clips) & _ids(meant.clips)) or source is meant
+        revision = Revision(project, index, source, model, brought if shares_clips else {})
+        project = _revised(revision)
+        for change, names in revision.changes.items():
+            known = changes.get(change, [])
+            changes[change] = known + [name for name in names if name not in known]
+    return Reloaded(project, {change: names for change, names in changes.items() if names})
+
+
+def _revised(revision: Revision) -> Project:
+    sources = revision.shot.sources
     bring_materials(revision)
     bring_nodes(revision)
     bring_clips(revision)
-    sources = with_item(project.shots[shot_index].sources, number, revision.later.renumbered(revision.ids))
-    revision.project = revision.project.with_shot(shot_index, replace(revision.shot, sources=sources))
+    later = revision.later.renumbered(revision.ids)
+    sources = tuple(later if source is revision.earlier else source for source in sources)
+    revision.project = revision.project.with_shot(
+        revision.shot_index, replace(revision.shot, sources=sources)
+    )
     remove_nodes(revision)
     remove_materials(revision)
-    return Reloaded(revision.project, {change: names for change, names in revision.changes.items() if names})
+    return revision.project
+
+
+def _shares(source: Source, other: Source) -> bool:
+    """Its clips; or its materials, if it came in at the same size and the same way up."""
+    is_alike = (source.scale, source.up) == (other.scale, other.up)
+    return bool(
+        _ids(source.clips) & _ids(other.clips)
+        or (is_alike and _ids(source.materials) & _ids(other.materials))
+    )
+
+
+def _ids(parts: Iterable[Part]) -> set[int]:
+    return {part.id for part in parts if part.id >= 0}

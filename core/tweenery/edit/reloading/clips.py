@@ -1,6 +1,8 @@
 """A revised file's clips. One that the animator has changed or deleted is left so."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from tweenery.edit.clip_list import add_clip
 from tweenery.edit.clips import binding_of, changed_strips, family_of
@@ -17,7 +19,9 @@ def bring_clips(revision: Revision) -> None:
         was = revision.was.get(part.id)
         if was is not None and (was.mark == part.mark or was.id not in revision.project.clips):
             continue
-        if was is not None and revision.is_edited(was):
+        if part.id in revision.brought:
+            revision.ids[part.id] = revision.brought[part.id]
+        elif was is not None and revision.is_edited(was):
             revision.changes[Change.KEPT_CLIP].append(revision.project.clips[was.id].name)
         else:
             _bring_clip(revision, part)
@@ -68,6 +72,7 @@ def _bring_clip(revision: Revision, part: Part) -> None:
     ours = replace(project.clips[identity], tracks=bound, start=clip.start, least_length=clip.least_length)
     revision.project = replace(project, clips={**project.clips, identity: ours})
     revision.changes[Change.CLIP].append(ours.name)
+    revision.brought[part.id] = identity
 
 
 def _add_slots(revision: Revision) -> None:
@@ -82,14 +87,30 @@ def _add_slots(revision: Revision) -> None:
     members = {
         kin for part in earlier.clips if part.id in project.clips for kin in family_of(project, part.id)
     }
+    for family in {project.clips[clip].family for clip in members}:
+        revision.project = _with_slots(revision.project, revision.shot_index, family, new)
 
-    def widened(strip: Strip) -> Strip:
-        return replace(strip, targets=(*strip.targets, *new)) if strip.clip in members else strip
 
-    clips = {
-        identity: replace(clip, slots=(*clip.slots, *new.values())) if identity in members else clip
-        for identity, clip in project.clips.items()
-    }
-    revision.project = replace(
-        project, shots=tuple(changed_strips(shot, widened) for shot in project.shots), clips=clips
+def _with_slots(project: Project, shot_index: int, family: int, names: Mapping[int, str]) -> Project:
+    """`names` is by target. Where the reload of another shot has added a slot already, that one is bound."""
+    members = {identity: clip for identity, clip in project.clips.items() if clip.family == family}
+    slots = list(next(iter(members.values())).slots)
+    strips = [strip for strip in project.shots[shot_index].strips() if strip.clip in members]
+    free = [slot for slot in range(len(slots)) if all(strip.targets[slot] == UNBOUND for strip in strips)]
+    bound = {}
+    for target, name in names.items():
+        slot = next((slot for slot in free if slots[slot] == name and slot not in bound), len(slots))
+        slots[slot : slot + 1], bound[slot] = [name], target
+
+    def widened(strip: Strip, new: Mapping[int, int]) -> Strip:
+        if strip.clip not in members:
+            return strip
+        targets = dict(enumerate(strip.targets)) | dict(new)
+        return replace(strip, targets=tuple(targets.get(slot, UNBOUND) for slot in range(len(slots))))
+
+    shots = tuple(
+        changed_strips(shot, partial(widened, new=bound if index == shot_index else {}))
+        for index, shot in enumerate(project.shots)
     )
+    wider = {identity: replace(clip, slots=tuple(slots)) for identity, clip in members.items()}
+    return replace(project, shots=shots, clips={**project.clips, **wider})

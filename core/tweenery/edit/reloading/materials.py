@@ -11,8 +11,11 @@ def bring_materials(revision: Revision) -> None:
     for part in revision.later.materials:
         was = revision.was.get(part.id)
         is_changed, is_missing = was is None or was.mark != part.mark, was is None or was.id not in materials
-        if is_missing:
+        if is_missing and revision.brought.get(part.id) in materials:
+            revision.ids[part.id] = revision.brought[part.id]
+        elif is_missing:
             revision.add(part)
+            revision.brought[part.id] = revision.ids[part.id]
         if is_changed or is_missing:
             new, old = revision.model.materials[part.id], materials.get(revision.ids[part.id])
             inside = new.inside_colour or (None if old is None else old.inside_colour)

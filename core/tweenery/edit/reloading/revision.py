@@ -33,7 +33,9 @@ class Change(StrEnum):
 class Revision:
     """Each step of a reload replaces `project`."""
 
-    def __init__(self, project: Project, shot_index: int, earlier: Source, model: Project) -> None:
+    def __init__(
+        self, project: Project, shot_index: int, earlier: Source, model: Project, brought: dict[int, int]
+    ) -> None:
         self.before = self.project = project
         self.shot_index, self.model = shot_index, model
         self.earlier, self.later = earlier, model.shots[0].sources[0]
@@ -45,6 +47,8 @@ class Revision:
         """By id in the model, the same part of the earlier reading."""
         self.ids = {later: part.id for later, part in self.was.items()}
         """From the model's to the project's."""
+        self.brought = brought
+        """The same, of the clips and new materials that it has given the shots that share the model."""
         self.filed_materials = {part.id for part in earlier.materials}
         self.changes: dict[Change, list[str]] = {change: [] for change in Change}
 
