@@ -16,6 +16,7 @@ from tweenery_app.controllers.autosave import Autosave
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.bindings_panel import BindingsPanel
 from tweenery_app.controllers.booleans import Booleans
+from tweenery_app.controllers.camera_cuts import CameraCuts
 from tweenery_app.controllers.clip_commands import ClipCommands
 from tweenery_app.controllers.clip_preview import ClipPreview
 from tweenery_app.controllers.clips_panel import ClipsPanel
@@ -54,6 +55,9 @@ from tweenery_app.controllers.script_panel import ScriptPanel
 from tweenery_app.controllers.script_runs import ScriptRuns
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.shaping import Shaping
+from tweenery_app.controllers.shot_drags import ShotDrags
+from tweenery_app.controllers.shot_form import ShotForm
+from tweenery_app.controllers.shots_panel import ShotsPanel
 from tweenery_app.controllers.sound_drags import SoundDrags
 from tweenery_app.controllers.sound_form import SoundForm
 from tweenery_app.controllers.sounds_panel import SoundsPanel
@@ -61,6 +65,7 @@ from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
 from tweenery_app.controllers.strip_drags import StripDrags
 from tweenery_app.controllers.strip_form import StripForm
+from tweenery_app.controllers.thumbnails import Thumbnails
 from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.transit import Transit
 from tweenery_app.controllers.transit_view import TransitView
@@ -161,6 +166,9 @@ class Workbench:
         )
         self.sounds = sounds = SoundsPanel(editor, window, self.sound_bank, self.files)
         self.sound_tools = SoundDrags(editor, window, sounds), SoundForm(editor, window, sounds)
+        shots = ShotsPanel(editor, window, self.sound_bank)
+        self.shot_tools = ShotDrags(editor, window, shots), ShotForm(editor, window, shots)
+        self.thumbnails, self.cuts = Thumbnails(editor, shots, self.painter), CameraCuts(editor, window)
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.panels = (

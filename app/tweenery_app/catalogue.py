@@ -435,6 +435,21 @@ ACTIONS = (
         "",
         "Play through all shots, and show their transitions",
     ),
+    Action("shot.panel", "Shots", "filmstrip-box-multiple"),
+    Action("shot.add", "Add Shot", "movie-open-plus-outline", "", "An empty one, after this"),
+    Action(
+        "shot.duplicate", "Duplicate Shot", "content-duplicate", "", "It shares models and clips with this"
+    ),
+    Action("shot.rename", "Rename Shot…", "rename-box"),
+    Action("shot.delete", "Delete Shot", "trash-can-outline"),
+    Action("shot.previous", "Previous Shot", "page-previous-outline", "PgUp"),
+    Action("shot.next", "Next Shot", "page-next-outline", "PgDown"),
+    Action("shot.earlier", "Move Shot Earlier", "arrow-left"),
+    Action("shot.later", "Move Shot Later", "arrow-right"),
+    Action(
+        "camera.cut", "Cut to Camera", "video-switch-outline", "", "The selected one films from this frame on"
+    ),
+    Action("camera.remove_cut", "Remove Camera Cut", "", "", "The one at or before this frame"),
     Action("sound.playback", "Play Sound", "volume-high", "", "Hear the sounds during playback"),
     Action("sound.scrubbing", "Audible Scrubbing", "ear-hearing", "", "Hear each frame that you move to"),
     Action("sound.panel", "Sounds", "waveform"),

@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from tweenery.edit.shots import only_shot
 from tweenery.errors import ReadErrors, RenderError, SceneError, TweeneryError
 from tweenery.files import open_source
 from tweenery.formats import registry
@@ -87,6 +88,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     convert = commands.add_parser("convert", help="read one format and write another, by extension")
     convert.add_argument("file", metavar="IN", help=_FILE)
     convert.add_argument("output", metavar="OUT", type=Path, help="a project, or glTF, BVH, OBJ, STL or PLY")
+    convert.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
     convert.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
     convert.add_argument("--tolerance", metavar="MM", type=_tolerance, help="for motion that glTF must fit")
     convert.add_argument("--linear", action="store_true", help="no cubic keys in glTF: fit them too")
@@ -127,7 +129,8 @@ def _convert(options: argparse.Namespace) -> None:
     opened = open_source(options.file, options.clip)
     time = None if options.frame is None else float(options.frame / opened.project.fps)
     choices = Choices(tolerance=options.tolerance, linear=options.linear, time=time)
-    report = registry.write(opened.project, options.output, choices)
+    project = opened.project if options.shot is None else only_shot(opened.project, options.shot)
+    report = registry.write(project, options.output, choices)
     _warn(options.file, opened)
     for note in report:
         print(f"tweenery: {options.output}: {note}", file=sys.stderr)

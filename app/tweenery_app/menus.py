@@ -30,7 +30,7 @@ MENUS = {
         | tool.paint""",
     "&Node": """node.rename node.duplicate node.delete | edit.cut edit.copy edit.paste_under
         | node.parent node.unparent
-        | node.hide node.show_all node.isolate node.selectable | node.shot_camera""",
+        | node.hide node.show_all node.isolate node.selectable | node.shot_camera camera.cut""",
     "&Key": """key.set key.translation key.rotation key.scale view.key_camera | key.auto
         | key.delete key.clear | marker.add""",
     "&Curve": """@interpolation @handles @before @after
@@ -47,6 +47,8 @@ MENUS = {
         | clip.rename clip.duplicate clip.delete | @strip @layer""",
     "Scr&ipt": """script.panel script.starter script.insert | script.run script.convert
         | script.open script.save""",
+    "&Shot": """shot.panel | shot.add shot.duplicate shot.rename shot.delete
+        | shot.previous shot.next shot.earlier shot.later | camera.cut camera.remove_cut | play.film""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped
         | view.joints view.bones_through view.joint_axes | @working @animation""",
@@ -92,6 +94,7 @@ SUBMENUS = {
         "layer.add layer.correct layer.zero | layer.raise layer.lower layer.limit layer.delete",
     ),
     "sound": ("Sound", "sound.import | sound.to_playhead sound.end_shot | sound.duplicate sound.remove"),
+    "shot": ("Shot", "shot.add shot.duplicate shot.rename shot.delete | shot.earlier shot.later"),
     "eases": ("Ease", action_ids("interpolation", EASE_TITLES)),
     "interpolation": (
         "Interpolation",

@@ -39,6 +39,11 @@ class SoundBank(QObject):
         self._timer.timeout.connect(self._poll)
         editor.project_changed.connect(self._follow)
 
+    @property
+    def film_waves(self) -> list[Wave]:
+        """In film time."""
+        return [Wave(sound, self._peaks[sound.audio], sound.id in self._across_film) for sound in self._film]
+
     def close(self) -> None:
         self._stop_decoding()
         self._recordings.close()

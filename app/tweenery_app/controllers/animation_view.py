@@ -4,16 +4,19 @@ from dataclasses import replace
 
 from tweenery.edit.cameras import add_camera, camera_values
 from tweenery.edit.grip import Grip
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import bare_bones, figures
 from tweenery.render.framing import automatic_orbit, camera_viewpoint, subject_box
 from tweenery.render.picking import Picker
+from tweenery.render.renderer import Picture, Renderer
 from tweenery.render.view import View
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import is_animated
 from tweenery.scene.project import Project
 from tweenery_app.controllers.scene_view import ACCENT, NAVIGATING, Navigation, Painter, SceneView
+from tweenery_app.controllers.transitions import Transitions
 from tweenery_app.editor import Editor
 from tweenery_app.hands import Hold
 from tweenery_app.window import MainWindow
@@ -31,6 +34,7 @@ class AnimationView(SceneView):
         super().__init__(editor, window.commands, window.animation, painter)
         self.bind_styles("animation")
         self.locked = False
+        self._transitions = Transitions(editor)
         self._automatic: tuple[Project, Orbit] | None = None
         self.bind_switch("view.lock", "locked")
         editor.frame_changed.connect(self._show_camera)
@@ -52,6 +56,9 @@ class AnimationView(SceneView):
             outlined=self.editor.pointed_out,
             outline_colour=ACCENT,
         )
+
+    def picture(self, renderer: Renderer, frame: Frame, view: View) -> Picture:
+        return self._transitions.picture(renderer, frame, view)
 
     def picker(self) -> Picker:
         picker = super().picker()
@@ -106,7 +113,8 @@ class AnimationView(SceneView):
         camera = (
             "automatic camera" if self.camera is None else node_title(shot.nodes, shot.nodes.row(self.camera))
         )
-        self.pane.title.setText(f"Animation view · {camera}")
+        name = " ".join(shot.name.splitlines()) if len(self.editor.project.shots) > 1 else "Animation view"
+        self.pane.title.setText(f"{name} · {camera}")
 
 
 class _CameraNavigation(Navigation):

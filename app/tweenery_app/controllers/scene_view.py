@@ -11,7 +11,7 @@ from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import best_side
 from tweenery.render.picking import Picker
-from tweenery.render.renderer import Renderer, create_renderer
+from tweenery.render.renderer import Picture, Renderer, create_renderer
 from tweenery.render.view import View
 from tweenery.scene.nodes import Style
 from tweenery.spatial.colours import from_hex
@@ -126,6 +126,9 @@ class SceneView(QObject):
         """What to draw, and how."""
         return self.editor.frame, self.view()
 
+    def picture(self, renderer: Renderer, frame: Frame, view: View) -> Picture:
+        return renderer.draw(frame, view)
+
     def picker(self) -> Picker:
         return Picker(self.editor.frame, self.viewpoint())
 
@@ -186,7 +189,7 @@ class SceneView(QObject):
         if renderer.is_software and not self._at_rest:
             view = replace(view, samples=1, pixel_ratio=min(view.pixel_ratio, 1.0))
         try:
-            self.canvas.show_picture(renderer.draw(frame, view))
+            self.canvas.show_picture(self.picture(renderer, frame, view))
         except RenderError as error:
             self.canvas.show_picture(None, str(error))
         self.pictures_drawn += 1

@@ -78,7 +78,7 @@ def import_model(project: Project, shot_index: int, node: int, source: Project) 
 
 
 def renumbered_node(node: Node, ids: Mapping[int, int], parent: int | None = None) -> Node:
-    """With other ids for itself and all that it refers to, where `ids` has them. `parent` takes a top node."""
+    """With other ids for itself and what it refers to, where `ids` has them. `parent` takes a top node."""
 
     def new(old: int | None) -> int | None:
         return None if old is None else ids.get(old, old)

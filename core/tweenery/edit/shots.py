@@ -10,7 +10,7 @@ from tweenery.edit.library import save_pose
 from tweenery.edit.tree import materials_of, unused_name
 from tweenery.errors import EditError
 from tweenery.scene.animation import UNBOUND, Clip, Layer, Strip
-from tweenery.scene.cuts import Transition
+from tweenery.scene.cuts import CUT, Transition
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.project import OWN_CLIP_NAME, Project, Shot, frame_count
 
@@ -58,6 +58,16 @@ def delete_shot(project: Project, index: int) -> Project:
     if len(project.shots) == 1:
         raise EditError("A project needs at least one shot.")
     return with_only(project, [shot for place, shot in enumerate(project.shots) if place != index])
+
+
+def only_shot(project: Project, index: int) -> Project:
+    """A film of one shot, without its transitions. The sounds across the film stay in step with it."""
+    if not 0 <= index < len(project.shots):
+        raise EditError(f"there is no shot {index}: the shots are 0 to {len(project.shots) - 1}")
+    sounds = tuple(sound.moved(-project.film_start(index)) for sound in project.sounds)
+    return replace(
+        with_only(project, [replace(project.shots[index], transition=CUT)]), sounds=sounds, ending=CUT
+    )
 
 
 def with_only(project: Project, shots: Collection[Shot]) -> Project:
@@ -137,7 +147,7 @@ def _with_copies(
     clips: Collection[int],
     materials: Collection[int],
 ) -> Project:
-    """With copies of some shots, clips and materials of `source`. If that is `project`, the rest are shared."""
+    """With copies of some shots, clips and materials. If `source` is `project`, the rest are shared."""
     families = (source.clips[clip].family for clip in clips)
     copied = {*(part for shot in shots for part in _ids_in(shot)), *clips, *families, *materials}
     in_order = dict.fromkeys([*(shot.id for shot in shots), *sorted(copied)])

@@ -24,6 +24,7 @@ from tweenery_widgets.key_editor.dope_sheet import DopeSheet
 from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.rows import RowList
 from tweenery_widgets.script.page import ScriptPage
+from tweenery_widgets.shots.page import ShotsPage
 from tweenery_widgets.sounds.page import SoundsPage
 
 _CURVES, _CLIPS, _SCRIPT = 1, 2, 3
@@ -58,11 +59,11 @@ class KeysPanel(QWidget):
         super().__init__()
         self._own_keys = own_keys
         self.stand_ins: dict[tuple[QWidget, str], Callable[[], object]] = {}
-        """What the key of an action does in a part of the Clips page or of the Sounds page."""
+        """What the key of an action does in a part of the Clips, Sounds or Shots page."""
         self.rows, self.clips = RowList(), ClipsPage()
         self.script = ScriptPage(action("script.starter"))
         self.dope_sheet, self.curves = DopeSheet(self.rows), CurveEditor()
-        self.sounds = SoundsPage()
+        self.sounds, self.shots = SoundsPage(), ShotsPage()
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._plots = QStackedWidget()
@@ -74,6 +75,7 @@ class KeysPanel(QWidget):
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
         self._sounds_tab = self.tabs.addTab("Sounds")
+        self._shots_tab = self.tabs.addTab("Shots")
 
         def buttons(identities: str, titled: bool = False) -> list[QWidget]:
             return [action_button(action(identity), 16, titled=titled) for identity in identities.split()]
@@ -92,6 +94,11 @@ class KeysPanel(QWidget):
         self._for_sounds = [
             *buttons("sound.import", titled=True),
             *buttons("sound.to_playhead sound.end_shot sound.duplicate sound.remove sound.scrubbing"),
+        ]
+        self._for_shots = [
+            *buttons("shot.add", titled=True),
+            *buttons("shot.duplicate shot.delete shot.previous shot.next"),
+            *buttons("play.film camera.cut", titled=True),
         ]
         self._for_clips = [
             *buttons("clip.preview clip.open clip.duplicate clip.delete"),
@@ -112,6 +119,7 @@ class KeysPanel(QWidget):
             *self._for_keys,
             *self._for_curves,
             *self._for_sounds,
+            *self._for_shots,
             *self._for_clips,
             *self._for_layers,
             *self._for_script,
@@ -139,6 +147,7 @@ class KeysPanel(QWidget):
         self._pages.addWidget(self.script)
         layout.addWidget(self._pages, 1)
         self._pages.addWidget(self.sounds)
+        self._pages.addWidget(self.shots)
         self.tabs.currentChanged.connect(self._switch)
         self._switch(0)
         for part in (
@@ -150,6 +159,7 @@ class KeysPanel(QWidget):
             self.clips.strips,
             self.sounds.names,
             self.sounds.plot,
+            self.shots.plot,
         ):
             part.installEventFilter(self)
 
@@ -172,6 +182,9 @@ class KeysPanel(QWidget):
 
     def show_sounds(self) -> None:
         self.tabs.setCurrentIndex(self._sounds_tab)
+
+    def show_shots(self) -> None:
+        self.tabs.setCurrentIndex(self._shots_tab)
 
     def show_opened(self, clip: str | None) -> None:
         self._opened.setVisible(clip is not None)
@@ -209,6 +222,7 @@ class KeysPanel(QWidget):
             ([*self._for_keys, *self._for_posing], index <= _CURVES),
             (self._for_curves, index == _CURVES),
             (self._for_sounds, index == self._sounds_tab),
+            (self._for_shots, index == self._shots_tab),
             (self._for_clips, index == _CLIPS),
             (self._for_layers, index == _CLIPS and self._opened.isHidden()),
             (self._for_script, index == _SCRIPT),

@@ -85,6 +85,13 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
     def zoom_vertically(self, factor: float, at: Point) -> None:
         """Nothing, unless there are values to zoom."""
 
+    def lit_times(self, sheet: Sheet) -> tuple[float, float]:
+        """Between which the ground is lighter."""
+        return sheet.frame.shot.start, sheet.frame.shot.end - 1 / sheet.rate
+
+    def markers(self, sheet: Sheet) -> Sequence[Marker]:
+        return sheet.frame.shot.markers
+
     # Showing.
 
     def show_sheet(self, sheet: Sheet) -> None:
@@ -172,8 +179,8 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         return QRectF(float(self.x_of(marker.time)), self.area[1] - _FLAG_HEIGHT, width, _FLAG_HEIGHT)
 
     def _paint_sheet(self, painter: QPainter, sheet: Sheet) -> None:
-        (width, height), shot = self.area, sheet.frame.shot
-        start, end = np.clip(self.x_of([shot.start, shot.end - 1 / sheet.rate]), -1, width + 1)
+        width, height = self.area
+        start, end = np.clip(self.x_of(self.lit_times(sheet)), -1, width + 1)
         painter.fillRect(QRectF(start, 0, end - start, height), QColor(theme.PANEL))
         first, last = self.box.viewRange()[0]
         _, frames = self.getPlotItem().getAxis("top").tickValues(first, last, width)[0]
@@ -197,7 +204,7 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
                     QPointF(x + inward, height - 2),
                 ]
             )
-        for marker in shot.markers:
+        for marker in self.markers(sheet):
             flag = self._flag(marker)
             painter.setPen(QPen(QColor(theme.MUTED), 1, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(flag.left(), 0, flag.left(), height))

@@ -71,15 +71,17 @@ class TimeSlider(QWidget):
     def x_of(self, frame: float) -> float:
         return _MARGIN + (frame - self.ruler.shot[0]) * self._frame_width
 
+    def frame_at(self, x: float) -> int:
+        """The nearest of the shot's."""
+        first, last = self.ruler.shot
+        return min(max(first + round((x - _MARGIN) / self._frame_width), first), last)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            first, last = self.ruler.shot
-            self.scrubbed.emit(
-                min(max(first + round((event.position().x() - _MARGIN) / self._frame_width), first), last)
-            )
+            self.scrubbed.emit(self.frame_at(event.position().x()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         pixels = self.size() * self.devicePixelRatioF()

@@ -10,6 +10,7 @@ from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.scene.animation import UNBOUND, WHOLE, Strip
 from tweenery.scene.builder import addressed
 from tweenery.scene.nodes import Node
+from tweenery.scene.project import Project
 from tweenery.scene.sources import Part
 
 

@@ -1,0 +1,1 @@
+"""The Shots page: the film from end to end."""
