@@ -442,6 +442,7 @@ ACTIONS = (
     ),
     Action("shot.rename", "Rename Shot…", "rename-box"),
     Action("shot.delete", "Delete Shot", "trash-can-outline"),
+    Action("shot.unshare", "Stop Sharing Clips", "link-off", "", "This shot gets copies of its own"),
     Action("shot.previous", "Previous Shot", "page-previous-outline", "PgUp"),
     Action("shot.next", "Next Shot", "page-next-outline", "PgDown"),
     Action("shot.earlier", "Move Shot Earlier", "arrow-left"),

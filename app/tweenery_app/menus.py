@@ -47,7 +47,7 @@ MENUS = {
         | clip.rename clip.duplicate clip.delete | @strip @layer""",
     "Scr&ipt": """script.panel script.starter script.insert | script.run script.convert
         | script.open script.save""",
-    "&Shot": """shot.panel | shot.add shot.duplicate shot.rename shot.delete
+    "&Shot": """shot.panel | shot.add shot.duplicate shot.rename shot.delete shot.unshare
         | shot.previous shot.next shot.earlier shot.later | camera.cut camera.remove_cut | play.film""",
     "&View": """view.frame_selection view.frame_all | view.front view.side view.top view.perspective
         | view.to_camera view.lock | view.paths view.ghosts view.ghosts_at_keys view.stepped

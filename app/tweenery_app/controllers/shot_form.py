@@ -75,7 +75,7 @@ class ShotForm(FormPanel):
             list(titles.values()),
             kinds.index(transition.kind if transition.kind in titles else TransitionKind.FADE),
             choose,
-            tip="The animation view shows it while Play the Whole Film is on. The shot's sounds fade with it.",
+            tip="It shows while Play the Whole Film is on. The shot's sounds fade with it.",
         )
         length = Numbers(
             (label, "length", editor.shot.id),

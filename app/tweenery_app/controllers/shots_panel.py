@@ -77,6 +77,11 @@ class ShotsPanel(QObject):
             lambda: len(editor.project.shots) > 1,
         )
         actions.bind("shot.rename", self.rename)
+        actions.bind(
+            "shot.unshare",
+            lambda: editor.change("Stop Sharing Clips", shots.unshare_clips),
+            lambda: shots.shared_clips(editor.project, editor.shot_index),
+        )
         for showing, moving, step in ("shot.previous", "shot.earlier", -1), ("shot.next", "shot.later", 1):
             actions.bind(showing, partial(self._step, editor.show_shot, step), partial(has_neighbour, step))
             actions.bind(moving, partial(self._step, self.move, step), partial(has_neighbour, step))
@@ -127,8 +132,8 @@ class ShotsPanel(QObject):
             ):
                 self._known_shared.add(clip)
                 editor.advised.emit(
-                    f"“{clip_title(project, clip)}” plays in {len(users)} shots, and has changed in all of them. "
-                    "To change only this one, key “Shot keys” or a duplicate of the clip."
+                    f"“{clip_title(project, clip)}” has changed in all {len(users)} shots that play it. "
+                    "To change only this one, undo, and choose Shot > Stop Sharing Clips."
                 )
 
     def _start_afresh(self) -> None:

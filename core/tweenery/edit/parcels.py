@@ -132,7 +132,7 @@ def _shared_materials(project: Project, shot: Shot, parcel: Project) -> dict[int
 
 def _shared_clips(project: Project, shot: Shot, parcel: Project) -> dict[int, int]:
     """Those of the parcel's that other shots have too, key for key."""
-    here, shared = {project.clips[strip.clip].family for strip in shot.strips()}, {}
+    here, shared = {project.clips[strip.clip].family for strip in shot.strips()}, dict[int, int]()
     for strip in parcel.shots[0].strips():
         clip, family = parcel.clips[strip.clip], family_of(parcel, strip.clip)
         if (

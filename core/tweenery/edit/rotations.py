@@ -9,6 +9,7 @@ from tweenery.curves import Track
 from tweenery.curves.fitting import HOLDS, MAY_KEY, MUST_KEY, probes
 from tweenery.curves.keys import SAME_TIME, Extrapolation, Interpolation, among, distinct_times
 from tweenery.edit.clips import family_of
+from tweenery.edit.shots import unshare_clips
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
@@ -29,11 +30,18 @@ Turning = Mapping[int, Track]
 
 
 def set_rotation_order(project: Project, shot_index: int, node_id: int, order: RotationOrder) -> Project:
-    """Convert the node's rest rotation, and its keys in every clip that can play on it."""
+    """Convert the node's rest rotation, and its keys in every clip that can play on it.
+
+    Other shots keep those clips as they were.
+    """
     shot = project.shots[shot_index]
     node = shot.nodes[node_id]
     if node.order is order:
         return project
+    project = unshare_clips(
+        project, shot_index, [strip.clip for strip in shot.strips() if node_id in strip.slots]
+    )
+    shot = project.shots[shot_index]
     old_name, new_name = (_name(each) for each in (node.order, order))
     rest, clips = np.array(node.rotation), dict(project.clips)
     bound = (strip for strip in shot.strips() if node_id in strip.slots)

@@ -13,6 +13,7 @@ from tweenery.scene.animation import UNBOUND, Clip, Layer, Strip
 from tweenery.scene.cuts import CUT, Transition
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.project import OWN_CLIP_NAME, Project, Shot, frame_count
+from tweenery.scene.scripts import Made
 
 
 def add_shot(project: Project, place: int) -> Project:
@@ -111,6 +112,39 @@ def clips_of(project: Project, shot: Shot) -> list[int]:
     return [identity for identity, clip in project.clips.items() if clip.family in families]
 
 
+def shared_clips(project: Project, index: int) -> list[int]:
+    """Those of a shot that another has too."""
+    others = (shot for place, shot in enumerate(project.shots) if place != index)
+    theirs = {clip for shot in others for clip in clips_of(project, shot)}
+    return [clip for clip in clips_of(project, project.shots[index]) if clip in theirs]
+
+
+def unshare_clips(project: Project, index: int, clips: Collection[int] | None = None) -> Project:
+    """Give a shot copies of the clips that it shares; with `clips`, only of their families."""
+    families = {project.clips[clip].family for clip in (project.clips if clips is None else clips)}
+    if not (
+        shared := [clip for clip in shared_clips(project, index) if project.clips[clip].family in families]
+    ):
+        return project
+    copies, shot = dict(zip(sorted(shared), count(project.next_id))), project.shots[index]
+    heads = {project.clips[old].family: new for old, new in reversed(copies.items())}
+    ids = {same: same for same in (*project.clips, *project.materials, *shot.nodes.hierarchy.rows)} | copies
+    shot = replace(
+        changed_strips(shot, lambda strip: replace(strip, clip=ids[strip.clip])),
+        active_clip=ids[shot.active_clip],
+        sources=tuple(source.renumbered(ids) for source in shot.sources),
+    )
+    added = {
+        new: replace(project.clips[old], family=heads[project.clips[old].family])
+        for old, new in copies.items()
+    }
+    return replace(
+        project.with_shot(index, shot),
+        clips={**project.clips, **added},
+        next_id=project.next_id + len(copies),
+    )
+
+
 def content_of(project: Project, shot: Shot) -> tuple[object, ...]:
     """A shot with its clips and materials. It is equal in two versions unless an edit reached that shot."""
     clips = [project.clips[clip] for clip in clips_of(project, shot)]
@@ -168,8 +202,13 @@ def _with_copies(
 
 
 def _ids_in(shot: Shot) -> list[int]:
-    constraints = (entry for entries in shot.nodes.constraints for entry in entries)
-    return [*shot.nodes.hierarchy.rows, *(part.id for part in (*constraints, *shot.layers, *shot.sounds))]
+    constraints = (entry.id for entries in shot.nodes.constraints for entry in entries)
+    return [
+        *shot.nodes.hierarchy.rows,
+        *constraints,
+        *(layer.id for layer in shot.layers),
+        *(sound.id for sound in shot.sounds),
+    ]
 
 
 def _renumbered(shot: Shot, ids: Mapping[int, int]) -> Shot:
@@ -183,11 +222,15 @@ def _renumbered(shot: Shot, ids: Mapping[int, int]) -> Shot:
             strip, clip=ids[strip.clip], targets=tuple(ids.get(at, UNBOUND) for at in strip.targets)
         )
 
+    def remade(made: Made) -> Made:
+        parent = None if made.parent is None else ids.get(made.parent, UNBOUND)
+        return replace(made, id=ids[made.id], parent=parent, uses=tuple(known(made.uses)))
+
     if (script := shot.script) is not None:
         clip, corrections = (
             None if old is None else ids.get(old) for old in (script.clip, script.corrections)
         )
-        made = {name: replace(old, id=ids[old.id]) for name, old in script.made.items() if old.id in ids}
+        made = {name: remade(old) for name, old in script.made.items() if old.id in ids}
         script = replace(script, clip=clip, corrections=corrections, made=made)
     shot = changed_strips(shot, bound)
     return replace(

@@ -14,7 +14,10 @@ class Made:
     mark: int = 0
     """A checksum of what the script asked for; for a node, of its model."""
     placing_mark: int = 0
-    """Of a node's parent and transform."""
+    """Of a node's transform."""
+    parent: int | None = None
+    uses: tuple[int, ...] = ()
+    """The ids of a node's materials and joints. They are in no mark, as a copy of the shot has others."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,7 @@ def aim(score: Score, evaluator: Evaluator, names: Names, timing: Timing, node: 
         corners = _corners(evaluator, statement, names, times[0])
         targets = _frame_them(score, evaluator, timing, node, corners)[None]
     elif isinstance(target := statement["target"], Name):
-        places = evaluator.worlds(times, _landmarks(nodes, names.node(target)))[..., 3]
+        places = evaluator.worlds(times, _landmarks(nodes, names.node(target, statement)))[..., 3]
         targets = (places.min(1) + places.max(1)) / 2
     else:
         targets = np.array([target])

@@ -161,6 +161,11 @@ def _field(line: Line) -> None:
     line.take("targets", phrases.names)
 
 
+def _cut(line: Line) -> None:
+    line.offer({"AT": frame})
+    line.take("camera", after("TO", Line.name, required=False))
+
+
 def _play(line: Line) -> None:
     line.offer({**_WHEN, "ON": Line.name, "SPEED": within(*SPEEDS), "BLEND": frames})
     line.offer({"VOLUME": within(0, 100), "REPEAT": _repeat})
@@ -175,5 +180,6 @@ COMMANDS: dict[str, Reader] = {
     **{word: _camera_word(word) for word in DIRECTIONS},
     "LOOK": _look,
     "FIELD": _field,
+    "CUT": _cut,
     "PLAY": _play,
 }

@@ -17,6 +17,7 @@ from tweenery.scene.scripts import Script
 from tweenery.script import pieces
 from tweenery.script.aiming import AIMS, aim, aimer_of
 from tweenery.script.commands import DIRECTIONS
+from tweenery.script.cutting import install_cuts
 from tweenery.script.directing import Director, Subject, subjects_of
 from tweenery.script.installing import Installation, install
 from tweenery.script.memo import Memo
@@ -105,10 +106,12 @@ class _Run:
         self._apply_settings(stage)
         install(work, stage, self._memo, self._problems)
         own = work.ids("member") | work.ids("node")
-        names = Names(work.shot, own, stage, self._problems)
+        names = Names(work.shot, work.project.fps, own, stage, self._problems)
+        cameras = install_cuts(work, self._listing, names, self._problems)
+        names.shot = work.shot
         self._note_declarations(stage, own)
         player = Player(work, stage, names, self._memo, self._problems)
-        commands = self._commands(names, player)
+        commands = self._commands(names, player, cameras)
         stated = self._listing.setting("SCENE")
         last = max((command.end for command in commands), default=None) if stated is None else stated
         end = self._fit_shot(script, last, stated is not None)
@@ -158,7 +161,7 @@ class _Run:
                 name = stage.used_up[name][1]
             self.reaches[line] = Reach((), (own[name],) if name in own else ())
 
-    def _commands(self, names: Names, player: Player) -> list[_Command]:
+    def _commands(self, names: Names, player: Player, cameras: dict[int, int]) -> list[_Command]:
         """A fault in a command's timing does not hide one in its names."""
         shot, commands = self._work.shot, []
         for line, statement in self._listing.commands:
@@ -170,6 +173,8 @@ class _Run:
             with self._problems.on(line, statement.span):
                 if statement.verb in AIMS:
                     subjects = [Subject(aimer_of(statement, names), None)]
+                elif statement.verb == "CUT":
+                    subjects = [Subject(cameras[line], None)] if line in cameras else None
                 else:
                     subjects = (
                         [] if statement.verb == "PLAY" else subjects_of(statement, names, shot.id, shot.nodes)
@@ -203,6 +208,8 @@ class _Run:
             line, timing, subjects = command
             if timing.statement.verb in AIMS:
                 aims.append(command)
+            elif timing.statement.verb == "CUT":
+                self._note(line, [timing.once], [subjects[0].node])
             elif subjects:
                 with self._problems.on(line, timing.statement.span):
                     rounds = [each for subject in subjects for each in director.direct(timing, subject)]

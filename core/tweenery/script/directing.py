@@ -45,7 +45,7 @@ def subjects_of(statement: Statement, names: Names, shot: int, nodes: NodeTree) 
     if "subjects" not in statement:
         is_picture = statement.verb == "FADE" or statement.get("property") in ("BACKGROUND", "STUDIO")
         return [Subject(shot if is_picture else names.camera(statement), None)]
-    found = [Subject(names.node(name), name) for name in statement["subjects"]]
+    found = [Subject(names.node(name, statement), name) for name in statement["subjects"]]
     if "STAGGER" in statement and len(found) == 1:
         ((node, name, _),) = found
         assert name is not None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tweenery.edit.layers import with_layers
+from tweenery.edit.shots import only_shot
 from tweenery.edit.sourcing import sourced
 from tweenery.edit.strips import takes_strips
 from tweenery.edit.tree import change_nodes
@@ -13,6 +14,7 @@ from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.posed_shape import posed_shape
 from tweenery.formats import companions, registry
 from tweenery.formats.audio import read_audio
+from tweenery.formats.reading import Opened
 from tweenery.scene.marks import mark_of
 from tweenery.scene.models import Camera
 from tweenery.scene.project import Project
@@ -77,6 +79,9 @@ def read_model(file: File) -> Model:
         opened = registry.read(file.path)
     finally:
         _BEING_READ.reset(token)
+    if (count := len(opened.project.shots)) > 1:
+        left_out = f"Only the first of its {count} shots is used"
+        opened = Opened(only_shot(opened.project, 0), (left_out, *opened.warnings))
     project = sourced(opened.project, Source(str(file.path), warnings=opened.warnings))
     shot = project.shots[0]
     project = with_layers(project, 0, [layer for layer in shot.layers if not takes_strips(project, layer)])

@@ -95,7 +95,7 @@ def _bring_nodes(work: Installation, stage: Stage) -> None:
         for node, (mark, placing) in zip(piece.nodes, piece.marks, strict=True):
             parent, key = group if node.parent is None else ids[name][node.parent], _key(name, node)
             used = _used_ids(node, ids[name], own_materials)
-            work.made[key] = made = Made(ids[name][node.id], mark_of(used, mark), mark_of(parent, placing))
+            work.made[key] = made = Made(ids[name][node.id], mark, placing, parent, used)
             if made != (was := work.earlier.get(key)):
                 node = replace(_renumbered(node, ids[name], own_materials), parent=parent)
                 if was is None or was.id != made.id:
@@ -136,9 +136,9 @@ def _renumbered(node: Node, ids: list[int], materials: list[int]) -> Node:
 
 
 def _updated(ours: Node, theirs: Node, was: Made, made: Made) -> Node:
-    if was.placing_mark != made.placing_mark:
+    if (was.placing_mark, was.parent) != (made.placing_mark, made.parent):
         ours = replace(ours, **{name: getattr(theirs, name) for name in _PLACING})
-    if was.mark == made.mark:
+    if (was.mark, was.uses) == (made.mark, made.uses):
         return ours
     if isinstance(model := theirs.model, Shape) and isinstance(ours.model, Shape):
         model = replace(model, mesh=with_paint_of(model.mesh, ours.model.mesh))

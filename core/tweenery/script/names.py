@@ -1,5 +1,6 @@
 """Which node a name in a command means."""
 
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
@@ -11,16 +12,20 @@ from tweenery.script.problems import LineError, Problems, closest, shown
 from tweenery.script.staging import Stage
 
 OBSERVER = "observer"
-"""The shot's camera, unless a node has this name."""
+"""The camera that films, unless a node has this name."""
 
 
 class Names:
     """The script's own names come first, whatever the outliner calls those nodes now."""
 
-    def __init__(self, shot: Shot, own: dict[str, int], stage: Stage, problems: Problems) -> None:
-        self._shot, self._own, self._stage, self._problems = shot, own, stage, problems
+    def __init__(
+        self, shot: Shot, fps: Fraction, own: dict[str, int], stage: Stage, problems: Problems
+    ) -> None:
+        self.shot, self._fps = shot, fps
+        self._own, self._stage, self._problems = own, stage, problems
 
-    def node(self, name: Name) -> int:
+    def node(self, name: Name, statement: Statement | None = None) -> int:
+        """`statement` says when the observer is meant."""
         if name.text in self._own and name.text not in self._stage.failed:
             return self._own[name.text]
         if name.text in self._stage.failed or name.text not in self._others:
@@ -28,7 +33,7 @@ class Names:
         if len(found := self._matches(name.text)) == 1:
             return found[0]
         if found:
-            nodes = self._shot.nodes
+            nodes = self.shot.nodes
             parent = next(filter(None, map(nodes.hierarchy.parent, found)), None)
             way = (
                 ""
@@ -38,18 +43,18 @@ class Names:
             raise LineError(
                 name.span, f"{len(found)} nodes are called {shown(name.text)}.", f"Rename one{way}."
             )
-        if name.text.casefold() == OBSERVER and self._shot.camera is not None:
-            return self._shot.camera
+        if name.text.casefold() == OBSERVER and (camera := self._filming(statement)) is not None:
+            return camera
         raise LineError(name.span, f"Nothing is called {shown(name.text)}.", self._advice(name.text))
 
     def camera(self, statement: Statement) -> int:
-        """The one that a command is WITH, or else the shot's."""
+        """The one that a command is WITH, or else the one that films its first frame."""
         if "WITH" not in statement:
-            if self._shot.camera is None:
+            if (camera := self._filming(statement)) is None:
                 cause = "None of the shot's cameras is the one that films."
                 raise statement.error("verb", cause, "Name one with WITH.")
-            return self._shot.camera
-        if not isinstance(self._shot.nodes.model(node := self.node(statement["WITH"])), Camera):
+            return camera
+        if not isinstance(self.shot.nodes.model(node := self.node(statement["WITH"])), Camera):
             cause = f"{shown(statement['WITH'].text)} is not a camera."
             raise statement.error("WITH", cause, "Leave WITH out to use the shot's camera.")
         return node
@@ -64,12 +69,18 @@ class Names:
         places = {node: place for place, node in enumerate(listed)}
         return sorted(members, key=lambda node: places.get(node, len(places)))
 
+    def _filming(self, statement: Statement | None) -> int | None:
+        if statement is None:
+            return self.shot.camera
+        first, _ = statement.get("FROM") or (statement.get("AT", 0.0), None)
+        return self.shot.camera_at(first / float(self._fps))
+
     def _advice(self, unknown: str) -> str:
         if unknown.casefold() == "camera":
             return f"Write {OBSERVER}, or declare a CAMERA."
         whole, _, piece = unknown.partition(".")
         if piece and (above := self._plain_matches(whole)):
-            nodes = self._shot.nodes
+            nodes = self.shot.nodes
             below = [
                 nodes[node].name for node in nodes.hierarchy.with_descendants(above) if node not in above
             ]
@@ -83,7 +94,7 @@ class Names:
     @cached_property
     def _others(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
-        for node, name in zip(self._shot.nodes.hierarchy.rows, self._shot.nodes.names, strict=True):
+        for node, name in zip(self.shot.nodes.hierarchy.rows, self.shot.nodes.names, strict=True):
             found.setdefault(normal(name), []).append(node)
         return found
 
@@ -93,7 +104,7 @@ class Names:
             return found
         for dot in (at for at, letter in enumerate(text) if letter == "."):
             if above := self._plain_matches(text[:dot]):
-                below = set(self._shot.nodes.hierarchy.with_descendants(above)).difference(above)
+                below = set(self.shot.nodes.hierarchy.with_descendants(above)).difference(above)
                 named = self._others.get(known_as(text[dot + 1 :], self._others) or "", [])
                 found += [node for node in named if node in below and text[dot + 1 :]]
         return found

@@ -121,7 +121,7 @@ FIELDS = {
     "Script": ("text folder clip corrections end made"),
     "Transition": ("kind duration"),
     "CameraCut": ("time camera"),
-    "Made": ("id mark placing_mark"),
+    "Made": ("id mark placing_mark parent uses"),
 }
 FIELDS_VERSION = 3
 

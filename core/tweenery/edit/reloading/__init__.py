@@ -36,10 +36,9 @@ def reload_model(project: Project, shot_index: int, number: int, model: Project)
         for source in shot.sources
         if index != shot_index and source.path == meant.path and _shares(source, meant)
     ]
-    changes, brought = dict[Change, list[str]](), dict[int, int]()
+    changes, done = dict[Change, list[str]](), list[Revision]()
     for index, source in places:
-        shares_clips = bool(_ids(source.clips) & _ids(meant.clips)) or source is meant
-        revision = Revision(project, index, source, model, brought if shares_clips else {})
+        done.append(revision := Revision(project, index, source, model, done))
         project = _revised(revision)
         for change, names in revision.changes.items():
             known = changes.get(change, [])

@@ -34,7 +34,12 @@ class Revision:
     """Each step of a reload replaces `project`."""
 
     def __init__(
-        self, project: Project, shot_index: int, earlier: Source, model: Project, brought: dict[int, int]
+        self,
+        project: Project,
+        shot_index: int,
+        earlier: Source,
+        model: Project,
+        earlier_shots: Sequence["Revision"],
     ) -> None:
         self.before = self.project = project
         self.shot_index, self.model = shot_index, model
@@ -47,8 +52,15 @@ class Revision:
         """By id in the model, the same part of the earlier reading."""
         self.ids = {later: part.id for later, part in self.was.items()}
         """From the model's to the project's."""
-        self.brought = brought
+        ours = {part.id for part in earlier.clips if part.id >= 0}
+        self.brought = {
+            later: identity
+            for other in earlier_shots
+            if not ours.isdisjoint(part.id for part in other.earlier.clips) or not earlier.clips
+            for later, identity in other.brought.items()
+        }
         """The same, of the clips and new materials that it has given the shots that share the model."""
+        self._revised_clips = {clip for other in earlier_shots for clip in other.targets_by_clip()}
         self.filed_materials = {part.id for part in earlier.materials}
         self.changes: dict[Change, list[str]] = {change: [] for change in Change}
 
@@ -68,9 +80,17 @@ class Revision:
         return placing_mark(self.before.shots[self.shot_index].nodes, was.id) != was.mark
 
     def targets_by_clip(self) -> dict[int, tuple[int, ...]]:
-        """For every clip that can play in the shot, what its slots are bound to."""
+        """For every clip that can play in the shot, what its slots are bound to.
+
+        Those that it shares with a shot that has been revised already are left out.
+        """
         strips = self.shot.strips()
-        return {clip: strip.targets for strip in strips for clip in family_of(self.project, strip.clip)}
+        return {
+            clip: strip.targets
+            for strip in strips
+            for clip in family_of(self.project, strip.clip)
+            if clip not in self._revised_clips
+        }
 
 
 def _matched(earlier: Sequence[Part], later: Sequence[Part]) -> dict[int, Part]:
