@@ -121,6 +121,11 @@ def _info(options: argparse.Namespace) -> None:
     for kind in "shot", "clip", "sound":
         for number, entry in enumerate(summary[f"{kind}s"]):
             lines.append(f"{f'{kind} {number}':10} {entry['name'] or '(unnamed)'}, {entry['duration']:g} s")
+    for entry in summary["transitions"]:
+        lines.append(
+            f"{'transition':10} {entry['kind']} at {entry['time']:g} s, over {entry['duration']:g} s"
+        )
+    lines += [f"{'cut':10} to {cut['camera']} at {cut['time']:g} s" for cut in summary["cuts"]]
     lines += [f"{'warning':10} {warning}" for warning in summary["warnings"]]
     encoding = sys.stdout.encoding or "utf-8"
     print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))

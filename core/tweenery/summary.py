@@ -5,6 +5,7 @@ from typing import Any
 from tweenery.formats.reading import Opened
 from tweenery.scene.models import Shape
 from tweenery.scene.sounds import Sound
+from tweenery.scene.soundtrack import film_offset
 
 
 def summarise(opened: Opened) -> dict[str, Any]:
@@ -19,6 +20,21 @@ def summarise(opened: Opened) -> dict[str, Any]:
         "keys": sum(len(track) for clip in clips for track in clip.tracks.values()),
         "agents": 0,  # No model has agents: only a crowd would.
         "shots": [{"name": shot.name, "duration": shot.duration} for shot in project.shots],
+        "transitions": [
+            {"kind": str(transition.kind), "time": project.film_start(index), "duration": transition.length}
+            for index in range(len(project.shots) + 1)
+            if (transition := project.transition_into(index)).length
+        ],
+        "cuts": [
+            {
+                "camera": shot.nodes[cut.camera].name,
+                "shot": index,
+                "time": cut.time + film_offset(project, index),
+            }
+            for index, shot in enumerate(project.shots)
+            for cut in shot.cuts
+            if shot.start <= cut.time < shot.end
+        ],
         "clips": [
             {"name": clip.name, "start": clip.start, "duration": clip.end - clip.start} for clip in clips
         ],

@@ -20,6 +20,8 @@ COMMON = [
     "play.next_key",
     "tool.timing",
     "tool.select",
+    "shot.next",
+    "shot.previous",
 ]
 
 
@@ -31,6 +33,8 @@ class Monkey:
         self._dismissing.start()
 
     def play(self, steps):
+        self.driver.window.commands["shot.duplicate"].trigger()
+        self.driver.window.keys_panel.show_keys()
         moves = [self.act] * 4 + [self.select, self.scrub, self.tab, self.field, self.field] + [self.drag] * 5
         for _ in range(steps):
             self.random.choice(moves)()
@@ -53,7 +57,7 @@ class Monkey:
 
     def tab(self):
         self.driver.open_tab(
-            self.random.choice(["Node", "Spline", "Spline", "Dope sheet", "Curves", "Clips"])
+            self.random.choice(["Node", "Spline", "Spline", "Dope sheet", "Curves", "Clips", "Shots"])
         )
 
     def field(self):
@@ -84,6 +88,9 @@ class Monkey:
             spots = [
                 (self.random.uniform(0, widget.width()), self.random.uniform(0, min(widget.height(), 90)))
             ]
+        elif widget is driver.plot and (page := driver.window.keys_panel.shots).isVisible():
+            widget = page.plot
+            spots = [(self.random.uniform(0, widget.width()), self.random.uniform(0, widget.height()))]
         elif widget is driver.plot:
             spots += [
                 self._on_a_key(entry)

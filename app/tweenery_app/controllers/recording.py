@@ -66,7 +66,7 @@ class Recording(QObject):
         """Of GROUPS."""
         self._reels: dict[int, Reel] = defaultdict(Reel)
         """By the shot's id."""
-        self.chosen: Take | None = None
+        self._chosen: dict[int, Take] = {}
         self._made = 0
         self._count: float | None = None
         """Seconds that are left of the count-in."""
@@ -80,7 +80,6 @@ class Recording(QObject):
         playback.stopped.connect(self._finish)
         editor.opened.connect(self._forget)
         editor.about_to_leave.connect(lambda: playback.stop() if editor.is_recording else None)
-        editor.shot_changed.connect(self._change_reel)
         editor.project_changed.connect(self._check)
         window.commands.bind(
             "play.record",
@@ -92,6 +91,10 @@ class Recording(QObject):
     @property
     def reel(self) -> Reel:
         return self._reels[self._editor.shot.id]
+
+    @property
+    def chosen(self) -> Take | None:
+        return self._chosen.get(self._editor.shot.id)
 
     def adjust(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
@@ -112,7 +115,7 @@ class Recording(QObject):
         return [target for target in recorded if target in nodes or target in materials]
 
     def use(self, take: Take) -> None:
-        self.chosen, layings = take, self.layings().get(take.name)
+        self._chosen[take.shot_id], layings = take, self.layings().get(take.name)
         self._select(take)
         self._editor.apply(
             f"Use {take.name}",
@@ -216,7 +219,7 @@ class Recording(QObject):
         editor.perform(None)
         performance.gesture.cancel()
         if take is not None:
-            self._made, self.chosen = self._made + 1, take
+            self._made, self._chosen[take.shot_id] = self._made + 1, take
             self.reel.takes.append(take)
             if not was_undone:
                 editor.apply(f"Record {take.name}", self._laying(take, self.settings.tolerance))
@@ -227,10 +230,7 @@ class Recording(QObject):
 
     def _forget(self) -> None:
         self._reels.clear()
-        self.chosen, self._made = None, 0
-
-    def _change_reel(self) -> None:
-        self.chosen = self._refit = None
+        self._chosen, self._made = {}, 0
         self.changed.emit()
 
     def _show(self, sign: CountIn | RecordingSign | None) -> None:

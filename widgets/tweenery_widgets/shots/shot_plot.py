@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from tweenery.render.renderer import Picture
-from tweenery.scene.project import Marker, Project, frame_count
+from tweenery.scene.project import Marker, Project, Shot, frame_count
 from tweenery.scene.soundtrack import film_offset
 from tweenery_widgets import theme
 from tweenery_widgets.key_editor.plot import TimePlot
@@ -19,8 +19,8 @@ from tweenery_widgets.viewport.decorations import faded
 
 _EDGE = 7.0
 """Pixels at each end of a shot that trim it."""
-_GAP, _TITLE, _RAMPS, _SOUND = 4, 20, 12, 22
-_TALLEST = 150
+_GAP, _RAMPS, _SOUND = 3, 10, 18
+_TALLEST, _NARROWEST_WORDS = 140, 70
 
 
 class ShotHit(NamedTuple):
@@ -107,34 +107,38 @@ class ShotPlot(TimePlot):
         painter.setPen(QColor(theme.ACCENT if is_shown else theme.BORDER))
         painter.setBrush(QColor(theme.CHOSEN if is_shown else theme.RAISED))
         painter.drawRoundedRect(box, 3, 3)
-        inside = box.intersected(QRectF(0, 0, *self.area)).adjusted(_GAP, 0, -_GAP, -_RAMPS - _GAP)
-        if inside.width() <= 0:
-            return
-        painter.save()
-        painter.setClipRect(inside)
-        name, length = " ".join(shot.name.splitlines()), f"{frame_count(shot.duration, project.fps):,} frames"
-        title, metrics = QRectF(inside.left(), inside.top(), inside.width(), _TITLE), painter.fontMetrics()
-        painter.setPen(QColor(theme.TEXT))
-        elided = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(title.width()))
-        painter.drawText(title, Qt.AlignmentFlag.AlignVCenter, elided)
-        if metrics.horizontalAdvance(f"{name}   {length}") < title.width():
-            painter.setPen(QColor(theme.MUTED))
-            painter.drawText(title, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, length)
-        high = inside.height() - _TITLE
-        gate = QRectF(inside.left(), title.bottom(), high * project.size[0] / project.size[1], high)
-        if gate.width() > inside.width():
-            gate.moveCenter(QPointF(inside.center().x(), gate.center().y()))
-        painter.fillRect(gate, QColor(theme.SUNKEN))
-        if (picture := self.thumbnails.get(shot.id)) is not None:
-            height, width, _ = picture.shape
-            painter.drawImage(gate, QImage(picture.data, width, height, QImage.Format.Format_RGBX8888))
-        painter.restore()
+        inside = box.intersected(QRectF(0, 0, *self.area)).adjusted(_GAP, _GAP, -_GAP, -_RAMPS - _GAP)
+        if inside.width() > 0:
+            painter.save()
+            painter.setClipRect(inside)
+            self._paint_label(painter, project, shot, inside)
+            painter.restore()
         painter.setPen(QPen(QColor(theme.TEXT), 1.5))
         cuts = [
             cut.time + film_offset(project, index) for cut in shot.cuts if shot.start < cut.time < shot.end
         ]
         for x in self.x_of(cuts).tolist():
             painter.drawLine(QLineF(x, box.bottom() - _RAMPS - 1, x, box.bottom() - 1))
+
+    def _paint_label(self, painter: QPainter, project: Project, shot: Shot, room: QRectF) -> None:
+        """The words stand beside the thumbnail, or where there is no room for that, above it."""
+        aspect, line = project.size[0] / project.size[1], painter.fontMetrics().height()
+        lines = {theme.TEXT: " ".join(shot.name.splitlines())}
+        gate = QRectF(room.left(), room.top(), room.height() * aspect, room.height())
+        words = QRectF(room.adjusted(gate.width() + 2 * _GAP, 0, 0, 0))
+        if words.width() >= _NARROWEST_WORDS:
+            lines[theme.MUTED] = f"{frame_count(shot.duration, project.fps):,} frames"
+        else:
+            words, high = room, room.height() - line
+            gate = QRectF(room.center().x() - high * aspect / 2, room.top() + line, high * aspect, high)
+        for row, (colour, text) in enumerate(lines.items()):
+            elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(words.width()))
+            painter.setPen(QColor(colour))
+            painter.drawText(words.translated(0, row * line), Qt.AlignmentFlag.AlignTop, elided)
+        painter.fillRect(gate, QColor(theme.SUNKEN))
+        if (picture := self.thumbnails.get(shot.id)) is not None:
+            height, width, _ = picture.shape
+            painter.drawImage(gate, QImage(picture.data, width, height, QImage.Format.Format_RGBX8888))
 
     def _paint_presence(self, painter: QPainter, project: Project, index: int, floor: float) -> None:
         """A band that slopes where the shot fades or dissolves."""
