@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 import tweenery
 from tests.core.edit.test_parcels import pasted
 from tests.core.edit.test_reloading import ARM, BASE, HOOK, SWING, crane, scene
-from tests.core.scenes import CAMERA, KNEE, PROP, ROOT, at, line, puppet
+from tests.core.scenes import CAMERA, PROP, ROOT, at, line, puppet
 from tests.core.script.running import outcome_of, run, write_files
 from tests.core.sounds import RATE, audio_of
 from tweenery.edit import shots
@@ -138,7 +138,7 @@ def test_changing_a_rig_in_one_shot_leaves_the_other_moving_as_it_did():
 
 
 def test_a_model_pasted_into_another_shot_shares_its_clips_once():
-    parcel = wrap(at(PUPPET), [KNEE])
+    parcel = wrap(at(PUPPET), [ROOT])
     project, _ = pasted(shots.add_shot(PUPPET, 1), parcel, shot=1)
     assert (project.materials, project.listed_clips()) == (PUPPET.materials, PUPPET.listed_clips())
     assert_allclose(
