@@ -44,6 +44,8 @@ def test_info_as_json(capsys):
         "triangles": 14,
         "keys": 8,
         "agents": 0,
+        "transitions": [],
+        "cuts": [],
         "sounds": [],
         "shots": [{"name": "Shot 1", "duration": 1}],
         "clips": [{"name": "Walk", "start": 0, "duration": 1}, {"name": "Run", "start": 0, "duration": 2}],

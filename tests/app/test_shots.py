@@ -6,10 +6,14 @@ import numpy as np
 import pytest
 
 import tweenery
+from tests.app.test_sound import Tape
 from tests.core.edit.test_shots import DISSOLVE, FILMED, SPARE, TWINS, film
 from tests.core.scenes import CAMERA
+from tests.core.sounds import RATE, audio_of
 from tests.driver import RIGHT
 from tweenery.edit.shots import set_transition
+from tweenery.edit.sounds import add_sound
+from tweenery.edit.timing import set_range
 from tweenery.scene.project import Environment
 
 
@@ -139,3 +143,21 @@ def test_what_is_under_way_stays_in_its_shot(opened, tmp_path):
     driver.when_asked_for_file(tmp_path / "film.tweenery")
     driver.menu("File", "Import into Scene…")
     assert (len(names(driver)), editor.shot_index) == (4, 1)
+
+
+def test_sound_runs_on_from_shot_to_shot(opened, tmp_path, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "tape.raw"))
+    monkeypatch.setenv("SDL_DISKAUDIODELAY", "2")
+    rising, project = 0.1 + np.arange(RATE) / RATE / 4, set_range(set_range(film(), 0, 0, 11), 1, 240, 251)
+    for shot, time in enumerate((0, 9.5)):
+        project = add_sound(project, shot, audio_of(rising), time)
+    driver = opened(project)
+    driver.wait_until(lambda: len(driver.bench.sound_bank.waves[0].peaks) == 400)
+    driver.menu("Play", "Audible Scrubbing")
+    driver.menu("Shot", "Play the Whole Film")
+    for identity in "play.once", "play.toggle":
+        driver.button(identity)
+    driver.wait_until(lambda: not driver.editor.playing)
+    assert (driver.editor.shot_index, driver.editor.frame_number) == (1, 251)
+    assert Tape(tmp_path / "tape.raw").heard(driver, RATE) == pytest.approx(rising, abs=1e-4)
