@@ -53,7 +53,7 @@ class Revision:
         self.ids = {later: part.id for later, part in self.was.items()}
         """From the model's to the project's."""
         ours = {part.id for part in earlier.clips if part.id >= 0}
-        self.brought = {
+        self.brought: dict[int, int] = {
             later: identity
             for other in earlier_shots
             if not ours.isdisjoint(part.id for part in other.earlier.clips) or not earlier.clips
