@@ -79,6 +79,7 @@ ACTIONS = (
         "Frame rate, picture size, shot length, background",
     ),
     Action("file.export", "Export Video…", "movie-open-outline", "Ctrl+E"),
+    Action("file.export_still", "Export Still…", "image-outline", "", "Write this frame as a PNG picture"),
     Action("file.export_model", "Export Model…", "cube-send", "Ctrl+Shift+E"),
     Action("file.quit", "Quit", "", "Ctrl+Q"),
     Action("edit.undo", "Undo", "undo", "Ctrl+Z"),
@@ -372,6 +373,11 @@ ACTIONS = (
         "Keep navigation in the animation view from moving the camera",
     ),
     Action("view.key_camera", "Key Camera", "rhombus", "K", "Key the shot's camera on this frame"),
+    Action("view.gate", "Picture Gate", "", "", "Outline what will be exported, and show its size"),
+    Action(
+        "view.safe_areas", "Safe Areas", "", "", "Keep action within the outer line, and titles the inner"
+    ),
+    Action("view.thirds", "Thirds", "", "", "Divide the picture in three each way"),
     Action("view.grid", "Grid"),
     Action("view.icons", "Icons"),
     Action("view.joints", "Bones", "", "J"),
@@ -451,6 +457,10 @@ ACTIONS = (
         "camera.cut", "Cut to Camera", "video-switch-outline", "", "The selected one films from this frame on"
     ),
     Action("camera.remove_cut", "Remove Camera Cut", "", "", "The one at or before this frame"),
+    Action("look.panorama", "Import HDR Image…", "panorama-variant-outline", "", "As light and background"),
+    Action("look.product", "Product Look", "lightbulb-on-outline", "", "A studio, a ground and a tone curve"),
+    Action("reference.import", "Import Reference…", "filmstrip", "", "A picture or video to animate over"),
+    Action("reference.show", "Show Reference", "image-outline", "", "Behind the animation view"),
     Action("sound.playback", "Play Sound", "volume-high", "", "Hear the sounds during playback"),
     Action("sound.scrubbing", "Audible Scrubbing", "ear-hearing", "", "Hear each frame that you move to"),
     Action("sound.panel", "Sounds", "waveform"),
