@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.render.bones import figures
@@ -12,6 +10,7 @@ from tweenery.render.renderer import Picture, Renderer
 from tweenery.render.view import View
 from tweenery.scene.project import Project
 from tweenery.values import Latest
+from tweenery.video.film import dissolved
 from tweenery_app.editor import Editor
 
 
@@ -33,15 +32,12 @@ class Transitions:
         """`frame` and `view` are those of the editor's own shot."""
         if not (moments := self.moments()):
             return renderer.draw(frame, view)
-        mixed = sum(
-            renderer.draw(
-                *((frame, view) if index == frame.shot_index else self._neighbour(index, time, view))
-            )
-            * np.float32(weight)
-            for index, time, weight in moments
+        subjects = (
+            (frame, view) if index == frame.shot_index else self._neighbour(index, time, view)
+            for index, time, _ in moments
         )
-        picture: Picture = np.rint(mixed).astype(np.uint8)
-        return picture
+        pictures = [renderer.draw(*subject) for subject in subjects]
+        return dissolved(pictures, [weight for _, _, weight in moments], view.transparent)
 
     def _neighbour(self, index: int, time: float, view: View) -> tuple[Frame, View]:
         editor, size = self._editor, view.viewpoint.size

@@ -26,7 +26,7 @@ def add_shot(project: Project, place: int) -> Project:
         active_clip=clip,
         layers=(Layer(clip + 1, OWN_CLIP_NAME, (Strip(clip),)),),
         end=float(frame_count(Shot.end, project.fps) / project.fps),
-        environment=project.shots[max(place - 1, 0)].environment,
+        environment=replace(project.shots[max(place - 1, 0)].environment, reference=None),
     )
     clips = {**project.clips, clip: Clip(OWN_CLIP_NAME, family=clip, grows=True)}
     return _inserted(replace(project, clips=clips, next_id=clip + 2), place, shot)

@@ -78,7 +78,7 @@ class Film:
         weights = [math.fsum(exposure.weight for exposure in exposures) for exposures in shots]
         pictures = [self._exposed(exposures, renderer) for exposures in shots]
         is_plain = len(shots) == 1 and math.isclose(weights[0], 1)
-        picture = pictures[0] if is_plain else _dissolved(pictures, weights, self.filming.transparent)
+        picture = pictures[0] if is_plain else dissolved(pictures, weights, self.filming.transparent)
         if not self.filming.burn_in:
             return picture
         shot = shots[-1 if weights[-1] >= weights[0] else 0][0].frame.shot
@@ -149,7 +149,7 @@ def _check(filming: Filming) -> None:
         raise RenderError(f"{unknown[0]!r} cannot be burned in; choose from {', '.join(BURN_INS)}")
 
 
-def _dissolved(pictures: list[Picture], weights: list[float], transparent: bool) -> Picture:
+def dissolved(pictures: list[Picture], weights: list[float], transparent: bool) -> Picture:
     """Like a fade, it mixes colours as they are shown. The black that the weights lack is opaque."""
     colours = np.zeros(pictures[0].shape, np.float32)
     cover = np.full((*colours.shape[:2], 1) if transparent else 1, 1 - sum(weights), np.float32)
