@@ -434,6 +434,29 @@ ACTIONS = (
     ),
     Action("play.timecode", "Timecode", "clock-outline", "", "Show timecode instead of frame numbers"),
     Action("play.whole_shot", "Play the Whole Shot", "arrow-expand-horizontal"),
+    Action(
+        "play.film",
+        "Play the Whole Film",
+        "movie-roll",
+        "",
+        "Play through all shots, and show their transitions",
+    ),
+    Action("shot.panel", "Shots", "filmstrip-box-multiple"),
+    Action("shot.add", "Add Shot", "movie-open-plus-outline", "", "An empty one, after this"),
+    Action(
+        "shot.duplicate", "Duplicate Shot", "content-duplicate", "", "It shares models and clips with this"
+    ),
+    Action("shot.rename", "Rename Shot…", "rename-box"),
+    Action("shot.delete", "Delete Shot", "trash-can-outline"),
+    Action("shot.unshare", "Stop Sharing Clips", "link-off", "", "This shot gets copies of its own"),
+    Action("shot.previous", "Previous Shot", "page-previous-outline", "PgUp"),
+    Action("shot.next", "Next Shot", "page-next-outline", "PgDown"),
+    Action("shot.earlier", "Move Shot Earlier", "arrow-left"),
+    Action("shot.later", "Move Shot Later", "arrow-right"),
+    Action(
+        "camera.cut", "Cut to Camera", "video-switch-outline", "", "The selected one films from this frame on"
+    ),
+    Action("camera.remove_cut", "Remove Camera Cut", "", "", "The one at or before this frame"),
     Action("look.panorama", "Import HDR Image…", "panorama-variant-outline", "", "As light and background"),
     Action("look.product", "Product Look", "lightbulb-on-outline", "", "A studio, a ground and a tone curve"),
     Action("reference.import", "Import Reference…", "filmstrip", "", "A picture or video to animate over"),
