@@ -16,6 +16,7 @@ from tweenery_app.controllers.autosave import Autosave
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.bindings_panel import BindingsPanel
 from tweenery_app.controllers.booleans import Booleans
+from tweenery_app.controllers.camera_cuts import CameraCuts
 from tweenery_app.controllers.clip_commands import ClipCommands
 from tweenery_app.controllers.clip_preview import ClipPreview
 from tweenery_app.controllers.clips_panel import ClipsPanel
@@ -30,6 +31,7 @@ from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.controllers.keying import Keying
+from tweenery_app.controllers.look import LookControls
 from tweenery_app.controllers.model_export import ModelExport
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.node_commands import NodeCommands
@@ -45,6 +47,7 @@ from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.pulling import Pulling
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
+from tweenery_app.controllers.reference import Reference
 from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
@@ -54,6 +57,9 @@ from tweenery_app.controllers.script_panel import ScriptPanel
 from tweenery_app.controllers.script_runs import ScriptRuns
 from tweenery_app.controllers.settings_panel import SettingsPanel
 from tweenery_app.controllers.shaping import Shaping
+from tweenery_app.controllers.shot_drags import ShotDrags
+from tweenery_app.controllers.shot_form import ShotForm
+from tweenery_app.controllers.shots_panel import ShotsPanel
 from tweenery_app.controllers.sound_drags import SoundDrags
 from tweenery_app.controllers.sound_form import SoundForm
 from tweenery_app.controllers.sounds_panel import SoundsPanel
@@ -61,6 +67,7 @@ from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
 from tweenery_app.controllers.strip_drags import StripDrags
 from tweenery_app.controllers.strip_form import StripForm
+from tweenery_app.controllers.thumbnails import Thumbnails
 from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.transit import Transit
 from tweenery_app.controllers.transit_view import TransitView
@@ -161,14 +168,18 @@ class Workbench:
         )
         self.sounds = sounds = SoundsPanel(editor, window, self.sound_bank, self.files)
         self.sound_tools = SoundDrags(editor, window, sounds), SoundForm(editor, window, sounds)
+        shots = ShotsPanel(editor, window, self.sound_bank)
+        self.shot_tools = ShotDrags(editor, window, shots), ShotForm(editor, window, shots)
+        self.thumbnails, self.cuts = Thumbnails(editor, shots, self.painter), CameraCuts(editor, window)
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
+        self.reference = Reference(editor, window, self.animation, self.files)
         self.panels = (
             NodePanel(editor, window, self.files, [*self.modes, self.booleans.preview], self.shaping),
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),
-            SettingsPanel(editor, window),
+            SettingsPanel(editor, window, LookControls(editor, window, self.files), self.reference),
             PosePanel(editor, window, self.posing),
         )
         self.dials = Dials(editor, window, self.panels)
@@ -190,7 +201,7 @@ class Workbench:
         self.script_commands = ScriptCommands(
             editor, window, self.files, runs, ScriptPanel(editor, window, runs)
         )
-        self.export = Export(editor, window, self.files)
+        self.export = Export(editor, window, self.files, self.animation)
         self.model_export = ModelExport(editor, window, self.files)
 
         self._show_hint()
@@ -212,6 +223,7 @@ class Workbench:
         self.clock.timer.stop()
         self.accompaniment.close()
         self.sound_bank.close()
+        self.reference.close()
         self.devices.close()
         self.transit.close()
         self.script_runs.close()

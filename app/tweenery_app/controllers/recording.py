@@ -1,6 +1,7 @@
 """Recording a performance, and choosing among the takes."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -63,8 +64,9 @@ class Recording(QObject):
         self.settings = recall(preferences, "recording", RecordSettings())
         self.ignored: frozenset[str] = frozenset()
         """Of GROUPS."""
-        self.reel = Reel()
-        self.chosen: Take | None = None
+        self._reels: dict[int, Reel] = defaultdict(Reel)
+        """By the shot's id."""
+        self._chosen: dict[int, Take] = {}
         self._made = 0
         self._count: float | None = None
         """Seconds that are left of the count-in."""
@@ -77,6 +79,7 @@ class Recording(QObject):
         clock.ticked.connect(self._count_down)
         playback.stopped.connect(self._finish)
         editor.opened.connect(self._forget)
+        editor.about_to_leave.connect(lambda: playback.stop() if editor.is_recording else None)
         editor.project_changed.connect(self._check)
         window.commands.bind(
             "play.record",
@@ -84,6 +87,14 @@ class Recording(QObject):
             checked=lambda: editor.is_recording,
         )
         window.commands.bind("play.takes", lambda: window.reveal("Record"))
+
+    @property
+    def reel(self) -> Reel:
+        return self._reels[self._editor.shot.id]
+
+    @property
+    def chosen(self) -> Take | None:
+        return self._chosen.get(self._editor.shot.id)
 
     def adjust(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
@@ -104,7 +115,7 @@ class Recording(QObject):
         return [target for target in recorded if target in nodes or target in materials]
 
     def use(self, take: Take) -> None:
-        self.chosen, layings = take, self.layings().get(take.name)
+        self._chosen[take.shot_id], layings = take, self.layings().get(take.name)
         self._select(take)
         self._editor.apply(
             f"Use {take.name}",
@@ -208,7 +219,7 @@ class Recording(QObject):
         editor.perform(None)
         performance.gesture.cancel()
         if take is not None:
-            self._made, self.chosen = self._made + 1, take
+            self._made, self._chosen[take.shot_id] = self._made + 1, take
             self.reel.takes.append(take)
             if not was_undone:
                 editor.apply(f"Record {take.name}", self._laying(take, self.settings.tolerance))
@@ -218,7 +229,8 @@ class Recording(QObject):
         self.changed.emit()
 
     def _forget(self) -> None:
-        self.reel, self.chosen, self._made = Reel(), None, 0
+        self._reels.clear()
+        self._chosen, self._made = {}, 0
         self.changed.emit()
 
     def _show(self, sign: CountIn | RecordingSign | None) -> None:

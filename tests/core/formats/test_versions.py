@@ -97,12 +97,16 @@ FIELDS = {
     "Skin": ("joints inverse_binds seams"),
     "Seam": ("holder width"),
     "Camera": ("projection field_of_view height near far"),
-    "Light": ("kind colour intensity range inner_cone outer_cone shadows"),
+    "Light": ("kind colour intensity range inner_cone outer_cone shadows softness"),
     "Path": ("points closed"),
     "Constants": ("pre before_turn after_turn post compensate_scale"),
     "Options": ("joint selectable style backs"),
     "Constraint": ("id kind target weight progress forward offset pole bones turns hinge"),
-    "Environment": ("background studio fade fade_colour"),
+    "Environment": (
+        "background studio fade fade_colour preset panorama studio_turn shows_panorama background_blur "
+        "exposure tone_curve all_shadows ground ground_height ground_shadow reference reference_start "
+        "reference_opacity"
+    ),
     "Pose": ("name joints morphs"),
     "JointPose": ("joint translation rotation order scale"),
     "NamedSelection": ("name nodes"),
@@ -121,7 +125,19 @@ FIELDS = {
     "Script": ("text folder clip corrections end made"),
     "Transition": ("kind duration"),
     "CameraCut": ("time camera"),
-    "Made": ("id mark placing_mark"),
+    "Crowd": ("roles casting agents march cues poses"),
+    "Role": ("actor share scale idle walk"),
+    "Actor": ("name mesh materials joint_names parents bones inverse_binds motions box"),
+    "Motion": ("name duration poses moves pace"),
+    "Casting": (
+        "count formation spacing radius columns ground seed size_variation tint_variation "
+        "speed_variation phase_variation heading_variation"
+    ),
+    "Agents": ("roles places headings sizes tints speeds phases present"),
+    "March": ("gait target speed lanes start"),
+    "Cue": ("time clips agents loop fade in_step wave"),
+    "Wave": ("origin speed direction"),
+    "Made": ("id mark placing_mark parent uses"),
 }
 FIELDS_VERSION = 3
 
