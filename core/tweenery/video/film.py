@@ -10,6 +10,7 @@ import numpy as np
 from tweenery.errors import RenderError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.orbit import Orbit
 from tweenery.render.bones import figures
 from tweenery.render.framing import automatic_orbit, camera_viewpoint
 from tweenery.render.renderer import Picture, Renderer
@@ -40,18 +41,16 @@ class Exposure(NamedTuple):
 
 
 class Film:
-    def __init__(self, project: Project, filming: Filming) -> None:
+    def __init__(self, project: Project, filming: Filming, evaluator: Evaluator | None = None) -> None:
         self.project, self.filming = project, filming
-        self._evaluator = Evaluator(project, filming.shot or 0)
+        self._evaluator = evaluator or Evaluator(project, filming.shot or 0)
         self.size, self.fps = filming.size or project.size, filming.fps or project.fps
         if not all(0 < side <= LARGEST_PICTURE for side in self.size):
             raise RenderError(f"a picture's sides must be from 1 to {LARGEST_PICTURE} pixels")
         shots = range(len(project.shots)) if filming.shot is None else [filming.shot]
         self.length = frame_count(sum(project.shots[shot].duration for shot in shots), self.fps)
         self._cameras = {} if filming.camera is None else _cameras_named(project, list(shots), filming.camera)
-        self._automatic = cache(
-            lambda shot: automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])
-        )
+        self._automatic = cache(self._automatic_orbit)
 
     def picture(self, number: int, renderer: Renderer) -> Picture:
         exposures = self.exposures(number)
@@ -70,6 +69,9 @@ class Film:
             moments = [(only, self.project.shots[only].start + time, 1.0)]
         frames = ((self._evaluator.at(time, shot), weight) for shot, time, weight in moments)
         return [Exposure(frame, self._view(frame), weight) for frame, weight in frames]
+
+    def _automatic_orbit(self, shot: int) -> Orbit:
+        return automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])
 
     def _view(self, frame: Frame) -> View:
         shot, filming = frame.shot_index, self.filming
