@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 
 from tweenery_app.application import Workbench
 from tweenery_app.controllers.files import prepared
+from tweenery_app.controllers.previewing import Preview, PreviewSettings
+from tweenery_app.remembered import remember
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.form import Form
 from tweenery_widgets.key_editor.rows import ROW_HEIGHT
@@ -29,8 +31,10 @@ CONTROL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModif
 
 
 class Driver:
-    def __init__(self, settings_file, source=None, size=(1366, 740)):
+    def __init__(self, settings_file, source=None, size=(1366, 740), flipbook=False):
         self.preferences = QSettings(str(settings_file), QSettings.Format.IniFormat)
+        if not flipbook:  # It would start a child process.
+            remember(self.preferences, "preview", PreviewSettings(Preview.LIVE))
         self.window = MainWindow(self.preferences)
         self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(*size)

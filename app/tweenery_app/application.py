@@ -26,6 +26,8 @@ from tweenery_app.controllers.deforming import Deforming
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.filling import Filling
+from tweenery_app.controllers.flipping import Flipping
 from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
 from tweenery_app.controllers.key_editor import KeyEditor
@@ -42,6 +44,7 @@ from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
 from tweenery_app.controllers.pose_panel import PosePanel
 from tweenery_app.controllers.posing import Posing
+from tweenery_app.controllers.previewing import Previewing
 from tweenery_app.controllers.pulling import Pulling
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
@@ -150,6 +153,7 @@ class Workbench:
         self.sound_bank = SoundBank(editor)
         self.accompaniment = Accompaniment(editor, self.sound_bank, window.commands, preferences, clock)
         self.playback = Playback(editor, keys, window, clock, self.accompaniment)
+        self.previewing = Previewing(editor, window, preferences, (self.working, self.animation))
         self.recording = Recording(
             editor, window, preferences, self.playback, clock, (self.working, self.animation)
         )
@@ -168,7 +172,7 @@ class Workbench:
             SplinePanel(editor, keys, window),
             RecordPanel(editor, window, self.recording, self.playback),
             BindingsPanel(editor, window, bindings, self.devices),
-            SettingsPanel(editor, window),
+            SettingsPanel(editor, window, self.previewing),
             PosePanel(editor, window, self.posing),
         )
         self.dials = Dials(editor, window, self.panels)
@@ -191,6 +195,8 @@ class Workbench:
             editor, window, self.files, runs, ScriptPanel(editor, window, runs)
         )
         self.export = Export(editor, window, self.files)
+        self.filling = Filling(self.animation, window.vcr.slider, self.previewing, self.playback, self.export)
+        self.flipping = Flipping(self.working, self.animation, self.playback, self.filling.is_ready)
         self.model_export = ModelExport(editor, window, self.files)
 
         self._show_hint()
@@ -210,6 +216,7 @@ class Workbench:
         """For an orderly end, when the user has saved or discarded the work."""
         self.playback.stop()
         self.clock.timer.stop()
+        self.filling.close()
         self.accompaniment.close()
         self.sound_bank.close()
         self.devices.close()

@@ -61,6 +61,8 @@ class Editor(QObject):
     """The project or the time has."""
     time_moved = Signal()
     """The playhead has been moved within the project."""
+    flipped = Signal()
+    """In place of `frame_changed`, for a frame that the flipbook has. That follows when there is time."""
     selection_changed = Signal()
     pointed_changed = Signal()
     tools_changed = Signal()
@@ -88,7 +90,11 @@ class Editor(QObject):
         """The nodes that the working view is limited to."""
         self.tools = Tools()
         self.hands = Hands(self.document, lambda: self.frame)
+        self.can_flip: Callable[[], bool] = lambda: False
+        self.is_behind = False
+        """Whether `frame_changed` is owed for a move of the playhead."""
         self._frame: Frame | None = None
+        self.frame_changed.connect(lambda: setattr(self, "is_behind", False))
 
     @property
     def project(self) -> Project:
@@ -182,6 +188,9 @@ class Editor(QObject):
                 self.told.emit(
                     "Changes without a key were dropped. Set a key, or turn on auto-key, to keep them."
                 )
+            elif self.can_flip():
+                self.is_behind = True
+                self.flipped.emit()
             else:
                 self.frame_changed.emit()
 

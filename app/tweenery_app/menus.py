@@ -53,6 +53,7 @@ MENUS = {
     "&Play": """play.toggle play.backward play.stop | play.record play.takes
         | play.step_back play.step play.previous_key play.next_key play.start play.end
         | play.once play.loop play.ping_pong | play.every_frame play.timecode play.whole_shot
+        | preview.flipbook preview.live preview.wireframe
         | sound.playback sound.scrubbing sound.panel @sound | clip.loop""",
     "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
         | dials.fine dials.more dials.free | bindings.panel""",

@@ -21,5 +21,10 @@ def shelf_file() -> Path:
     return platformdirs.user_state_path(_NAME, appauthor=False) / "transit.tweenery"
 
 
+def flipbook_folder() -> Path:
+    """Not the temporary one, which is often in memory."""
+    return platformdirs.user_cache_path(_NAME, appauthor=False)
+
+
 def log_file() -> Path:
     return platformdirs.user_log_path(_NAME, appauthor=False) / "tweenery.log"

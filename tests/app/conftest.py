@@ -17,11 +17,12 @@ def themed(qapp):
 def start(themed, qtbot, tmp_path, monkeypatch):
     """Opens editors. A test fails if one raises in a slot, skips an expected question, or leaks."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     drivers, threads = [], set(threading.enumerate())
 
-    def opened(source=None):
-        drivers.append(Driver(tmp_path / "preferences.ini", source))
+    def opened(source=None, **options):
+        drivers.append(Driver(tmp_path / "preferences.ini", source, **options))
         return drivers[-1]
 
     yield opened

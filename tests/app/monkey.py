@@ -10,7 +10,8 @@ from tweenery_app.catalogue import ACTIONS
 from tweenery_widgets.controls import Choice
 from tweenery_widgets.form.fields import KeyButton, NumberField
 
-IDENTITIES = [action.id for action in ACTIONS if not action.id.startswith(("file.", "window.", "help."))]
+_LEFT_ALONE = "file.", "window.", "help.", "preview.flipbook"
+IDENTITIES = [action.id for action in ACTIONS if not action.id.startswith(_LEFT_ALONE)]
 COMMON = [
     "key.set",
     "edit.undo",

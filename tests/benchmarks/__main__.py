@@ -99,6 +99,21 @@ def editing(scenes):
     yield limited("Drawn while idle for 3 s", figures["idle_pictures"], "pictures", 0)
 
 
+def flipbook(scenes):
+    figures = measured("flipbook.playing", scenes["troupe"])
+    for way in "forward", "backward":
+        run = figures[way]
+        verdict = "30 fps, none dropped", "NO" if run["dropped"] or run["fps"] < 29.7 else "yes"
+        ours = f"{run['fps']:.1f} fps, {run['dropped']} dropped"
+        yield f"troupe at 720p from the flipbook, {way}", ours, "", "", *verdict
+    for way in "live", "wireframe":
+        yield f"The same, {way}", f"{figures[way]['fps']:.1f} fps"
+    yield "Filling the flipbook", f"{figures['filling_fps']:.1f} fps, {figures['page_mb']:.2f} MB each"
+    busy, plain = figures["drag_filling_ms"], figures["drag_ms"]
+    verdict = f"{busy / plain:.2f}x", "at most 1.2x", "yes" if busy <= 1.2 * plain else "NO"
+    yield "Drag in troupe while it fills", f"{busy:.3g} ms", f"no flipbook {plain:.3g} ms", *verdict
+
+
 def keys(scenes):
     figures = measured("window.key_editing", scenes["take"])
     for name, title in ("dope_sheet", "dope sheet"), ("curves", "curve editor"):
@@ -174,7 +189,7 @@ def scripts(scenes):
 
 PARTS = {
     part.__name__: part
-    for part in (posing, video, editing, keys, splines, loading, exporting, booleans, scripts)
+    for part in (posing, video, editing, flipbook, keys, splines, loading, exporting, booleans, scripts)
 }
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from tweenery_widgets.viewport.gizmo import Handle, Part
 @contextmanager
 def editor_on(scene):
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_STATE_HOME=folder)
+        os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_STATE_HOME=folder, XDG_CACHE_HOME=folder)
         apply_theme(QApplication([]))
         driver = Driver(Path(folder) / "preferences.ini", scene)
         yield driver

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QSinglePointEvent
+from PySide6.QtGui import QGuiApplication, QSinglePointEvent
 
 Point = tuple[float, float]
 
@@ -29,3 +29,8 @@ class Pointer:
             bool(modifiers & one) for one in (key.ShiftModifier, key.ControlModifier, key.AltModifier)
         )
         return cls((at.x(), at.y()), event.button(), shift, control, alt, bool(event.buttons()))
+
+
+def is_button_down() -> bool:
+    """Whether a mouse button is, anywhere in the program."""
+    return QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton

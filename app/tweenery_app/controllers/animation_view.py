@@ -87,12 +87,13 @@ class AnimationView(SceneView):
         return []
 
     def _automatic_orbit(self) -> Orbit:
-        """It holds still during a drag, and ignores changes without a key, as an export does."""
+        """It holds still during a drag, and ignores steps and changes without a key, as an export does."""
         editor, known = self.editor, self._automatic
         project = editor.document.committed
         if known is None or (known[0] is not project and not editor.document.in_gesture):
             evaluator = editor.evaluator
             keyed = evaluator.updated(project.without_unkeyed()) if editor.shot.unkeyed else evaluator
+            keyed = keyed.in_steps(False) if keyed.stepped else keyed
             known = self._automatic = (
                 project,
                 automatic_orbit(keyed, editor.shot_index, project.size[0] / project.size[1]),

@@ -35,6 +35,7 @@ class ClipsPanel(QObject):
             )
         editor.opened.connect(self._start_afresh)
         editor.frame_changed.connect(self._follow_playhead)
+        editor.flipped.connect(lambda: self.page.strips.show_time(editor.time))
         for changed in (
             editor.project_changed,
             window.keys_panel.tabs.currentChanged,

@@ -1,6 +1,6 @@
 """File > Export Video. Editing goes on while a child process draws."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tweenery.errors import TweeneryError
 from tweenery.scene.project import Project
@@ -15,6 +15,8 @@ from tweenery_widgets.export_dialog import ExportDialog
 
 
 class Export(QObject):
+    running_changed = Signal()
+
     def __init__(self, editor: Editor, window: MainWindow, files: Files) -> None:
         super().__init__(window)
         self._editor, self._window, self._files = editor, window, files
@@ -25,6 +27,10 @@ class Export(QObject):
         window.commands.bind("file.export", self._ask, lambda: self._job is None)
         window.cancel.clicked.connect(lambda: self._job and self._job.cancel())
         editor.opened.connect(self._forget_settings)
+
+    @property
+    def is_running(self) -> bool:
+        return self._job is not None
 
     def may_close(self) -> bool:
         question = "Stop the export?", "It has not finished, and will leave no file."
@@ -85,6 +91,7 @@ class Export(QObject):
         window.cancel.setVisible(running)
         self._timer.start() if running else self._timer.stop()
         window.commands.refresh()
+        self.running_changed.emit()
 
     def _report(self, outcome: Outcome) -> None:
         notice = self._window.notice

@@ -56,7 +56,8 @@ class KeyEditor(QObject):
         bind("keys.frame_picked", self._frame_picked)
         editor.opened.connect(self._start_afresh)
         editor.project_changed.connect(self._changed)
-        editor.frame_changed.connect(lambda: panel.plot.show_time(editor.time))
+        for moved in editor.frame_changed, editor.flipped:
+            moved.connect(lambda: panel.plot.show_time(editor.time))
         for changed in (
             editor.selection_changed,
             editor.tools_changed,

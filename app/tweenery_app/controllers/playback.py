@@ -24,6 +24,8 @@ from tweenery_widgets.timeline.vcr import SPEEDS
 
 
 class Playback(QObject):
+    started = Signal()
+    """The first frame is set, and time does not pass yet."""
     stopped = Signal()
     range_changed = Signal()
 
@@ -53,6 +55,7 @@ class Playback(QObject):
         vcr.first.edited.connect(partial(self.limit, 0))
         vcr.last.edited.connect(partial(self.limit, 1))
         editor.frame_changed.connect(self._frame_changed)
+        editor.flipped.connect(self._show_time)
         editor.selection_changed.connect(self._show_ruler)
         editor.project_changed.connect(
             lambda: self._ruler_soon.ask() if editor.document.in_gesture else self._show_ruler()
@@ -65,6 +68,12 @@ class Playback(QObject):
         (start, end), (first, last) = self._editor.shown_frames, self._limits
         last = end if last is None else min(max(last, start), end)
         return start if first is None else min(max(first, start), last), last
+
+    @property
+    def rate(self) -> float:
+        """The frames that pass in a second."""
+        course = self._course()
+        return course.fps * course.speed
 
     def play(self, direction: int) -> None:
         if self._editor.is_recording:
@@ -98,6 +107,7 @@ class Playback(QObject):
         self._shown_at.clear()
         self._editor.playing = True
         self._editor.go_to(run.frame)
+        self.started.emit()
         self._run = self._sound.start(run, self._course())
         self._clock.hurry(self, True)
         self._actions.refresh()

@@ -1,9 +1,11 @@
 """What the views share: keeping a canvas drawn, roughly while things move and finely once they rest."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tweenery.errors import RenderError
 from tweenery.evaluate.frame import Frame
@@ -11,7 +13,7 @@ from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import best_side
 from tweenery.render.picking import Picker
-from tweenery.render.renderer import Renderer, create_renderer
+from tweenery.render.renderer import Picture, Renderer, create_renderer
 from tweenery.render.view import View
 from tweenery.scene.nodes import Style
 from tweenery.spatial.colours import from_hex
@@ -69,13 +71,19 @@ class Navigation:
 
 
 class SceneView(QObject):
+    adjusted = Signal()
+
     def __init__(self, editor: Editor, actions: Actions, pane: Pane, painter: Painter) -> None:
         super().__init__(pane)
         self.editor, self.pane, self.canvas, self._painter = editor, pane, pane.canvas, painter
         self.actions = actions
         self._signs: dict[str, Decoration] = {}
         self.style, self.shadows = Style.TEXTURED, True
-        self.pictures_drawn = 0
+        self.drawn_ahead: Callable[[], Picture | None] = lambda: None
+        """The picture that it would draw at rest, if the flipbook has it."""
+        self.as_wireframe = False
+        """Until it next comes to rest."""
+        self.pictures_drawn, self.drawing_seconds = 0, 0.0
         self.dragging = False
         self._at_rest = True
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
@@ -152,6 +160,7 @@ class SceneView(QObject):
     def adjust(self, setting: str, value: object) -> None:
         setattr(self, setting, value)
         self.refresh()
+        self.adjusted.emit()
 
     def bind_styles(self, name: str) -> None:
         """`name` is what the ids of this view's actions begin with."""
@@ -182,24 +191,31 @@ class SceneView(QObject):
         if (renderer := self._painter.renderer) is None or self.blank():
             self.canvas.show_picture(None, self.blank() or self._painter.trouble)
             return
+        if (picture := self.drawn_ahead()) is not None:
+            self.canvas.show_picture(picture)
+            return
+        began = perf_counter()
         frame, view = self.subject()
+        if self.as_wireframe:
+            view = replace(view, style=Style.WIREFRAME, shadows=False, samples=1)
         if renderer.is_software and not self._at_rest:
             view = replace(view, samples=1, pixel_ratio=min(view.pixel_ratio, 1.0))
         try:
             self.canvas.show_picture(renderer.draw(frame, view))
         except RenderError as error:
             self.canvas.show_picture(None, str(error))
-        self.pictures_drawn += 1
+        self.pictures_drawn, self.drawing_seconds = self.pictures_drawn + 1, perf_counter() - began
         self._catch_up.stop()
         self._painter.views.sort(key=lambda other: other is self)
         if view.samples == 1:
             self._rest.start()
 
     def _refine(self) -> None:
-        if self.editor.playing or self.editor.document.in_gesture or self.dragging:
+        editor = self.editor
+        if editor.playing or editor.is_behind or editor.document.in_gesture or self.dragging:
             self._rest.start()
         else:
-            self._at_rest = True
+            self._at_rest, self.as_wireframe = True, False
             self.canvas.invalidate()
 
 

@@ -1,4 +1,4 @@
-"""The Settings panel: frame rate and size, the shot's length and background, snapping and ghosts."""
+"""The Settings panel: rate and size, the shot's length and background, playback, snapping and ghosts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +11,7 @@ from tweenery.scene.checks import LARGEST_PICTURE
 from tweenery.scene.properties import ENVIRONMENT_PROPERTIES
 from tweenery.scene.rates import FARTHEST_FRAME, format_rate, parse_rate
 from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.previewing import Previewing
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
@@ -27,15 +28,17 @@ KEEP_FRAMES, KEEP_SECONDS = "Keep Frames", "Keep Seconds"
 
 
 class SettingsPanel(FormPanel):
-    def __init__(self, editor: Editor, window: MainWindow) -> None:
+    def __init__(self, editor: Editor, window: MainWindow, previewing: Previewing) -> None:
         super().__init__(editor, window.docks["Settings"], window.settings_panel)
-        self._window = window
+        self._window, self._previewing = window, previewing
+        previewing.changed.connect(self.show)
         editor.tools_changed.connect(self.show)
 
     def sections(self) -> list[Section]:
         return [
             Section("Film", list(self._film())),
             Section("Shot", list(self._shot())),
+            Section("Playback", list(self._previewing.rows())),
             Section("Snapping", list(self._snapping())),
             Section("Ghosts", list(self._ghosts())),
         ]

@@ -36,7 +36,8 @@ class SoundsPanel(QObject):
         page.names.customContextMenuRequested.connect(lambda at: self.pop_up(page.names.mapToGlobal(at)))
         files.sound_chosen.connect(self._import)
         editor.opened.connect(self._start_afresh)
-        editor.frame_changed.connect(lambda: page.plot.show_time(editor.time))
+        for moved in editor.frame_changed, editor.flipped:
+            moved.connect(lambda: page.plot.show_time(editor.time))
         bank.changed.connect(self._show_waves)
         for changed in (
             editor.project_changed,

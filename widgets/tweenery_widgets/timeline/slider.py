@@ -1,4 +1,4 @@
-"""The ruler that scrubs, and shows the selection's keys, the playback range and the sound."""
+"""The ruler that scrubs, and shows the selection's keys, the playback range, the sound and the flipbook."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -15,6 +15,7 @@ from tweenery_widgets.shapes import diamond
 from tweenery_widgets.sounds.waves import Wave, mixed_levels, paint_levels
 from tweenery_widgets.viewport.decorations import faded
 
+_TIP = "Drag to scrub. Diamonds are the selection's keys; , and . jump between them."
 _MARGIN = 18
 _HEIGHT, _HEIGHT_WITH_SOUND = 38, 50
 _RULER = 19
@@ -39,10 +40,12 @@ class TimeSlider(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(_HEIGHT)
-        self.setToolTip("Drag to scrub. Diamonds are the selection's keys; , and . jump between them.")
+        self.setToolTip(_TIP)
         self.ruler = Ruler()
         self.spans: Sequence[tuple[float, float]] = ()
         """The first and last frames of some stretches to point out."""
+        self.ready: list[tuple[int, int]] = []
+        """The first and last frames of the stretches that the flipbook has."""
         self._frame = 0.0
         self._backdrop: QPixmap | None = None
         self._numbers: list[QRectF] = []
@@ -56,6 +59,14 @@ class TimeSlider(QWidget):
     def show_spans(self, spans: Sequence[tuple[float, float]]) -> None:
         if spans != self.spans:
             self.spans, self._backdrop = spans, None
+            self.update()
+
+    def show_ready(self, frames: Sequence[int], remark: str) -> None:
+        """`frames` are in order. `remark` is for the tooltip."""
+        runs = np.split(np.array(frames), np.flatnonzero(np.diff(frames) > 1) + 1)
+        self.setToolTip(f"{_TIP}\n{remark}".strip())
+        if (ready := [(int(run[0]), int(run[-1])) for run in runs if len(run)]) != self.ready:
+            self.ready = ready
             self.update()
 
     def show_frame(self, frame: float) -> None:
@@ -94,6 +105,7 @@ class TimeSlider(QWidget):
                 self._paint_keys(painter)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
+            self._paint_ready(painter)
             self._paint_playhead(painter)
 
     @property
@@ -152,6 +164,12 @@ class TimeSlider(QWidget):
         frames = self.ruler.shot[0] + (np.arange(self.width() + 1) - _MARGIN) / self._frame_width
         levels = mixed_levels(self._waves, frames / self.ruler.rate)
         paint_levels(painter, levels, _RULER + 1, self.height() - _RULER - 2, faded(theme.SOUND, 0.7))
+
+    def _paint_ready(self, painter: QPainter) -> None:
+        left, right = map(self.x_of, self.ruler.shot)
+        for first, last in self.ready:
+            start, end = max(self.x_of(first - 0.5), left), min(self.x_of(last + 0.5), right)
+            painter.fillRect(QRectF(start, self.height() - 3, max(end - start, 1), 3), QColor(theme.ANIMATED))
 
     def _paint_playhead(self, painter: QPainter) -> None:
         x, text = min(max(self.x_of(self._frame), 1), self.width() - 1), self.ruler.name(round(self._frame))

@@ -86,6 +86,12 @@ class Vcr(QWidget):
         )
         self.speed = Choice("Playback speed", [f"{speed:g}×" for speed in SPEEDS], characters=4)
         self.speed.setCurrentIndex(SPEEDS.index(1))
+        self.preview = Choice(
+            "Flipbook: play frames that were drawn ahead, at the full rate\n"
+            "Live: draw each frame as it plays\n"
+            "Wireframe: draw wireframes while playing or scrubbing",
+            characters=7,
+        )
         self.shuttle = Shuttle()
         self.fps = label(style="muted")
         self.fps.setToolTip("While playing, the frames really shown in a second")
@@ -102,6 +108,7 @@ class Vcr(QWidget):
             None,
             *buttons("once loop ping_pong"),
             _gap(),
+            self.preview,
             self.speed,
             *buttons("every_frame"),
             action_button(action("sound.playback"), 18),

@@ -1,0 +1,165 @@
+"""The animation view's flipbook: it is filled while the editor is idle, and shown on the time slider."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+
+from tweenery.render.renderer import Picture
+from tweenery.scene.project import Project
+from tweenery.values import Latest
+from tweenery.video.flipbook.book import Flipbook
+from tweenery.video.flipbook.edition import Edition
+from tweenery.video.flipbook.pages import MEGABYTE
+from tweenery_app import places
+from tweenery_app.controllers.animation_view import AnimationView
+from tweenery_app.controllers.export import Export
+from tweenery_app.controllers.playback import Playback
+from tweenery_app.controllers.previewing import Preview, Previewing
+from tweenery_widgets.pointer import is_button_down
+from tweenery_widgets.timeline.slider import TimeSlider
+
+_PAUSE_MILLISECONDS = 300
+"""Without a change, after which the editor counts as idle."""
+_WATCH_MILLISECONDS = 150
+_RESHAPING = QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange
+
+
+class Filling(QObject):
+    def __init__(
+        self, view: AnimationView, slider: TimeSlider, choice: Previewing, playback: Playback, export: Export
+    ) -> None:
+        super().__init__(view)
+        self._editor = editor = view.editor
+        self._view, self._slider, self._choice = view, slider, choice
+        self._playback, self._export = playback, export
+        self.book: Flipbook | None = None
+        self._is_off = True
+        """By choice or after failures; and until a project is opened."""
+        self._keyed = Latest(Project.without_unkeyed)
+        self._latest: tuple[tuple[object, ...], Edition] | None = None
+        self._playing: Edition | None = None
+        """The one whose frames have been looked for during this playback."""
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._fill)
+        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self._watch.timeout.connect(self._look)
+        view.drawn_ahead = self._picture
+        view.canvas.installEventFilter(self)
+        for changed in editor.frame_changed, editor.flipped, view.adjusted, export.running_changed:
+            changed.connect(self._disturb)
+        for changed in playback.started, playback.stopped, playback.range_changed:
+            changed.connect(self._disturb)
+        for changed in editor.opened, choice.changed:
+            changed.connect(self._try_afresh)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all is drawn that will be."""
+        return not self._pause.isActive() and not self._watch.isActive()
+
+    def is_ready(self) -> bool:
+        """Whether the view can show the playhead's frame without drawing it."""
+        if self.book is None or not self._view.canvas.isVisible() or (number := self._number()) is None:
+            return False
+        return self.book.has(self._edition(), number)
+
+    def close(self) -> None:
+        self._pause.stop()
+        self._watch.stop()
+        self._slider.show_ready([], "")
+        if self.book is not None:
+            self.book.close()
+        self.book, self._is_off = None, True
+
+    def eventFilter(self, canvas: QObject, event: QEvent) -> bool:
+        if event.type() in _RESHAPING:
+            self._disturb()
+        return False
+
+    def _edition(self) -> Edition:
+        """What the view shows wherever the playhead goes. It is read afresh, so it cannot be out of date."""
+        editor, view = self._editor, self._view
+        project = self._keyed(editor.document.committed)
+        looks = (
+            editor.shot_index,
+            view.canvas.picture_size,
+            view.canvas.devicePixelRatioF(),
+            view.style,
+            view.shadows,
+            editor.evaluator.stepped,
+        )
+        if self._latest is None or self._latest[0] != looks or self._latest[1].project is not project:
+            self._latest = looks, Edition(project, *looks)
+        return self._latest[1]
+
+    def _number(self) -> int | None:
+        """The playhead's; None between frames, and while a drag, an unkeyed change or an outline shows."""
+        editor, number = self._editor, round(self._editor.frame_number)
+        is_plain = editor.project is self._edition().project and not editor.pointed
+        return number if is_plain and editor.time == float(number / editor.project.fps) else None
+
+    def _picture(self) -> Picture | None:
+        if self.book is None or (number := self._number()) is None:
+            return None
+        return self.book.picture(self._edition(), number)
+
+    def _try_afresh(self) -> None:
+        if self._choice.settings.preview is Preview.FLIPBOOK:
+            self._is_off, self._playing = False, None
+            self._disturb()
+        else:
+            self.close()
+
+    def _disturb(self) -> None:
+        """Playback lets the pause run out, so that the frames that an edit has spared are found meanwhile."""
+        playing = self._editor.playing
+        if self._is_off or (playing and self._playing is self._edition()):
+            return
+        self._playing = None
+        if not (playing and self._pause.isActive()):
+            self._pause.start()
+        if self.book is not None:
+            self.book.rest()
+            if not self._watch.isActive():
+                self._watch.start()
+
+    def _fill(self) -> None:
+        editor = self._editor
+        if editor.document.in_gesture or (is_button_down() and not editor.playing):
+            self._pause.start()
+        elif self._view.canvas.isVisible() and not self._export.is_running:
+            self.book = self.book or Flipbook(places.flipbook_folder())
+            self.book.fill(self._edition(), self._order(), self._choice.settings.budget, not editor.playing)
+            self._playing = self._edition() if editor.playing else None
+            self._watch.start()
+
+    def _order(self) -> list[range]:
+        """The playback range from the playhead on and round; then what follows it, and what precedes it."""
+        (first, last), (start, end) = self._playback.range, self._editor.shown_frames
+        here = min(max(round(self._editor.frame_number), first), last)
+        return [range(here, last + 1), range(first, here), range(last + 1, end + 1), range(start, first)]
+
+    def _look(self) -> None:
+        assert self.book is not None
+        if trouble := self.book.trouble:
+            self.close()
+            self._editor.advised.emit(
+                f"The flipbook has stopped ({trouble}), so playback is live. "
+                "To try again, choose Play > Flipbook."
+            )
+            return
+        if not self.book.is_busy:
+            self._watch.stop()
+        elif is_button_down():
+            self._disturb()
+        if not self._editor.document.in_gesture:
+            self._show_stripe(self.book)
+
+    def _show_stripe(self, book: Flipbook) -> None:
+        first, last = self._editor.shown_frames
+        ready = [number for number in book.ready(self._edition()) if first <= number <= last]
+        self._slider.show_ready(
+            ready,
+            f"The green stripe is the flipbook: {len(ready)} of {last - first + 1} frames are ready, in "
+            f"{book.pages.memory_used / MEGABYTE:.0f} MB of memory and "
+            f"{book.pages.disk_used / MEGABYTE:.0f} MB of disk."
+            + (" It is full: see Playback in Settings." if book.is_full else ""),
+        )
