@@ -4,16 +4,19 @@ from dataclasses import replace
 
 from tweenery.edit.cameras import add_camera, camera_values
 from tweenery.edit.grip import Grip
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import bare_bones, figures
 from tweenery.render.framing import automatic_orbit, camera_viewpoint, subject_box
 from tweenery.render.picking import Picker
+from tweenery.render.renderer import Picture, Renderer
 from tweenery.render.view import View
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import is_animated
 from tweenery.scene.project import Project
 from tweenery_app.controllers.scene_view import ACCENT, NAVIGATING, Navigation, Painter, SceneView
+from tweenery_app.controllers.transitions import Transitions
 from tweenery_app.editor import Editor
 from tweenery_app.hands import Hold
 from tweenery_app.window import MainWindow
@@ -31,12 +34,14 @@ class AnimationView(SceneView):
         super().__init__(editor, window.commands, window.animation, painter)
         self.bind_styles("animation")
         self.locked = False
+        self._transitions = Transitions(editor)
         self._automatic: tuple[Project, Orbit] | None = None
         self.bind_switch("view.lock", "locked")
-        editor.project_changed.connect(self._show_camera)
+        editor.frame_changed.connect(self._show_camera)
+        editor.shot_changed.connect(lambda: setattr(self, "_automatic", None))
 
     def viewpoint(self) -> Viewpoint:
-        camera, size = self.editor.shot.camera, self.canvas.picture_size
+        camera, size = self.camera, self.canvas.picture_size
         return (
             self._automatic_orbit().viewpoint(size)
             if camera is None
@@ -52,13 +57,16 @@ class AnimationView(SceneView):
             outline_colour=ACCENT,
         )
 
+    def picture(self, renderer: Renderer, frame: Frame, view: View) -> Picture:
+        return self._transitions.picture(renderer, frame, view)
+
     def picker(self) -> Picker:
         picker = super().picker()
         return picker._replace(bones=bare_bones(picker.frame, picker.viewpoint))
 
     @property
     def camera(self) -> int | None:
-        return self.editor.shot.camera
+        return self.editor.shot.camera_at(self.editor.time)
 
     def seen_orbit(self) -> Orbit:
         if self.camera is None:
@@ -81,7 +89,7 @@ class AnimationView(SceneView):
 
     def decorations(self) -> list[Decoration]:
         shot = self.editor.shot
-        if any(channel.target == shot.camera for channel in shot.unkeyed) and not self.editor.is_recording:
+        if any(channel.target == self.camera for channel in shot.unkeyed) and not self.editor.is_recording:
             advice = self.actions.worded("Camera moved but not keyed: press {view.key_camera}")
             return [Caption(advice, colour=theme.CHANGED)]
         return []
@@ -104,9 +112,10 @@ class AnimationView(SceneView):
         shot, (width, height) = self.editor.shot, self.editor.project.size
         self.canvas.aspect = width / height
         camera = (
-            "automatic camera" if shot.camera is None else node_title(shot.nodes, shot.nodes.row(shot.camera))
+            "automatic camera" if self.camera is None else node_title(shot.nodes, shot.nodes.row(self.camera))
         )
-        self.pane.title.setText(f"Animation view · {camera}")
+        name = " ".join(shot.name.splitlines()) if len(self.editor.project.shots) > 1 else "Animation view"
+        self.pane.title.setText(f"{name} · {camera}")
 
 
 class _CameraNavigation(Navigation):
@@ -123,7 +132,7 @@ class _CameraNavigation(Navigation):
         if self._held is None:
             if editor.shot.camera is None:
                 editor.change("Add Camera", add_camera, self.start)
-            camera = editor.shot.camera
+            camera = editor.frame.camera
             assert camera is not None
             editor.select([camera])
             self._held = editor.hold("Move Camera"), Grip(editor.frame, [camera]), camera

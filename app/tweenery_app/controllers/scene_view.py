@@ -134,6 +134,9 @@ class SceneView(QObject):
         """What to draw, and how."""
         return self.editor.frame, self.view()
 
+    def picture(self, renderer: Renderer, frame: Frame, view: View) -> Picture:
+        return renderer.draw(frame, view)
+
     def picker(self) -> Picker:
         return Picker(self.editor.frame, self.viewpoint())
 
@@ -201,7 +204,7 @@ class SceneView(QObject):
         if renderer.is_software and not self._at_rest:
             view = replace(view, samples=1, pixel_ratio=min(view.pixel_ratio, 1.0))
         try:
-            self.canvas.show_picture(renderer.draw(frame, view))
+            self.canvas.show_picture(self.picture(renderer, frame, view))
         except RenderError as error:
             self.canvas.show_picture(None, str(error))
         self.pictures_drawn, self.drawing_seconds = self.pictures_drawn + 1, perf_counter() - began
