@@ -158,7 +158,7 @@ class Workbench:
         self.sound_bank = SoundBank(editor)
         self.accompaniment = Accompaniment(editor, self.sound_bank, window.commands, preferences, clock)
         self.playback = Playback(editor, keys, window, clock, self.accompaniment)
-        self.previewing = Previewing(editor, window, preferences, (self.working, self.animation))
+        self.previewing = Previewing(editor, window, preferences, self.painter)
         self.recording = Recording(
             editor, window, preferences, self.playback, clock, (self.working, self.animation)
         )

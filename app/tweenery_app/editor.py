@@ -108,9 +108,12 @@ class Editor(QObject):
         """The nodes that the working view is limited to."""
         self.tools = Tools()
         self.hands = Hands(self.document, lambda: self.frame)
-        self.can_flip: Callable[[], bool] = lambda: False
+        self.can_flip: Callable[[float], bool] = lambda time: False
+        """Whether the flipbook has the frame for a time of this shot."""
         self.is_behind = False
         """Whether `frame_changed` is owed for a move of the playhead."""
+        self.is_away = False
+        """Whether the flipbook plays another shot of the film. The time is then beyond this one's range."""
         self._frame: Frame | None = None
         self.frame_changed.connect(lambda: setattr(self, "is_behind", False))
 
@@ -171,7 +174,7 @@ class Editor(QObject):
         self.select(())
         first = evaluator.project.shots[0]
         self.evaluator, self.shot_index, self.isolated = evaluator, 0, None
-        self.time, self._shot_id, self._places = first.start, first.id, {}
+        self.time, self._shot_id, self._places, self.is_away = first.start, first.id, {}, False
         self.document.reset(evaluator.project)
         self.opened.emit()
         self.shot_changed.emit()
@@ -196,7 +199,11 @@ class Editor(QObject):
         fps = self.project.fps
         index, time = self.project.locate(float(frame_number / fps))
         nearest = float(round(time * fps) / fps)
-        self.show_shot(index, time if self.playing and abs(nearest - time) > SAME_TIME else nearest)
+        beyond = float(frame_number / fps) - film_offset(self.project, self.shot_index)
+        if self.playing and index != self.shot_index and not self.shot.opened and self.can_flip(beyond):
+            self.set_time(beyond, away=True)  # Entering a shot takes longer than a frame lasts.
+        else:
+            self.show_shot(index, time if self.playing and abs(nearest - time) > SAME_TIME else nearest)
 
     def travel(self, step: Callable[[], None]) -> None:
         """Undo or redo, and show the shot that this changes."""
@@ -233,11 +240,11 @@ class Editor(QObject):
         self.hands.performance = performance
         self.recording_changed.emit()
 
-    def set_time(self, time: float) -> None:
+    def set_time(self, time: float, away: bool = False) -> None:
         if time != self.time:
             if not self.playing:
                 self.about_to_change.emit()
-            self.time, self._frame = time, None
+            self.time, self._frame, self.is_away = time, None, away
             self.time_moved.emit()
             if self._drop_unkeyed():
                 return
@@ -290,7 +297,7 @@ class Editor(QObject):
         self._places[self._shot_id] = _Place(self.time, self.selection, self.isolated)
         shot, fps = self.project.shots[index], self.project.fps
         place = self._places.get(shot.id, _Place(shot.start))
-        self.shot_index, self._shot_id, self._frame = index, shot.id, None
+        self.shot_index, self._shot_id, self._frame, self.is_away = index, shot.id, None, False
         if time is None:
             first, last = self.shot_frames
             time = float(min(max(round(place.time * fps), first), last) / fps)

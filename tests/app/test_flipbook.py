@@ -1,10 +1,13 @@
 import multiprocessing
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tweenery.errors import RenderError
+from tweenery.scene.cuts import Transition, TransitionKind
 from tweenery.scene.nodes import Style
+from tweenery.video.film import Film, Filming
 from tweenery.video.flipbook import book
 from tweenery_app.controllers import flipping
 
@@ -71,13 +74,13 @@ def test_the_flipbook_fills_plays_and_follows_every_change(short, monkeypatch):
     assert shows_the_truth(short)
     assert filled(short) == 4
     short.keys("Ctrl+Z", "Ctrl+Z")
-    assert bench.filling.is_ready()
+    assert bench.filling.is_ready(editor.time)
     assert shows_the_truth(short)
 
     field = short.line("Position").fields[1]
     short.drag(field, (10, 8), (25, 8), (50, 8), release=False)
     assert editor.document.in_gesture
-    assert not bench.filling.is_ready()
+    assert not bench.filling.is_ready(editor.time)
     short.keys("Esc")
     short.release(field)
 
@@ -89,12 +92,16 @@ def test_the_flipbook_fills_plays_and_follows_every_change(short, monkeypatch):
     ):
         change()
         short.settle()
-        assert not bench.filling.is_ready()
+        assert not bench.filling.is_ready(editor.time)
         assert filled(short)
-        assert bench.filling.is_ready()
+        assert bench.filling.is_ready(editor.time)
         bench.animation.refresh()
         assert shows_the_truth(short)
 
+    short.menu("View", "Stepped Preview")
+    short.menu("View", "Animation View", "Shadows")
+    filled(short)
+    plays_the_whole_film(short)
     short.menu("Play", "Live")
     assert (slider.ready, multiprocessing.active_children()) == ([], [])
 
@@ -114,7 +121,7 @@ def test_wireframe_preview_a_failing_flipbook_and_remembered_settings(short, mon
     short.keys("Space")
     assert shows_the_truth(short)
 
-    def fail():
+    def fail(give_way):
         raise RenderError("no memory is left")
 
     monkeypatch.setattr(book, "Artist", fail)
@@ -127,3 +134,27 @@ def test_wireframe_preview_a_failing_flipbook_and_remembered_settings(short, mon
     assert bench.filling.book is None
     assert bench.previewing.settings.budget.memory == 300
     assert '"memory": 300' in short.preferences.value("preview")
+
+
+def plays_the_whole_film(driver):
+    """Two shots of nine frames, with a dissolve."""
+    bench, editor, canvas = driver.bench, driver.editor, driver.bench.animation.canvas
+    driver.window.commands["shot.duplicate"].trigger()
+    dissolve = Transition(TransitionKind.DISSOLVE, 0.2)
+    editor.apply("Dissolve", lambda project: project.with_shot(1, replace(editor.shot, transition=dissolve)))
+    driver.keys("PgUp", "Home")
+    driver.menu("Play", "Play the Whole Film")
+    assert filled(driver) == 9 + 2  # The second shot, and the two frames of the first that it shows through.
+    assert driver.window.vcr.slider.ready == [(0, 8)]
+    shown, drawn = [], bench.animation.pictures_drawn
+    driver.keys("Space")
+    for _ in range(12):
+        driver.run_clock(1 / 24, rate=24)
+        shown.append(canvas._picture)
+    assert (editor.shot_index, bench.animation.pictures_drawn) == (0, drawn)
+    assert driver.window.animation.title.text().startswith(editor.project.shots[1].name)
+    driver.keys("Space")
+    assert (editor.shot_index, editor.frame_number) == (1, 3)
+    film = Film(editor.project, Filming(canvas.picture_size))
+    for number in 6, 8, 9, 12:
+        assert np.array_equal(shown[number - 1], film.picture(number, bench.painter.renderer))

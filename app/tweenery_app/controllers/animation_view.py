@@ -42,6 +42,7 @@ class AnimationView(SceneView):
         for guide in "gate", "safe_areas", "thirds":
             self.bind_switch(f"view.{guide}", guide)
         editor.frame_changed.connect(self._show_camera)
+        editor.flipped.connect(self._show_camera)
         editor.shot_changed.connect(lambda: setattr(self, "_automatic", None))
 
     def viewpoint(self) -> Viewpoint:
@@ -114,12 +115,13 @@ class AnimationView(SceneView):
         return known[1]
 
     def _show_camera(self) -> None:
-        shot, (width, height) = self.editor.shot, self.editor.project.size
+        editor, project = self.editor, self.editor.project
+        index, time = project.locate(editor.film_time) if editor.is_away else (editor.shot_index, editor.time)
+        shot, (width, height) = project.shots[index], project.size
         self.canvas.aspect = width / height
-        camera = (
-            "automatic camera" if self.camera is None else node_title(shot.nodes, shot.nodes.row(self.camera))
-        )
-        name = " ".join(shot.name.splitlines()) if len(self.editor.project.shots) > 1 else "Animation view"
+        node = shot.camera_at(time)
+        camera = "automatic camera" if node is None else node_title(shot.nodes, shot.nodes.row(node))
+        name = " ".join(shot.name.splitlines()) if len(project.shots) > 1 else "Animation view"
         self.pane.title.setText(f"{name} · {camera}")
 
 

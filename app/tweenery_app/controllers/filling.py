@@ -3,7 +3,8 @@
 from PySide6.QtCore import QEvent, QObject, QTimer
 
 from tweenery.render.renderer import Picture
-from tweenery.scene.project import Project
+from tweenery.scene.project import Project, frame_count
+from tweenery.scene.soundtrack import film_offset
 from tweenery.values import Latest
 from tweenery.video.flipbook.book import Flipbook
 from tweenery.video.flipbook.edition import Edition
@@ -55,9 +56,9 @@ class Filling(QObject):
         """Whether all is drawn that will be."""
         return not self._pause.isActive() and not self._watch.isActive()
 
-    def is_ready(self) -> bool:
-        """Whether the view can show the playhead's frame without drawing it."""
-        if self.book is None or not self._view.canvas.isVisible() or (number := self._number()) is None:
+    def is_ready(self, time: float) -> bool:
+        """Whether the view can show a time of the shot without drawing it."""
+        if self.book is None or not self._view.canvas.isVisible() or (number := self._number(time)) is None:
             return False
         return self.book.has(self._edition(), number)
 
@@ -78,26 +79,49 @@ class Filling(QObject):
         """What the view shows wherever the playhead goes. It is read afresh, so it cannot be out of date."""
         editor, view = self._editor, self._view
         project = self._keyed(editor.document.committed)
+        is_film = editor.whole_film and not editor.shot.opened
         looks = (
-            editor.shot_index,
+            None if is_film else editor.shot_index,
             view.canvas.picture_size,
             view.canvas.devicePixelRatioF(),
             view.style,
             view.shadows,
             editor.evaluator.stepped,
+            view.canvas.backdrop is not None and not is_film,
         )
         if self._latest is None or self._latest[0] != looks or self._latest[1].project is not project:
             self._latest = looks, Edition(project, *looks)
         return self._latest[1]
 
-    def _number(self) -> int | None:
-        """The playhead's; None between frames, and while a drag, an unkeyed change or an outline shows."""
-        editor, number = self._editor, round(self._editor.frame_number)
-        is_plain = editor.project is self._edition().project and not editor.pointed
-        return number if is_plain and editor.time == float(number / editor.project.fps) else None
+    def _offset(self) -> float:
+        """The seconds to add to the shot's time, for that of the edition."""
+        editor = self._editor
+        return film_offset(editor.project, editor.shot_index) if self._edition().shot is None else 0.0
+
+    def _number(self, time: float) -> int | None:
+        """The edition's frame. None between frames, and while the view shows more than the keyed project."""
+        editor, edition = self._editor, self._edition()
+        if editor.project is not edition.project or editor.pointed or editor.is_recording:
+            return None
+        if edition.shot is None and not self._shows_film(time):
+            return None
+        frames = (time + self._offset()) * editor.project.fps
+        return round(frames) if abs(frames - round(frames)) < 1e-6 else None
+
+    def _shows_film(self, time: float) -> bool:
+        """Beyond its range, a shot at rest shows itself. A reference needs alpha, which the film lacks."""
+        editor, project = self._editor, self._editor.project
+        index, _ = project.locate(time + self._offset())
+        if index == editor.shot_index:
+            return self._view.canvas.backdrop is None
+        return (
+            editor.playing
+            and self._view.canvas.backdrop is None
+            and not project.shots[index].environment.reference
+        )
 
     def _picture(self) -> Picture | None:
-        if self.book is None or (number := self._number()) is None:
+        if self.book is None or (number := self._number(self._editor.time)) is None:
             return None
         return self.book.picture(self._edition(), number)
 
@@ -133,8 +157,11 @@ class Filling(QObject):
 
     def _order(self) -> list[range]:
         """The playback range from the playhead on and round; then what follows it, and what precedes it."""
-        (first, last), (start, end) = self._playback.range, self._editor.shown_frames
-        here = min(max(round(self._editor.frame_number), first), last)
+        editor, project = self._editor, self._editor.project
+        (first, last), (start, end) = self._playback.range, editor.shown_frames
+        if self._edition().shot is None:
+            first, last = start, end = 0, frame_count(project.duration, project.fps) - 1
+        here = min(max(round((editor.time + self._offset()) * project.fps), first), last)
         return [range(here, last + 1), range(first, here), range(last + 1, end + 1), range(start, first)]
 
     def _look(self) -> None:
@@ -154,8 +181,10 @@ class Filling(QObject):
             self._show_stripe(self.book)
 
     def _show_stripe(self, book: Flipbook) -> None:
-        first, last = self._editor.shown_frames
-        ready = [number for number in book.ready(self._edition()) if first <= number <= last]
+        (first, last), offset = self._editor.shown_frames, round(self._offset() * self._editor.project.fps)
+        ready = [
+            number - offset for number in book.ready(self._edition()) if first <= number - offset <= last
+        ]
         self._slider.show_ready(
             ready,
             f"The green stripe is the flipbook: {len(ready)} of {last - first + 1} frames are ready, in "

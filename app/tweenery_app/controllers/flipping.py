@@ -19,7 +19,7 @@ _CATCH_UP_MILLISECONDS = 120
 
 class Flipping(QObject):
     def __init__(
-        self, working: SceneView, animation: SceneView, playback: Playback, is_ready: Callable[[], bool]
+        self, working: SceneView, animation: SceneView, playback: Playback, is_ready: Callable[[float], bool]
     ) -> None:
         super().__init__(animation)
         self._editor = editor = animation.editor
@@ -31,7 +31,7 @@ class Flipping(QObject):
         editor.can_flip = is_ready
         editor.flipped.connect(self._flip)
         editor.frame_changed.connect(lambda: working.show_sign("waiting", None))
-        editor.opened.connect(lambda: setattr(self, "_cost", None))
+        editor.shot_changed.connect(lambda: setattr(self, "_cost", None))
         playback.started.connect(self._time_following)
 
     @property
@@ -40,7 +40,8 @@ class Flipping(QObject):
 
     def _flip(self) -> None:
         self._animation.refresh()
-        if (self._working.drawing_seconds if self._cost is None else self._cost) <= self._allowance:
+        cost = self._working.drawing_seconds if self._cost is None else self._cost
+        if cost <= self._allowance and not self._editor.is_away:
             self._follow()
             return
         self._catch_up.start()
@@ -63,5 +64,5 @@ class Flipping(QObject):
 
     def _time_following(self) -> None:
         """Before the clock runs, where a slow frame drops none."""
-        if self._editor.can_flip() and (self._cost or 0) < _WORTH_A_TRY:
+        if self._editor.can_flip(self._editor.time) and (self._cost or 0) < _WORTH_A_TRY:
             self._follow(afresh=True)

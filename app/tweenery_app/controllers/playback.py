@@ -111,6 +111,7 @@ class Playback(QObject):
 
     def stop(self) -> None:
         self._run = self._run._replace(direction=0)
+        self._arrive()
         was_in_film, self._editor.playing = self._editor.playing and self._across_film, False
         if was_in_film:  # A shot's frames may lie between the film's.
             self._editor.go_to(round(self._editor.frame_number))
@@ -139,7 +140,13 @@ class Playback(QObject):
         if self._run.direction and self._once is None and self._here != self._run.frame:
             self._run = self._run._replace(position=self._here)
 
+    def _arrive(self) -> None:
+        """In the shot that the flipbook has been playing."""
+        if self._editor.is_away:
+            self._editor.show_shot(*self._editor.project.locate(self._editor.film_time))
+
     def _flip_film(self) -> None:
+        self._arrive()
         self._editor.whole_film = not self._editor.whole_film
         self._follow_playhead()
         self._editor.frame_changed.emit()

@@ -1,14 +1,17 @@
 """The choice of how playback is shown: from the flipbook, live, or as wireframes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
+from tweenery.evaluate.geometry import Geometry
+from tweenery.scene.nodes import Style
+from tweenery.values import Latest
 from tweenery.video.flipbook.pages import Budget
-from tweenery_app.controllers.scene_view import SceneView
+from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.editor import Editor
 from tweenery_app.remembered import recall, remember
 from tweenery_app.window import MainWindow
@@ -16,6 +19,8 @@ from tweenery_widgets.form.rows import Numbers, Options, Phase, Row, Scale
 from tweenery_widgets.pointer import is_button_down
 
 _MOST_MEGABYTES = 2**20
+_MOST_WIRED_TRIANGLES = 40_000
+"""Without a GPU, the edges of more take longer than their faces, so bounding boxes are drawn."""
 
 
 class Preview(StrEnum):
@@ -36,11 +41,11 @@ class PreviewSettings:
 class Previewing(QObject):
     changed = Signal()
 
-    def __init__(
-        self, editor: Editor, window: MainWindow, preferences: QSettings, views: Sequence[SceneView]
-    ) -> None:
+    def __init__(self, editor: Editor, window: MainWindow, preferences: QSettings, painter: Painter) -> None:
         super().__init__(window)
-        self._editor, self._window, self._preferences, self._views = editor, window, preferences, views
+        self._editor, self._window, self._preferences, self._painter = editor, window, preferences, painter
+        self._views = [view for view in painter.views if view.editor is editor]
+        self._quick_style = Latest(self._quickest_style)
         self.settings = self._shown = recall(preferences, "preview", PreviewSettings())
         choices: dict[str, object] = {f"preview.{preview}": preview for preview in Preview}
         window.commands.bind_choice(choices, lambda: self.settings.preview, self._choose)
@@ -69,15 +74,21 @@ class Previewing(QObject):
 
     def _simplify(self) -> None:
         if self.settings.preview is Preview.WIREFRAME and (self._editor.playing or is_button_down()):
+            style = self._quick_style(self._editor.frame.cast.geometry)
             for view in self._views:
-                view.as_wireframe = True
+                view.quick_style = style
+
+    def _quickest_style(self, geometry: Geometry) -> Style:
+        is_software = self._painter.renderer is not None and self._painter.renderer.is_software
+        is_dense = sum(surface.triangles for surface in geometry.surfaces) > _MOST_WIRED_TRIANGLES
+        return Style.BOX if is_software and is_dense else Style.WIREFRAME
 
     def _choose_at(self, index: int) -> None:
         self._window.commands[f"preview.{list(Preview)[index]}"].trigger()
 
     def _choose(self, preview: Preview) -> None:
         for view in self._views:
-            view.as_wireframe = False
+            view.quick_style = None
         self._window.vcr.preview.setCurrentIndex(list(Preview).index(preview))
         self._shown = replace(self.settings, preview=preview)
         self._adopt()

@@ -81,8 +81,8 @@ class SceneView(QObject):
         self.style, self.shadows = Style.TEXTURED, True
         self.drawn_ahead: Callable[[], Picture | None] = lambda: None
         """The picture that it would draw at rest, if the flipbook has it."""
-        self.as_wireframe = False
-        """Until it next comes to rest."""
+        self.quick_style: Style | None = None
+        """It takes the style's place until the view next comes to rest."""
         self.pictures_drawn, self.drawing_seconds = 0, 0.0
         self.dragging = False
         self._at_rest = True
@@ -199,8 +199,8 @@ class SceneView(QObject):
             return
         began = perf_counter()
         frame, view = self.subject()
-        if self.as_wireframe:
-            view = replace(view, style=Style.WIREFRAME, shadows=False, samples=1)
+        if self.quick_style is not None:
+            view = replace(view, style=self.quick_style, shadows=False, samples=1)
         if renderer.is_software and not self._at_rest:
             view = replace(view, samples=1, pixel_ratio=min(view.pixel_ratio, 1.0))
         try:
@@ -218,7 +218,7 @@ class SceneView(QObject):
         if editor.playing or editor.is_behind or editor.document.in_gesture or self.dragging:
             self._rest.start()
         else:
-            self._at_rest, self.as_wireframe = True, False
+            self._at_rest, self.quick_style = True, None
             self.canvas.invalidate()
 
 

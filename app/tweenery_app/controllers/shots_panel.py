@@ -27,7 +27,8 @@ class ShotsPanel(QObject):
         self._known, self._known_shared = editor.document.committed, set[int]()
         editor.opened.connect(self._start_afresh)
         editor.project_changed.connect(self._tell_of_sharing)
-        editor.frame_changed.connect(lambda: self.page.plot.show_time(editor.film_time))
+        for moved in editor.frame_changed, editor.flipped:
+            moved.connect(lambda: self.page.plot.show_time(editor.film_time))
         for changed in (
             editor.project_changed,
             bank.changed,

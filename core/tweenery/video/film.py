@@ -87,19 +87,20 @@ class Film:
 
     def exposures(self, number: int) -> list[Exposure]:
         """Shot by shot. Shots and cameras stay as they are when the shutter opens, so no cut is smeared."""
-        time, only = float(number / self.fps), self.filming.shot
-        if only is None:
-            moments = self.project.shots_at(time)
-        else:
-            moments = [(only, self.project.shots[only].start + time, 1.0)]
         delays, exposures = self._delays(), []
-        for shot, opening, weight in moments:
+        for shot, opening, weight in self._moments(number):
             frames = [self._evaluator.at(opening + delay, shot) for delay in delays]
             camera = self._cameras.get(shot, frames[0].camera)
             exposures += [
                 Exposure(frame, self._view(frame, camera), weight / len(frames)) for frame in frames
             ]
         return exposures
+
+    def _moments(self, number: int) -> list[tuple[int, float, float]]:
+        time, only = float(number / self.fps), self.filming.shot
+        if only is None:
+            return self.project.shots_at(time)
+        return [(only, self.project.shots[only].start + time, 1.0)]
 
     def _automatic_orbit(self, shot: int) -> Orbit:
         return automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])

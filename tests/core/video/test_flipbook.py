@@ -237,7 +237,7 @@ def test_the_child_draws_only_what_is_missing_at_low_priority_and_is_replaced_if
 def test_the_child_ends_when_its_parent_is_killed():
     code = """import multiprocessing, time
 from tweenery.video.flipbook.artist import Artist
-artist = Artist()
+artist = Artist(lambda: None)
 print(multiprocessing.active_children()[0].pid, flush=True)
 time.sleep(600)"""
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:

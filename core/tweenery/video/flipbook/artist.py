@@ -2,7 +2,7 @@
 
 import multiprocessing
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -23,7 +23,7 @@ _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 class Artist:
     """Each question blocks until it is answered. After a `RenderError` it is of no more use."""
 
-    def __init__(self) -> None:
+    def __init__(self, give_way: Callable[[], object]) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(theirs,), name="Flipbook", daemon=True)
@@ -31,7 +31,7 @@ class Artist:
             self._process.start()
         with suppress(psutil.Error):  # It has ended already, or was started with a lower one.
             psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
-        self._packer = Packer()
+        self._packer = Packer(give_way)
         self._edition: Edition | None = None
 
     def digests(self, edition: Edition, numbers: Sequence[int]) -> list[Digest]:

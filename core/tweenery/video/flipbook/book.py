@@ -126,7 +126,7 @@ class Flipbook:
 
     def _work(self, task: _Task) -> None:
         (edition, digests), numbers = task.contents, list(islice(chain(*task.order), MOST_FRAMES))
-        artist = self._artist = self._artist or Artist()
+        artist = self._artist = self._artist or Artist(give_way=self._next_task)
         unknown = [number for number in numbers if number not in digests]
         for start in range(0, len(unknown), _POSED_AT_ONCE):
             if self._task is not task:

@@ -17,7 +17,7 @@ from tweenery.scene.material import Image, Material
 from tweenery.scene.models import Camera, Light, Shape
 from tweenery.scene.nodes import NodeTree, Options
 from tweenery.scene.paths import Path
-from tweenery.scene.project import Project, Shot
+from tweenery.scene.project import Environment, Project, Shot
 from tweenery.video.film import Exposure
 
 Digest = bytes
@@ -28,6 +28,7 @@ _NO_MATTER: dict[type, str] = {
     Project: "shots clips next_id size poses sounds ending",
     Shot: """name own_clip active_clip layers start end camera markers locks unkeyed shelved opened sources
         selections sounds script transition cuts""",
+    Environment: "reference reference_start reference_opacity",
     NodeTree: "rest names",
     Options: "selectable",
     Material: "name",
@@ -94,6 +95,8 @@ class Digests:
 
 
 def _shown_values(frame: Frame) -> np.ndarray:
-    """Without the layers' weights, so that adding a layer leaves the pictures as they are."""
-    places = (frame.layout.place(layer.id, "weight") for layer in frame.shot.layers)
+    """Without the reference's, and the layers' weights: adding a layer leaves the pictures as they are."""
+    unseen = [(frame.shot.id, name) for name in _NO_MATTER[Environment].split()]
+    unseen += [(layer.id, "weight") for layer in frame.shot.layers]
+    places = (frame.layout.place(*each) for each in unseen)
     return np.delete(frame.values, [place.start for place in places if place is not None])

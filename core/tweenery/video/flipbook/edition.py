@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.render.framing import automatic_orbit
+from tweenery.render.renderer import Renderer
+from tweenery.render.view import View
 from tweenery.scene.nodes import Style
 from tweenery.scene.project import Project
 from tweenery.values import Value
-from tweenery.video.film import Exposure, Film, Filming
+from tweenery.video.film import Film, Filming
 from tweenery.video.flipbook.digests import Digest, Digests
 
 
@@ -23,6 +26,7 @@ class Edition(Value):
     style: Style = Style.TEXTURED
     shadows: bool = True
     stepped: bool = False
+    transparent: bool = False
 
 
 class EditionFilm(Film):
@@ -31,7 +35,9 @@ class EditionFilm(Film):
     def __init__(self, edition: Edition, earlier: "EditionFilm | None" = None) -> None:
         project = edition.project
         evaluator = Evaluator(project) if earlier is None else earlier._evaluator.updated(project)
-        filming = Filming(edition.size, shadows=edition.shadows, shot=edition.shot)
+        filming = Filming(
+            edition.size, shadows=edition.shadows, shot=edition.shot, transparent=edition.transparent
+        )
         super().__init__(project, filming, evaluator.in_steps(edition.stepped))
         self._edition = edition
         self._digests: Digests = Digests(project, None if earlier is None else earlier._digests)
@@ -39,17 +45,23 @@ class EditionFilm(Film):
     def digest(self, number: int) -> Digest:
         return self._digests.of(self.exposures(number))
 
-    def exposures(self, number: int) -> list[Exposure]:
+    def enlargement(self, renderer: Renderer) -> int:
+        """A view has the samples that its renderer has."""
+        return 1
+
+    def _moments(self, number: int) -> list[tuple[int, float, float]]:
+        """Without rounding errors, so that trimming one shot spares the pictures of the later ones."""
+        if self._edition.shot is not None:
+            return [(self._edition.shot, float(number / self.fps), 1.0)]
+        return [(shot, self._snapped(time), weight) for shot, time, weight in super()._moments(number)]
+
+    def _snapped(self, time: float) -> float:
+        nearest = float(round(time * self.fps) / self.fps)
+        return nearest if abs(nearest - time) < 1e-9 else time
+
+    def _view(self, frame: Frame, camera: int | None) -> View:
         edition = self._edition
-        if edition.shot is None:
-            exposures = super().exposures(number)
-        else:
-            frame = self._evaluator.at(float(number / self.fps), edition.shot)
-            exposures = [Exposure(frame, self._view(frame), 1.0)]
-        return [
-            each._replace(view=replace(each.view, style=edition.style, pixel_ratio=edition.pixel_ratio))
-            for each in exposures
-        ]
+        return replace(super()._view(frame, camera), style=edition.style, pixel_ratio=edition.pixel_ratio)
 
     def _automatic_orbit(self, shot: int) -> Orbit:
         """That of an export: neither steps nor the rounding of the view's sides move it."""

@@ -6,6 +6,7 @@ theirs. They are then shared on the other side too, where caches also go by iden
 
 import io
 import pickle
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from types import MappingProxyType
 from typing import Any
@@ -16,8 +17,13 @@ _LEAST_BACKLOG = 32 * 2**20
 
 
 class _Pickler(pickle.Pickler):
+    def __init__(self, buffer: io.BytesIO, give_way: Callable[[], object]) -> None:
+        super().__init__(buffer, pickle.HIGHEST_PROTOCOL)
+        self._give_way = give_way
+
     def reducer_override(self, part: Any) -> Any:
         """A value is built anew from its fields: that leaves its caches behind, and freezes its arrays."""
+        self._give_way()
         if type(part) is MappingProxyType:
             return _read_only, (part.copy(),)
         if is_dataclass(part) and not isinstance(part, type):
@@ -34,7 +40,9 @@ def _built(kind: type, parts: dict[str, Any]) -> Any:
 
 
 class Packer:
-    def __init__(self) -> None:
+    def __init__(self, give_way: Callable[[], object] = lambda: None) -> None:
+        """Packing holds Python's lock, so it often calls `give_way`, which may block."""
+        self._give_way = give_way
         self._buffer = io.BytesIO()
         self._pickler: _Pickler | None = None
         self._allowance = 0
@@ -43,7 +51,7 @@ class Packer:
         """`value` must never change. Every result must reach one `Unpacker`, in order."""
         pickler = self._pickler if self._allowance > 0 else None
         self._buffer.write(_FURTHER if pickler else _AFRESH)
-        self._pickler = pickler or _Pickler(self._buffer, pickle.HIGHEST_PROTOCOL)
+        self._pickler = pickler or _Pickler(self._buffer, self._give_way)
         self._pickler.dump(value)
         packed = self._buffer.getvalue()
         self._buffer.seek(0)
