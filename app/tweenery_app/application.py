@@ -203,7 +203,9 @@ class Workbench:
             editor, window, self.files, runs, ScriptPanel(editor, window, runs)
         )
         self.export = Export(editor, window, self.files, self.animation)
-        self.filling = Filling(self.animation, window.vcr.slider, self.previewing, self.playback, self.export)
+        self.filling = Filling(
+            self.animation, window, self.shots.page.plot, self.previewing, self.playback, self.export
+        )
         self.flipping = Flipping(self.working, self.animation, self.playback, self.filling.is_ready)
         self.model_export = ModelExport(editor, window, self.files)
 

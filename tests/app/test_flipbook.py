@@ -145,7 +145,7 @@ def plays_the_whole_film(driver):
     driver.keys("PgUp", "Home")
     driver.menu("Play", "Play the Whole Film")
     assert filled(driver) == 9 + 2  # The second shot, and the two frames of the first that it shows through.
-    assert driver.window.vcr.slider.ready == [(0, 8)]
+    assert (driver.window.vcr.slider.ready, bench.shots.page.plot.ready) == ([(0, 8)], [(0, 17)])
     shown, drawn = [], bench.animation.pictures_drawn
     driver.keys("Space")
     for _ in range(12):

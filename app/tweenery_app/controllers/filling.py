@@ -14,8 +14,9 @@ from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.playback import Playback
 from tweenery_app.controllers.previewing import Preview, Previewing
+from tweenery_app.window import MainWindow
 from tweenery_widgets.pointer import is_button_down
-from tweenery_widgets.timeline.slider import TimeSlider
+from tweenery_widgets.shots.shot_plot import ShotPlot
 
 _PAUSE_MILLISECONDS = 300
 """Without a change, after which the editor counts as idle."""
@@ -25,11 +26,17 @@ _RESHAPING = QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type
 
 class Filling(QObject):
     def __init__(
-        self, view: AnimationView, slider: TimeSlider, choice: Previewing, playback: Playback, export: Export
+        self,
+        view: AnimationView,
+        window: MainWindow,
+        shots: ShotPlot,
+        choice: Previewing,
+        playback: Playback,
+        export: Export,
     ) -> None:
         super().__init__(view)
         self._editor = editor = view.editor
-        self._view, self._slider, self._choice = view, slider, choice
+        self._view, self._slider, self._shots, self._choice = view, window.vcr.slider, shots, choice
         self._playback, self._export = playback, export
         self.book: Flipbook | None = None
         self._is_off = True
@@ -66,6 +73,7 @@ class Filling(QObject):
         self._pause.stop()
         self._watch.stop()
         self._slider.show_ready([], "")
+        self._shots.show_ready([])
         if self.book is not None:
             self.book.close()
         self.book, self._is_off = None, True
@@ -182,9 +190,9 @@ class Filling(QObject):
 
     def _show_stripe(self, book: Flipbook) -> None:
         (first, last), offset = self._editor.shown_frames, round(self._offset() * self._editor.project.fps)
-        ready = [
-            number - offset for number in book.ready(self._edition()) if first <= number - offset <= last
-        ]
+        numbers = book.ready(self._edition())
+        self._shots.show_ready(numbers if self._edition().shot is None else [])
+        ready = [number - offset for number in numbers if first <= number - offset <= last]
         self._slider.show_ready(
             ready,
             f"The green stripe is the flipbook: {len(ready)} of {last - first + 1} frames are ready, in "

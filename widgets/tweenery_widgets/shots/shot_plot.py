@@ -15,6 +15,7 @@ from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.key_editor.sheet import Sheet
 from tweenery_widgets.pointer import Point
 from tweenery_widgets.sounds.waves import Wave, mixed_levels, paint_levels
+from tweenery_widgets.timeline.stripe import paint_stripe, stretches
 from tweenery_widgets.viewport.decorations import faded
 
 _EDGE = 7.0
@@ -34,6 +35,8 @@ class ShotPlot(TimePlot):
         super().__init__()
         self.thumbnails: Mapping[int, Picture] = {}
         """By the shot's id."""
+        self.ready: list[tuple[int, int]] = []
+        """The first and last frames of the stretches of the film that the flipbook has."""
         self._sounds: Sequence[Wave] = ()
         self._drop: int | None = None
 
@@ -44,6 +47,11 @@ class ShotPlot(TimePlot):
     def show_waves(self, waves: Sequence[Wave]) -> None:
         self._sounds = waves
         self.invalidate()
+
+    def show_ready(self, frames: Sequence[int]) -> None:
+        if (ready := stretches(frames)) != self.ready:
+            self.ready = ready
+            self.invalidate()
 
     def show_drop(self, before: int | None) -> None:
         """Mark the gap before a shot, or after the last."""
@@ -92,6 +100,8 @@ class ShotPlot(TimePlot):
             )
         for index, box in shown:
             self._paint_presence(painter, project, index, box.bottom() - 1)
+        spans = self.x_of((np.reshape(self.ready, (-1, 2)) + np.array([0, 1])) / sheet.rate)
+        paint_stripe(painter, np.clip(spans, -1e5, 1e5).tolist(), 0)
         if self._sounds:
             levels = mixed_levels(self._sounds, self.column_edges)
             paint_levels(painter, levels, boxes[0].bottom() + 2, _SOUND, faded(theme.SOUND, 0.8))

@@ -13,6 +13,7 @@ from tweenery.values import Floats, Value
 from tweenery_widgets import theme
 from tweenery_widgets.shapes import diamond
 from tweenery_widgets.sounds.waves import Wave, mixed_levels, paint_levels
+from tweenery_widgets.timeline.stripe import THICKNESS, paint_stripe, stretches
 from tweenery_widgets.viewport.decorations import faded
 
 _TIP = "Drag to scrub. Diamonds are the selection's keys; , and . jump between them."
@@ -63,9 +64,8 @@ class TimeSlider(QWidget):
 
     def show_ready(self, frames: Sequence[int], remark: str) -> None:
         """`frames` are in order. `remark` is for the tooltip."""
-        runs = np.split(np.array(frames), np.flatnonzero(np.diff(frames) > 1) + 1)
         self.setToolTip(f"{_TIP}\n{remark}".strip())
-        if (ready := [(int(run[0]), int(run[-1])) for run in runs if len(run)]) != self.ready:
+        if (ready := stretches(frames)) != self.ready:
             self.ready = ready
             self.update()
 
@@ -169,9 +169,8 @@ class TimeSlider(QWidget):
 
     def _paint_ready(self, painter: QPainter) -> None:
         left, right = map(self.x_of, self.ruler.shot)
-        for first, last in self.ready:
-            start, end = max(self.x_of(first - 0.5), left), min(self.x_of(last + 0.5), right)
-            painter.fillRect(QRectF(start, self.height() - 3, max(end - start, 1), 3), QColor(theme.ANIMATED))
+        spans = ((max(self.x_of(a - 0.5), left), min(self.x_of(b + 0.5), right)) for a, b in self.ready)
+        paint_stripe(painter, spans, self.height() - THICKNESS)
 
     def _paint_playhead(self, painter: QPainter) -> None:
         x, text = min(max(self.x_of(self._frame), 1), self.width() - 1), self.ruler.name(round(self._frame))

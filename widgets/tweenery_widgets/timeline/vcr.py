@@ -50,7 +50,8 @@ class Shuttle(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(-100, 100)
-        self.setFixedWidth(96)
+        self.setMinimumWidth(36)  # Timecodes take the rest of a small screen.
+        self.setMaximumWidth(96)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip(
             "Shuttle: pull left or right to play backward or forward, faster the further you pull"
