@@ -459,6 +459,10 @@ ACTIONS = (
         "camera.cut", "Cut to Camera", "video-switch-outline", "", "The selected one films from this frame on"
     ),
     Action("camera.remove_cut", "Remove Camera Cut", "", "", "The one at or before this frame"),
+    Action("look.panorama", "Import HDR Image…", "panorama-variant-outline", "", "As light and background"),
+    Action("look.product", "Product Look", "lightbulb-on-outline", "", "A studio, a ground and a tone curve"),
+    Action("reference.import", "Import Reference…", "filmstrip", "", "A picture or video to animate over"),
+    Action("reference.show", "Show Reference", "image-outline", "", "Behind the animation view"),
     Action("sound.playback", "Play Sound", "volume-high", "", "Hear the sounds during playback"),
     Action("sound.scrubbing", "Audible Scrubbing", "ear-hearing", "", "Hear each frame that you move to"),
     Action("sound.panel", "Sounds", "waveform"),
