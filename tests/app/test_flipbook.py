@@ -4,6 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.core.scenes import image
+from tweenery.edit.look import change_look
 from tweenery.errors import RenderError
 from tweenery.scene.cuts import Transition, TransitionKind
 from tweenery.scene.nodes import Style
@@ -89,6 +91,7 @@ def test_the_flipbook_fills_plays_and_follows_every_change(short, monkeypatch):
         lambda: short.menu("View", "Stepped Preview"),
         lambda: short.menu("View", "Animation View", "Shadows"),
         lambda: short.window.resize(1400, 760),
+        lambda: editor.change("Reference", change_look, reference=image([[[255, 0, 0]]])),
     ):
         change()
         short.settle()
@@ -98,10 +101,14 @@ def test_the_flipbook_fills_plays_and_follows_every_change(short, monkeypatch):
         bench.animation.refresh()
         assert shows_the_truth(short)
 
+    short.keys("Ctrl+Z")
     short.menu("View", "Stepped Preview")
     short.menu("View", "Animation View", "Shadows")
     filled(short)
     plays_the_whole_film(short)
+    monkeypatch.setattr(type(bench.export), "is_running", True)
+    short.menu("View", "Animation View", "Shadows")
+    assert (filled(short), slider.ready) == (0, [])
     short.menu("Play", "Live")
     assert (slider.ready, multiprocessing.active_children()) == ([], [])
 

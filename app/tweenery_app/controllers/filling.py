@@ -21,7 +21,6 @@ from tweenery_widgets.shots.shot_plot import ShotPlot
 _PAUSE_MILLISECONDS = 300
 """Without a change, after which the editor counts as idle."""
 _WATCH_MILLISECONDS = 150
-_RESHAPING = QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange
 
 
 class Filling(QObject):
@@ -43,6 +42,7 @@ class Filling(QObject):
         """By choice or after failures; and until a project is opened."""
         self._keyed = Latest(Project.without_unkeyed)
         self._latest: tuple[tuple[object, ...], Edition] | None = None
+        self._painted: Edition | None = None
         self._playing: Edition | None = None
         """The one whose frames have been looked for during this playback."""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
@@ -50,8 +50,9 @@ class Filling(QObject):
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(self._look)
         view.drawn_ahead = self._picture
+        view.canvas.picture_needed.connect(self._follow_view)
         view.canvas.installEventFilter(self)
-        for changed in editor.frame_changed, editor.flipped, view.adjusted, export.running_changed:
+        for changed in editor.frame_changed, editor.flipped, export.running_changed:
             changed.connect(self._disturb)
         for changed in playback.started, playback.stopped, playback.range_changed:
             changed.connect(self._disturb)
@@ -79,7 +80,7 @@ class Filling(QObject):
         self.book, self._is_off = None, True
 
     def eventFilter(self, canvas: QObject, event: QEvent) -> bool:
-        if event.type() in _RESHAPING:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
             self._disturb()
         return False
 
@@ -132,6 +133,12 @@ class Filling(QObject):
         if self.book is None or (number := self._number(self._editor.time)) is None:
             return None
         return self.book.picture(self._edition(), number)
+
+    def _follow_view(self) -> None:
+        """Whatever changes the view's size or its way of drawing also has it painted."""
+        if not self._is_off and self._painted is not self._edition():
+            self._painted = self._edition()
+            self._disturb()
 
     def _try_afresh(self) -> None:
         if self._choice.settings.preview is Preview.FLIPBOOK:

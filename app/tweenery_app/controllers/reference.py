@@ -38,6 +38,7 @@ class Reference(QObject):
         self._progress = QTimer(self, singleShot=True, interval=100)
         self._progress.timeout.connect(self._show)
         editor.frame_changed.connect(self._show)
+        editor.flipped.connect(self._show)
         editor.project_changed.connect(self._forget_unused)
         window.commands.bind("reference.import", self._choose)
         window.commands.bind("reference.show", self._toggle, checked=lambda: self._shown)

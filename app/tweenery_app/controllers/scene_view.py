@@ -5,7 +5,7 @@ from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 
 from tweenery.errors import RenderError
 from tweenery.evaluate.frame import Frame
@@ -71,8 +71,6 @@ class Navigation:
 
 
 class SceneView(QObject):
-    adjusted = Signal()
-
     def __init__(self, editor: Editor, actions: Actions, pane: Pane, painter: Painter) -> None:
         super().__init__(pane)
         self.editor, self.pane, self.canvas, self._painter = editor, pane, pane.canvas, painter
@@ -167,7 +165,6 @@ class SceneView(QObject):
     def adjust(self, setting: str, value: object) -> None:
         setattr(self, setting, value)
         self.refresh()
-        self.adjusted.emit()
 
     def bind_styles(self, name: str) -> None:
         """`name` is what the ids of this view's actions begin with."""

@@ -96,6 +96,7 @@ def test_what_does_not_show_drops_no_frame():
     nodes = project.shots[0].nodes
     renamed = nodes.with_node(replace(nodes[BOX], name="Crate"))
     for edited in (
+        with_shot(project, environment=Environment(reference_start=1.0, reference_opacity=0.5)),
         with_shot(project, nodes=renamed, end=9, markers=(Marker(0, "Hit"),)),
         add_layer(project, 0),
     ):
