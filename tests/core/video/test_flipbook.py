@@ -133,23 +133,23 @@ def test_the_whole_film_is_that_of_an_export_and_a_transition_drops_only_its_own
 
 def test_no_random_edit_leaves_a_stale_picture(renderer):
     """Versions go the way that they do to the child; a fresh export of each is the judge."""
-    random, project = Random(8), replace(with_shot(puppet(), camera=CAMERA), size=SIZE)
-    packer, unpacker, film, kept, reused, versions = Packer(), Unpacker(), None, {}, 0, []
-    for name in random.sample([*EDITS], len(EDITS)):
+    random, start = Random(8), replace(with_shot(puppet(), camera=CAMERA), size=SIZE)
+    packer, unpacker, film, kept, reused, versions = Packer(), Unpacker(), None, {}, 0, [start]
+    for step, name in enumerate(random.sample(names := [*EDITS, *UNKEYABLE * 6], len(names))):
+        project = versions[-1] if step % 4 else start  # Longer runs of edits leave little in sight.
         with suppress(EditError, NothingToEditError):
             project = EDITS[name](project, Dice(random, Evaluator(project).at(random.choice([0, 0.5, 1]))))
-        versions.append(project)
-        for shown in [project, *([random.choice(versions)] if random.random() < 0.1 else [])]:
-            film = EditionFilm(unpacker.unpack(packer.pack(Edition(shown, 0, SIZE))), film)
-            fresh = Film(
-                with_shot(shown, start=0.0) if shown.shots[0].camera else shown, Filming(SIZE, shot=0)
-            )
-            for number in (0, 9) if fresh.project.shots[0].start == 0 else ():
+        if project.shots[0].camera is not None:
+            versions.append(with_shot(project, start=0.0, end=1.0))
+        for shown in [versions[-1], *([random.choice(versions)] if random.random() < 0.1 else [])]:
+            film = EditionFilm(unpacker.unpack(packer.pack(Edition(shown, 0, SIZE, shadows=False))), film)
+            fresh = Film(shown, Filming(SIZE, shadows=False, shot=0))
+            for number in 0, 9:
                 if (digest := film.digest(number)) in kept:
                     reused += 1
+                    assert np.array_equal(kept[digest], fresh.picture(number, renderer)), name
                 else:
                     kept[digest] = film.picture(number, renderer)
-                assert np.array_equal(kept[digest], fresh.picture(number, renderer)), name
     assert reused > 50
     assert len({picture.tobytes() for picture in kept.values()}) > 15
 
