@@ -18,9 +18,13 @@ from tests.core.scenes import CAMERA, CUBE, project_of, puppet, with_shot
 from tweenery import Evaluator
 from tweenery.curves import Track
 from tweenery.edit.layers import add_layer
+from tweenery.edit.look import change_look
+from tweenery.edit.materials import change_material
+from tweenery.edit.tree import set_options
 from tweenery.errors import EditError
 from tweenery.render.renderer import create_renderer
 from tweenery.scene.cuts import Transition, TransitionKind
+from tweenery.scene.look import ToneCurve
 from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node, Style
 from tweenery.scene.project import Environment, Marker
@@ -32,6 +36,12 @@ from tweenery.video.flipbook.pages import MEGABYTE, Budget, Pages, compressed
 from tweenery.video.flipbook.snapshots import Packer, Unpacker
 
 SIZE, BOX = (64, 36), 40
+UNKEYABLE = {
+    "style": lambda p, d: set_options(p, 0, [d.shape()], style=d.one([Style.WIREFRAME, Style.BOX])),
+    "unlit": lambda p, d: change_material(p, d.material(), unlit=d.flag()),
+    "tone curve": lambda p, d: change_look(p, 0, tone_curve=d.one(ToneCurve)),
+}
+"""Edits that are sure to show, and that leave the pose as it is."""
 PAGE = 2 * spill.BLOCK / MEGABYTE
 """The megabytes that one of `noise` takes, rounded up to blocks."""
 
@@ -134,11 +144,12 @@ def test_the_whole_film_is_that_of_an_export_and_a_transition_drops_only_its_own
 def test_no_random_edit_leaves_a_stale_picture(renderer):
     """Versions go the way that they do to the child; a fresh export of each is the judge."""
     random, start = Random(8), replace(with_shot(puppet(), camera=CAMERA), size=SIZE)
+    edits, names = EDITS | UNKEYABLE, [*EDITS, *[*UNKEYABLE] * 4]
     packer, unpacker, film, kept, reused, versions = Packer(), Unpacker(), None, {}, 0, [start]
-    for step, name in enumerate(random.sample(names := [*EDITS, *UNKEYABLE * 6], len(names))):
+    for step, name in enumerate(random.sample(names, len(names))):
         project = versions[-1] if step % 4 else start  # Longer runs of edits leave little in sight.
         with suppress(EditError, NothingToEditError):
-            project = EDITS[name](project, Dice(random, Evaluator(project).at(random.choice([0, 0.5, 1]))))
+            project = edits[name](project, Dice(random, Evaluator(project).at(random.choice([0, 0.5, 1]))))
         if project.shots[0].camera is not None:
             versions.append(with_shot(project, start=0.0, end=1.0))
         for shown in [versions[-1], *([random.choice(versions)] if random.random() < 0.1 else [])]:
