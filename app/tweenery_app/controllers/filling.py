@@ -164,7 +164,11 @@ class Filling(QObject):
         editor = self._editor
         if editor.document.in_gesture or (is_button_down() and not editor.playing):
             self._pause.start()
-        elif self._view.canvas.isVisible() and not self._export.is_running:
+        elif (
+            self._view.canvas.isVisible()
+            and not self._export.is_running
+            and (self.book or not editor.playing)
+        ):
             self.book = self.book or Flipbook(places.flipbook_folder())
             self.book.fill(self._edition(), self._order(), self._choice.settings.budget, not editor.playing)
             self._playing = self._edition() if editor.playing else None

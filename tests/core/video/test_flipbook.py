@@ -23,7 +23,7 @@ from tweenery.edit.materials import change_material
 from tweenery.edit.tree import set_options
 from tweenery.errors import EditError
 from tweenery.render.renderer import create_renderer
-from tweenery.scene.cuts import Transition, TransitionKind
+from tweenery.scene.cuts import CameraCut, Transition, TransitionKind
 from tweenery.scene.look import ToneCurve
 from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node, Style
@@ -99,6 +99,12 @@ def held(pages):
 
 def test_moving_a_key_drops_only_the_frames_between_its_neighbours():
     assert changed_frames(sliding(), sliding((0, 1, 2.5, 3))) == [5, 6, 7, 8, 9, 10, 11]
+
+
+def test_a_camera_cut_drops_only_the_frames_from_it_on():
+    nodes = sliding().shots[0].nodes.extended([Node(41, "Close", model=Camera(), translation=(0, 1, 4))])
+    project = with_shot(sliding(), nodes=nodes)
+    assert changed_frames(project, with_shot(project, cuts=(CameraCut(10 / 24, 41),))) == [10, 11, 12]
 
 
 def test_what_does_not_show_drops_no_frame():
