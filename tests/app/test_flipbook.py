@@ -61,6 +61,13 @@ def test_the_flipbook_fills_plays_and_follows_every_change(short, monkeypatch):
     assert shown == [*range(9), 0, 1, 2]
     assert [view.pictures_drawn for view in views] == drawn
     assert (editor._frame, short.window.vcr.frame.value) == (None, 2)
+    saves, counts = [], []
+    with monkeypatch.context() as patch:
+        patch.setattr(bench.autosave, "write", lambda: saves.append(True))
+        for _ in range(12):
+            bench.autosave._timer.timeout.emit()
+            counts.append(len(saves))
+    assert counts == [0] * 11 + [1], "autosave waits for playback, but not for ever"
     short.keys("Space")
     short.wait_until(lambda: bench.working.pictures_drawn > drawn[1])
     assert short.line("Position").fields[1].value == pytest.approx(short.position("Cube")[1])

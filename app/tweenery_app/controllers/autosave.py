@@ -21,6 +21,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.waiting import in_background
 
 DELAY_SECONDS = 10
+_MOST_POSTPONEMENTS = 11
 _PROJECT, _ORIGIN = "unsaved.tweenery", "origin.json"
 
 
@@ -76,12 +77,13 @@ class Autosave(QObject):
 
     def __init__(self, editor: Editor, root: Path) -> None:
         super().__init__(editor)
-        self._root = root
+        self._editor, self._root = editor, root
+        self._postponements = 0
         self._own = Leftover(root / uuid.uuid4().hex)
         self._wanted: tuple[Project, Origin] | None = None
         self._writing: Future[None] | None = None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_SECONDS * 1000)
-        self._timer.timeout.connect(self.write)
+        self._timer.timeout.connect(self._write_when_due)
         self.failed.connect(editor.refused)
 
     def keep(self, project: Project, origin: Origin) -> None:
@@ -123,6 +125,15 @@ class Autosave(QObject):
         return sorted(
             (entry for entry in found if entry.lock()), key=lambda entry: -entry.project.stat().st_mtime
         )
+
+    def _write_when_due(self) -> None:
+        """Writing a heavy scene holds Python's lock, which would make the flipbook drop frames."""
+        if self._editor.is_behind and self._postponements < _MOST_POSTPONEMENTS:
+            self._postponements += 1
+            self._timer.start()
+        else:
+            self._postponements = 0
+            self.write()
 
     def _written(self, future: "Future[None]") -> None:
         if (error := future.exception()) is not None:
