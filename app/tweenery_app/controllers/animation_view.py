@@ -38,12 +38,12 @@ class AnimationView(SceneView):
         self._transitions = Transitions(editor)
         self._automatic: tuple[Project, Orbit] | None = None
         self.bind_switch("view.lock", "locked")
-        self.gate = self.safe_areas = self.thirds = False
-        for guide in "gate", "safe_areas", "thirds":
-            self.bind_switch(f"view.{guide}", guide)
         editor.frame_changed.connect(self._show_camera)
         editor.flipped.connect(self._show_camera)
         editor.shot_changed.connect(lambda: setattr(self, "_automatic", None))
+        self.gate = self.safe_areas = self.thirds = False
+        for guide in "gate", "safe_areas", "thirds":
+            self.bind_switch(f"view.{guide}", guide)
 
     def viewpoint(self) -> Viewpoint:
         camera, size = self.camera, self.canvas.picture_size
