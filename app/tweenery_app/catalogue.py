@@ -434,6 +434,9 @@ ACTIONS = (
     ),
     Action("play.timecode", "Timecode", "clock-outline", "", "Show timecode instead of frame numbers"),
     Action("play.whole_shot", "Play the Whole Shot", "arrow-expand-horizontal"),
+    Action("preview.flipbook", "Flipbook", "", "", "Play frames that were drawn ahead, at the full rate"),
+    Action("preview.live", "Live", "", "", "Draw each frame as it plays, and none ahead"),
+    Action("preview.wireframe", "Wireframe Preview", "", "", "Draw wireframes while playing or scrubbing"),
     Action(
         "play.film",
         "Play the Whole Film",

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tweenery.errors import TweeneryError
 from tweenery.scene.project import Project
@@ -20,6 +20,8 @@ from tweenery_widgets.viewport.guides import Inset
 
 
 class Export(QObject):
+    running_changed = Signal()
+
     def __init__(self, editor: Editor, window: MainWindow, files: Files, view: SceneView) -> None:
         """`view` shows the thumbnail."""
         super().__init__(window)
@@ -36,6 +38,10 @@ class Export(QObject):
         window.commands.bind("file.export_still", lambda: self._ask(still=True), lambda: self._job is None)
         window.cancel.clicked.connect(lambda: self._job and self._job.cancel())
         editor.opened.connect(self._forget_settings)
+
+    @property
+    def is_running(self) -> bool:
+        return self._job is not None
 
     def may_close(self) -> bool:
         question = "Stop the export?", f"It has not finished. {self._what_stays()}"
@@ -108,6 +114,7 @@ class Export(QObject):
         window.cancel.setVisible(running)
         self._timer.start() if running else self._timer.stop()
         window.commands.refresh()
+        self.running_changed.emit()
 
     def _report(self, outcome: Outcome) -> None:
         notice = self._window.notice

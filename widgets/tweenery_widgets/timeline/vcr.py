@@ -50,7 +50,8 @@ class Shuttle(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(-100, 100)
-        self.setFixedWidth(96)
+        self.setMinimumWidth(36)  # Timecodes take the rest of a small screen.
+        self.setMaximumWidth(96)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip(
             "Shuttle: pull left or right to play backward or forward, faster the further you pull"
@@ -88,6 +89,12 @@ class Vcr(QWidget):
         )
         self.speed = Choice("Playback speed", [f"{speed:g}×" for speed in SPEEDS], characters=4)
         self.speed.setCurrentIndex(SPEEDS.index(1))
+        self.preview = Choice(
+            "Flipbook: play frames that were drawn ahead, at the full rate\n"
+            "Live: draw each frame as it plays\n"
+            "Wireframe: draw wireframes while playing or scrubbing",
+            characters=7,
+        )
         self.shuttle = Shuttle()
         self.fps = label(style="muted")
         self.fps.setToolTip("While playing, the frames really shown in a second")
@@ -104,6 +111,7 @@ class Vcr(QWidget):
             None,
             *buttons("once loop ping_pong film"),
             _gap(),
+            self.preview,
             self.speed,
             *buttons("every_frame"),
             action_button(action("sound.playback"), 18),
