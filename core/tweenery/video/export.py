@@ -106,7 +106,7 @@ def _soundtrack(film: Film, first: int, recordings: Recordings) -> Soundtrack | 
 def _drawn_here(
     film: Film, numbers: Sequence[int], name: str, notes: list[str]
 ) -> Iterator[Iterator[Picture]]:
-    with closing(renderers.create_renderer(name)) as renderer:
+    with closing(renderers.create_renderer(name, notes.append)) as renderer:
         if (samples := film.filming.samples) > renderer.most_samples:
             notes.append(f"this GPU takes {renderer.most_samples} samples at most, not {samples}")
         yield (film.picture(number, renderer) for number in numbers)
