@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Records = NDArray[Any]
+"""A structured array, whose entries a kernel reads by the names of their fields."""
 Vector = tuple[float, float, float]
 Progress = Callable[[float], None]
 """Told what share of some slow work is done. It may raise, to stop the work."""

@@ -6,15 +6,12 @@ world transforms, followed by one matrix for each joint of each skin.
 
 import numpy as np
 
+from tweenery.evaluate.deforming import deformed_positions
 from tweenery.kernel import kernel
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.mesh import Surface
 from tweenery.scene.models import Model, Shape
 from tweenery.values import Floats, Ints, frozen
-
-_NO_MORPHS = frozen(np.empty((0, 0, 3), np.float32))
-_NO_JOINTS = frozen(np.empty((0, 0), np.uint16))
-_NO_WEIGHTS = frozen(np.empty((0, 0), np.float32))
 
 
 class Geometry:
@@ -57,15 +54,8 @@ class Geometry:
 
     def vertices(self, item: int, matrices: Floats, morph_weights: Floats) -> Floats:
         """(vertices, 3) in the world: morphed, then skinned."""
-        surface, skinned = self.surfaces[item], self.skinned[item]
-        return _deform(
-            surface.positions,
-            _NO_MORPHS if surface.morph_positions is None else surface.morph_positions,
-            morph_weights,
-            surface.joints if skinned and surface.joints is not None else _NO_JOINTS,
-            surface.weights if skinned and surface.weights is not None else _NO_WEIGHTS,
-            matrices[self.first_matrices[item] :],
-        )
+        own = matrices[self.first_matrices[item] :]
+        return deformed_positions(self.surfaces[item], bool(self.skinned[item]), morph_weights, own)
 
     def boxes(self, matrices: Floats) -> Floats:
         """(items, 2, 3) world boxes, found without touching a vertex and so somewhat too large.
@@ -106,27 +96,6 @@ def local_boxes(surface: Surface, skinned: bool) -> tuple[Ints, Floats]:
         np.maximum.reduceat(high[vertices[order]], starts),
     )
     return joints.astype(np.int64), np.stack(sides, 1).astype(float)
-
-
-@kernel
-def _deform(
-    positions: Floats, morphs: Floats, morph_weights: Floats, joints: Ints, weights: Floats, matrices: Floats
-) -> Floats:
-    out = np.zeros((len(positions), 3))
-    skinned = len(joints) > 0
-    for vertex in range(len(positions)):
-        x, y, z = float(positions[vertex, 0]), float(positions[vertex, 1]), float(positions[vertex, 2])
-        for target in range(len(morphs)):
-            x += morph_weights[target] * morphs[target, vertex, 0]
-            y += morph_weights[target] * morphs[target, vertex, 1]
-            z += morph_weights[target] * morphs[target, vertex, 2]
-        for influence in range(joints.shape[1] if skinned else 1):
-            m = joints[vertex, influence] if skinned else 0
-            weight = weights[vertex, influence] if skinned else 1.0
-            for i in range(3):
-                moved = matrices[m, i, 0] * x + matrices[m, i, 1] * y + matrices[m, i, 2] * z
-                out[vertex, i] += weight * (moved + matrices[m, i, 3])
-    return out
 
 
 @kernel

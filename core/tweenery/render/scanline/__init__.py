@@ -1,0 +1,1 @@
+"""A renderer that needs no OpenGL: a scan-line z-buffer, drawn in bands of lines on several threads."""

@@ -1,0 +1,107 @@
+"""A layer is faces that are drawn alike, dealt out to the bands that they touch."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.scanline import raster
+from tweenery.render.scanline.raster import Faces, Grid
+from tweenery.values import Floats, Ints, Records
+
+T = TypeVar("T")
+
+Shader = Callable[[Records], Floats]
+"""From fragments to their (fragments, 4) float32 colours: linear, from 0 to 1, with opacity."""
+
+MOST_SAMPLES = 16
+_SAMPLES_IN_A_BAND = 80_000
+"""Few enough to stay in a core's cache, and enough to outweigh the Python that a band costs."""
+_SHARE = 30_000
+"""How many vertices or faces are worth handing to a thread."""
+_TO_PIXELS = np.array([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, -1, 1], [0, 0, 0, 2]]) / 2
+
+
+@dataclass(frozen=True)
+class Layer:
+    faces: Faces
+    entries: Ints
+    """(run, face), band after band, and within a band in the order of drawing."""
+    starts: list[int]
+    """Of each band in `entries`, and then their end."""
+    shader: Shader
+
+    def of(self, band: int) -> Ints:
+        return self.entries[self.starts[band] : self.starts[band + 1]]
+
+
+class Crew:
+    """The threads. How work is split never depends on how many there are, so neither does a picture."""
+
+    def __init__(self, threads: int) -> None:
+        self._pool = ThreadPoolExecutor(threads, "scanline")
+
+    def each(self, work: Callable[[int], T], count: int) -> list[T]:
+        return [work(0)] if count == 1 else list(self._pool.map(work, range(count)))
+
+    def shared(self, work: Callable[[int, int], T], sizes: Ints) -> list[T]:
+        """Call `work` with the start and the end of each of some like shares of things of these sizes."""
+        cuts = np.flatnonzero(np.diff(sizes.cumsum() // _SHARE)) + 1
+        shares = list(pairwise([0, *cuts.tolist(), len(sizes)]))
+        return self.each(lambda number: work(*shares[number]), len(shares))
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+
+class Screen:
+    """The samples of a viewpoint's picture."""
+
+    def __init__(self, crew: Crew, viewpoint: Viewpoint, size: tuple[int, int], samples: int = 1) -> None:
+        self.crew, self.viewpoint = crew, viewpoint
+        width, height = (int(side) for side in size)
+        rows = min(max(_SAMPLES_IN_A_BAND // (width * samples), 2), 64)
+        self.grid = Grid(width, height, rows, _offsets(samples))
+        self.bands = -(-height // rows)
+        self.lens: Floats = np.diag([width, height, 1, 1]) @ _TO_PIXELS @ viewpoint.clip_matrix
+        """From the world to `Faces.corners`."""
+
+    def corners(self, positions: Floats) -> Floats:
+        corners, step = np.empty((len(positions), 4)), 4 * _SHARE
+
+        def project(number: int) -> None:
+            share = slice(number * step, (number + 1) * step)
+            raster.project(positions[share], self.lens, corners[share])
+
+        self.crew.each(project, -(-len(positions) // step))
+        return corners
+
+    def layer(self, faces: Faces, shader: Shader) -> Layer:
+        sizes, nowhere = faces.runs["faces"], np.empty((0, 2), np.int32)
+
+        def sifted(first: int, last: int) -> tuple[Ints, Ints]:
+            found, counts = np.empty((sizes[first:last].sum(), 4), np.int32), np.zeros(self.bands, np.int64)
+            found = found[: raster.sift(faces, first, last, self.grid, found)].copy()
+            raster.deal(found, counts, nowhere)
+            return found, counts
+
+        shares = self.crew.shared(sifted, sizes)
+        starts = np.r_[0, sum(counts for _, counts in shares)].cumsum()
+        entries, places = np.empty((starts[-1], 2), np.int32), starts[:-1].copy()
+        for found, _ in shares:
+            raster.deal(found, places, entries)
+        return Layer(faces, entries, starts.tolist(), shader)
+
+
+def _offsets(samples: int) -> Floats:
+    """No two samples share a column, and neighbouring lines have theirs far apart. Four lie as a GPU's do."""
+    if samples == 4:
+        return np.array([3, 7, 1, 5]) / 8
+    strides = [stride for stride in range(1, samples + 1) if math.gcd(stride, samples) == 1]
+    stride = min(strides, key=lambda stride: abs(stride - math.sqrt(samples)))
+    return (np.arange(samples) * stride % samples + 0.5) / samples
