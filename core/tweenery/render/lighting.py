@@ -30,6 +30,17 @@ class Lamp:
     def power(self) -> Floats:
         return np.multiply(self.light.colour, self.light.intensity)
 
+    @property
+    def numbers(self) -> Floats:
+        """Position and inverse range; direction and the cone's slope; power and the cone's offset."""
+        light, slope, offset = self.light, 0.0, 1.0
+        if light.kind is LightKind.SPOT:
+            inner, outer = np.cos(np.radians([light.inner_cone, light.outer_cone]))
+            slope = 1 / max(inner - outer, 1e-4)
+            offset = -outer * slope
+        reach = 1 / light.range if light.range else 0.0
+        return np.array([*self.position, reach, *self.direction, slope, *self.power, offset])
+
 
 @dataclass(frozen=True)
 class Lighting:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.appearance import Appearances
-from tweenery.evaluate.frame import Frame
 from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, shown_items
 from tweenery.render.view import Lines, View
 from tweenery.scene.nodes import Style

@@ -11,10 +11,11 @@ from tweenery.render.scanline import blending, raster
 from tweenery.render.scanline.fragments import FRAGMENT, gather_hits, gather_owners, weigh
 from tweenery.render.scanline.layers import Layer, Screen
 from tweenery.render.scanline.raster import HIT, Grid
-from tweenery.values import Floats, Ints, Records
+from tweenery.values import Floats, Ints, Records, Vector
 
-NEARER, AS_NEAR, ANYWHERE = 1.0, 1.000001, np.inf
-"""Where a layer shows, beside what is there."""
+Test = tuple[float, float]
+"""Where a layer shows, beside what is there: see `raster.scan`."""
+NEARER, AS_NEAR, HOWEVER_FAR, ANYWHERE = (1.0, 0.0), (1.000001, 0.0), (1.0, 1e-30), (1e30, 0.0)
 
 _NO_HITS = np.empty(0, HIT)
 _NO_COLOURS = np.empty((0, 0, 4), np.float32)
@@ -23,10 +24,10 @@ _rooms = threading.local()
 
 def room(name: str, count: int, dtype: DTypeLike) -> Records:
     """This thread's array of that name, with whatever it held last. Fresh memory would cost page faults."""
-    if len(kept := getattr(_rooms, name, ())) < count or not len(kept):
-        setattr(_rooms, name, kept := np.empty(count + count // 4 + 1, dtype))
-    array: Records = np.asarray(kept)[:count]
-    return array
+    kept: Records | None = getattr(_rooms, name, None)
+    if kept is None or len(kept) < count:
+        setattr(_rooms, name, kept := np.empty(count + count // 4, dtype))
+    return kept[:count]
 
 
 class Band:
@@ -60,7 +61,7 @@ class Band:
             weigh(layer.faces, entries, fragments)
             self._shaded = layer.shader(fragments)
 
-    def lay(self, layer: Layer, where: float = NEARER, hides: bool = False) -> None:
+    def lay(self, layer: Layer, where: Test = NEARER, hides: bool = False) -> None:
         """Shade each of a layer's faces where it shows, and blend them in order."""
         entries = layer.of(self._number)
         while len(entries):
@@ -75,7 +76,7 @@ class Band:
                 blending.lay(hits, layer.shader(fragments), hides, self._nearness, colours)
             entries = entries[done:]
 
-    def tint(self, opacities: Floats, colour: Floats) -> None:
+    def tint(self, opacities: Floats, colour: Vector) -> None:
         """Blend a colour over whole pixels. `opacities` has one for each pixel of the picture."""
         rows, columns = np.nonzero(opacities[self.rows])
         if len(rows):
@@ -96,14 +97,13 @@ class Band:
         self._owners, self._shaded = _counting(self._owners.shape), colours.reshape(-1, 4)
         return colours
 
-    def _scan(self, layer: Layer, entries: Ints, hits: Records, where: float) -> tuple[int, int]:
+    def _scan(self, layer: Layer, entries: Ints, hits: Records, where: Test) -> tuple[int, int]:
         buffers = self._nearness, self._owners, hits
         return raster.scan(layer.faces, entries, self._grid, self._top, *buffers, where)
 
 
-def nearness_of(screen: Screen, whole: Layer, masked: Layer) -> Floats:
-    """(height, width) for a screen with one sample to the pixel; 0 where there is nothing."""
-    nearness = np.empty((screen.grid.height, screen.grid.width), np.float32)
+def nearness_of(screen: Screen, whole: Layer, masked: Layer, nearness: Floats) -> None:
+    """Fill it for a screen with one sample to the pixel. It is 0 where there is nothing."""
 
     def draw(number: int) -> None:
         band = Band(screen.grid, number, nearness)
@@ -111,7 +111,6 @@ def nearness_of(screen: Screen, whole: Layer, masked: Layer) -> Floats:
         band.lay(masked, hides=True)
 
     screen.crew.each(draw, screen.bands)
-    return nearness
 
 
 @lru_cache(8)

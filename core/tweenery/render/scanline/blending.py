@@ -22,7 +22,9 @@ def spread(owners: Ints, shaded: Floats, backdrop: Floats, samples: int, colours
         for column in range(owners.shape[1]):
             owner = owners[line, column]
             for i in range(4):
-                colours[line, column, i] = backdrop[row, column * varies, i] if owner < 0 else shaded[owner, i]
+                colours[line, column, i] = (
+                    backdrop[row, column * varies, i] if owner < 0 else shaded[owner, i]
+                )
 
 
 @kernel

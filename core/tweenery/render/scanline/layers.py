@@ -1,9 +1,11 @@
 """A layer is faces that are drawn alike, dealt out to the bands that they touch."""
 
 import math
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -12,7 +14,7 @@ import numpy as np
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.scanline import raster
 from tweenery.render.scanline.raster import Faces, Grid
-from tweenery.values import Floats, Ints, Records
+from tweenery.values import Bools, Floats, Ints, Records
 
 T = TypeVar("T")
 
@@ -44,10 +46,14 @@ class Crew:
     """The threads. How work is split never depends on how many there are, so neither does a picture."""
 
     def __init__(self, threads: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, "scanline")
+        self._own = threading.local()
+        self._pool = ThreadPoolExecutor(threads, "scanline", partial(setattr, self._own, "is_member", True))
 
     def each(self, work: Callable[[int], T], count: int) -> list[T]:
-        return [work(0)] if count == 1 else list(self._pool.map(work, range(count)))
+        """A member does what it asks for itself, since the others may all be waiting too."""
+        if count == 1 or hasattr(self._own, "is_member"):
+            return [work(number) for number in range(count)]
+        return list(self._pool.map(work, range(count)))
 
     def shared(self, work: Callable[[int, int], T], sizes: Ints) -> list[T]:
         """Call `work` with the start and the end of each of some like shares of things of these sizes."""
@@ -70,6 +76,19 @@ class Screen:
         self.bands = -(-height // rows)
         self.lens: Floats = np.diag([width, height, 1, 1]) @ _TO_PIXELS @ viewpoint.clip_matrix
         """From the world to `Faces.corners`."""
+        eye = np.r_[viewpoint.eye, 1] if viewpoint.is_perspective else np.r_[-viewpoint.forward, 0]
+        self.eye: tuple[float, float, float, float] = tuple(eye.tolist())
+
+    def may_see(self, boxes: Floats, margin: float) -> Bools:
+        """Which of some (boxes, 2, 3) may come within `margin` pixels of the picture."""
+        x, y, nearness, w = self.lens
+        right, bottom = self.grid.width + margin, self.grid.height + margin
+        planes = np.array(
+            [x + margin * w, right * w - x, y + margin * w, bottom * w - y, nearness, w - nearness]
+        )
+        farthest = np.c_[np.minimum(planes[:, :3], 0), np.maximum(planes[:, :3], 0)]
+        inside: Bools = (np.einsum("pi,bi->pb", farthest, boxes.reshape(-1, 6)) >= -planes[:, 3:]).all(0)
+        return inside
 
     def corners(self, positions: Floats) -> Floats:
         corners, step = np.empty((len(positions), 4)), 4 * _SHARE

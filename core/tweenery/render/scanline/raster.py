@@ -118,13 +118,14 @@ def scan(
     nearness: Floats,
     owners: Ints,
     hits: Records,
-    favour: float,
+    test: tuple[float, float],
 ) -> tuple[int, int]:
     """Draw (run, face) entries in order into the band whose first row is `top`.
 
     Without room for `hits`, a sample keeps the nearest: its `nearness`, and in `owners` its entry. With room,
-    the samples where `favour` times a face's nearness is the greater are listed instead, until that room
-    may run out. Return how many entries are done, and how many hits there are.
+    the samples where a face is the nearer are listed instead, until that room may run out; for that, its
+    nearness is multiplied by the first of `test`, and taken as at least the second.
+    Return how many entries are done, and how many hits there are.
     """
     samples, count, first_line = len(grid.offsets), 0, top * len(grid.offsets)
     for entry in range(len(entries)):
@@ -169,7 +170,7 @@ def scan(
                         if not len(hits):
                             if near > nearness[row, column]:
                                 nearness[row, column], owners[row, column] = near, entry
-                        elif near * favour > nearness[row, column]:
+                        elif max(near * test[0], test[1]) > nearness[row, column]:
                             hit = hits[count]
                             hit.line, hit.column, hit.owner, hit.nearness = line, column, entry, near
                             count += 1
@@ -199,7 +200,11 @@ def _cut(ahead: Corner, behind: Corner) -> Point:
     """Where an edge meets the near plane."""
     share = (ahead[3] - ahead[2]) / (ahead[3] - ahead[2] - behind[3] + behind[2])
     w = ahead[3] + (behind[3] - ahead[3]) * share
-    return (ahead[0] + (behind[0] - ahead[0]) * share) / w, (ahead[1] + (behind[1] - ahead[1]) * share) / w, 1.0
+    return (
+        (ahead[0] + (behind[0] - ahead[0]) * share) / w,
+        (ahead[1] + (behind[1] - ahead[1]) * share) / w,
+        1.0,
+    )
 
 
 @inline

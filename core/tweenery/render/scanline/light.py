@@ -1,0 +1,94 @@
+"""All the light of a frame: its lamps, its surroundings, and the depth maps for their shadows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render import shadowing
+from tweenery.render.lighting import Lamp, lighting_of, shadow_viewpoints
+from tweenery.render.look import look_of
+from tweenery.render.scanline.layers import Crew, Screen
+from tweenery.render.scanline.shading import lamp_records, shade
+from tweenery.render.scanline.shadows import LampShadow, SkyShadow, past_lamp_shadow, past_sky_shadow
+from tweenery.render.scanline.stage import Pose
+from tweenery.render.scanline.surroundings import surround
+from tweenery.render.toning import toned
+from tweenery.scene.look import ToneCurve
+from tweenery.scene.models import LightKind
+from tweenery.values import Bools, Floats, Records
+
+_SKY_LIFT = 1.8
+"""Texels."""
+
+
+class Light:
+    """No map depends on the viewpoint, so the views of one frame can share this."""
+
+    def __init__(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool, crew: Crew) -> None:
+        self.look, lighting = look_of(frame), lighting_of(frame)
+        self.lamps, self.ambient = lamp_records(lighting.lamps), tuple(lighting.ambient.tolist())
+        self._taps = 4 if is_fine else 1
+        self._shadows: list[LampShadow] = []
+        self.sky: SkyShadow | None = None
+        if not casters.any():
+            return
+        for lamp in lighting.lamps[: lighting.shadowing]:
+            own = shadowing.lamp_casters(lamp, frame.boxes, casters)
+            self._shadows.append(_lamp_shadow(lamp, pose, own, shadowing.map_side(lighting.shadowing), crew))
+        if self.look.panorama is not None or self.look.environment.ground:
+            columns = shadowing.columns_for(pose.triangles, is_fine, is_software=True)
+            sky = shadowing.sky_views(self.look, columns, frame.boxes, casters)
+            maps, _ = _depth_maps(pose, sky.casters, sky.viewpoints, shadowing.SKY_TILE, crew)
+            axes = np.array(
+                [(viewpoint.matrix[:3, :3] * (1, -1, 1)).T for viewpoint in sky.viewpoints], order="C"
+            )
+            weights, spreads = (np.array(numbers, np.float64) for numbers in sky.rays[1:])
+            self.sky = SkyShadow(maps, axes, weights, spreads, (*sky.middle.tolist(), sky.radius))
+
+    def colours(self, spots: Records) -> Floats:
+        """(spots, 4) as they are shown."""
+        look, colours = self.look, np.empty((len(spots), 4), np.float32)
+        surround(spots, look)
+        if look.panorama is not None and self.sky is not None:
+            past_sky_shadow(spots, self.sky, _SKY_LIFT, shares := np.empty((len(spots), 2), np.float32))
+            # Shapes hand some of the light on that they keep off, and the paler they are, the more.
+            shares += (1 - shares) * (0.1 + 0.25 * np.minimum(spots["base"].max(1, keepdims=True), 1))
+            spots["matt"] *= shares[:, :1]
+            spots["glossy"] *= shares[:, 1:]
+        is_toned = look.gain != 1 or look.environment.tone_curve is not ToneCurve.NONE
+        shade(spots, self.lamps, self.shares(spots), self.ambient, 1e20 if is_toned else 1.0, colours)
+        if is_toned:
+            shown = toned(colours[:, :3], look.gain, look.environment.tone_curve)
+            np.copyto(colours[:, :3], shown, where=spots["is_lit"][:, None])
+        return colours
+
+    def shares(self, spots: Records) -> Floats:
+        """(spots, lamps that cast shadows): how much of their light gets there."""
+        shares = np.empty((len(spots), len(self._shadows)), np.float32)
+        for lamp, shadow in enumerate(self._shadows):
+            past_lamp_shadow(spots, shadow, self._taps, lamp, shares)
+        return shares
+
+
+def _lamp_shadow(lamp: Lamp, pose: Pose, casters: Bools, side: int, crew: Crew) -> LampShadow:
+    boxes = pose.appearance.frame.boxes[casters]
+    viewpoints = shadow_viewpoints(lamp, boxes, side)
+    side = side if len(viewpoints) == 1 else side // 3
+    is_sun = lamp.light.kind is LightKind.DIRECTIONAL
+    source = np.r_[-lamp.direction, 0] if is_sun else np.r_[lamp.position, 1]
+    near, further = (2 * viewpoints[0].half_height([0.0, 1.0]) / side).tolist()
+    lens = map(float, shadowing.lamp_lens(lamp, viewpoints[0], boxes))
+    maps, lenses = _depth_maps(pose, casters, viewpoints, side, crew)
+    return LampShadow(maps, lenses, tuple(source.tolist()), (near, further - near), *lens)
+
+
+def _depth_maps(
+    pose: Pose, casters: Bools, viewpoints: Sequence[Viewpoint], side: int, crew: Crew
+) -> tuple[Floats, Floats]:
+    """And the lens of each."""
+    maps = np.empty((len(viewpoints), side, side), np.float32)
+    screens = [Screen(crew, viewpoint, (side, side)) for viewpoint in viewpoints]
+    crew.each(lambda number: pose.nearness(screens[number], casters, maps[number]), len(screens))
+    return maps, np.array([screen.lens for screen in screens])
