@@ -11,14 +11,12 @@ from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.textures import Unit
 from tweenery.render.look import Look
-from tweenery.spatial import boxes
+from tweenery.render.shadowing import ground_place, is_above
 from tweenery.values import Floats
 
 _CHART = 48
 """Texels along its side for each column of the sky's maps: fewer rays need no fine chart."""
 _DEPTH_CLAMP = 0x864F
-_SINKING = 1e-3
-"""As a share of the shapes' size. It keeps the ground from flickering through what lies flat on it."""
 _BLUR = 0.12
 """As a share of the chart's width, if there were a single ray."""
 
@@ -34,10 +32,7 @@ class Ground:
 
     def update(self, look: Look, casters: Floats, sky: Mapping[str, Any]) -> None:
         """`sky` holds the uniforms of the sky's shadows, which are in use."""
-        whole, height = boxes.around(casters), look.environment.ground_height
-        assert whole is not None
-        (x, _, z), size = whole.mean(0), max(boxes.radius(whole), (whole[1, 1] - height) / 2, 1e-9)
-        self._place = x, height - _SINKING * size, z, size
+        self._place = ground_place(look, casters)
         self._context.enable_only(moderngl.NOTHING)
         self._side = _CHART * sky["u_sky_columns"]
         (raw_buffer, raw), (soft_buffer, _) = self._chart_pair(self._side)
@@ -50,8 +45,7 @@ class Ground:
 
     def draw(self, look: Look, viewpoint: Viewpoint, shading: Defines, uniforms: Mapping[str, Any]) -> None:
         """Over the solids. From below it does not show."""
-        above = viewpoint.eye[1] - self._place[1] if viewpoint.is_perspective else -viewpoint.forward[1]
-        if above <= 0:
+        if not is_above(viewpoint, self._place[1]):
             return
         _, (_, soft) = self._chart_pair(self._side)
         soft.use(Unit.GROUND)

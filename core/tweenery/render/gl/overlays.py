@@ -5,6 +5,7 @@ import numpy as np
 
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.gl.programs import Programs
+from tweenery.render.passes import OUTLINE_REACH, lifted
 from tweenery.render.view import Lines, Solids, Tint, View
 from tweenery.values import Floats
 
@@ -75,17 +76,13 @@ class Overlays:
     def draw_outline(self, mask: moderngl.Texture, view: View) -> None:
         """Round what is white in `mask`."""
         mask.use(0)
-        reach = np.divide(1.5 * view.pixel_ratio, view.picture_size)
+        reach = np.divide(OUTLINE_REACH * view.pixel_ratio, view.picture_size)
         self._context.enable_only(moderngl.BLEND)
         self._outline_program.cover({"u_mask": 0, "u_reach": reach, "u_colour": view.outline_colour})
 
 
 def _lifted(points: Floats, viewpoint: Viewpoint) -> Floats:
-    """In clip space, a little towards the eye, so that what lies on a surface shows."""
-    if viewpoint.is_perspective:
-        points = points + (viewpoint.eye - points) * 0.002
-    else:
-        points = points - viewpoint.forward * viewpoint.camera.height * 0.002
+    """In clip space."""
     clip = viewpoint.clip_matrix
-    lifted: Floats = points.reshape(-1, 3) @ clip[:, :3].T + clip[:, 3]
-    return lifted.reshape(*points.shape[:-1], 4)
+    corners: Floats = lifted(points, viewpoint).reshape(-1, 3) @ clip[:, :3].T + clip[:, 3]
+    return corners.reshape(*points.shape[:-1], 4)

@@ -19,21 +19,22 @@ from tweenery.render.gl.ground import Ground
 from tweenery.render.gl.overlays import Overlays
 from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.shadows import ShadowMaps
-from tweenery.render.gl.sky_shadows import SkyShadows, columns_for
+from tweenery.render.gl.sky_shadows import SkyShadows
 from tweenery.render.gl.stage import Stage
 from tweenery.render.gl.surfaces import COVERAGE, SKY_PASS, SurfacePass
 from tweenery.render.gl.surroundings import Surroundings
 from tweenery.render.gl.targets import Target
 from tweenery.render.gl.textures import Unit
-from tweenery.render.items import FOLLOWS_VIEW, STYLES, box_edges, rest_corners, shown_items
-from tweenery.render.lighting import Lamp, Lighting, lighting_of
+from tweenery.render.items import STYLES, shown_items
+from tweenery.render.lighting import Lighting, lighting_of
 from tweenery.render.look import Look, look_of
+from tweenery.render.passes import POINT_SIZE, Passes
 from tweenery.render.renderer import Picture
-from tweenery.render.view import Lines, Solids, Tint, View
+from tweenery.render.shadowing import sky_columns
+from tweenery.render.view import Solids, Tint, View
 from tweenery.scene.models import LightKind
 from tweenery.scene.nodes import Style
-from tweenery.spatial import boxes
-from tweenery.values import Bools, Floats, Ints, Latest
+from tweenery.values import Bools, Ints, Latest
 
 _FRAMEBUFFER_SRGB = 0x8DB9
 _GHOST: Defines = {"GHOST": 1}
@@ -60,7 +61,6 @@ class GlRenderer:
         self._sky = SkyShadows(context)
         self._lighting, self._look = Latest(lighting_of), Latest(look_of)
         self._triangles = Latest(lambda geometry: sum(surface.triangles for surface in geometry.surfaces))
-        self._rest_corners = Latest(rest_corners)
         self._shadowed: tuple[Frame, bytes] | None = None
         self._sky_shadowed: tuple[Frame, bytes, int] | None = None
 
@@ -80,15 +80,11 @@ class GlRenderer:
         context = self._context
         self._stage = stage = self._stages[view.scene]
         stage.show(frame)
-        styles = np.where(stage.styles == FOLLOWS_VIEW, STYLES.index(view.style), stage.styles)
-        shown = shown_items(frame, view.only) & (stage.colours[:, 3] > 0)
-        boxed = shown & (styles == STYLES.index(Style.BOX))
-        wired = shown & (styles == STYLES.index(Style.WIREFRAME))
-        solid = shown & ~boxed & ~wired
-        outlined = np.isin(frame.cast.geometry.nodes, list(view.outlined))
+        passes = Passes(frame, view, stage.appearances)
+        styles, solid, wired, outlined = passes.styles, passes.solid, passes.wired, passes.outlined
 
         target = self._target(view.picture_size, min(view.samples, self.most_samples))
-        look, casters = self._look(frame), solid & (stage.colours[:, 3] >= 0.5)
+        look, casters = self._look(frame), passes.casters
         shadowed = view.shadows and bool(casters.any())
         inputs = [_lighting_inputs(self._lighting(frame), view), self._surroundings.use(look)]
         if shadowed:
@@ -99,11 +95,9 @@ class GlRenderer:
         uniforms = {name: value for _, some in inputs for name, value in some.items()}
 
         self._clear(view, look, target)
-        context.point_size = 3 * view.pixel_ratio
+        context.point_size = POINT_SIZE * view.pixel_ratio
         context.enable_only(moderngl.DEPTH_TEST)
-        self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(
-            (solid & ~stage.blended) | (wired & ~outlined)
-        )
+        self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(passes.opaque | (wired & ~outlined))
         if (wired & outlined).any():
             tinted = uniforms | {"u_tint": (*view.outline_colour, 1.0)}
             self._pass(frame, styles, view.viewpoint, defines, tinted).draw(wired & outlined)
@@ -115,21 +109,18 @@ class GlRenderer:
         for tint in view.overlays:
             if isinstance(tint, Tint):
                 self._overlays.draw_tint(tint, view)
-        for lines in (*self._boxes(frame, view, boxed, outlined), *view.overlays):
-            if isinstance(lines, Lines) and not lines.through:
+        for lines in passes.lines:
+            if not lines.through:
                 self._overlays.draw_lines(lines, view)
-        if len(blended := np.flatnonzero(solid & stage.blended)):
+        if len(passes.blended):
             context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-            farthest_first = blended[
-                np.argsort(-view.viewpoint.depth(frame.boxes[blended].mean(1)), stable=True)
-            ]
-            self._pass(frame, styles, view.viewpoint, defines, uniforms).draw_in_order(farthest_first)
+            self._pass(frame, styles, view.viewpoint, defines, uniforms).draw_in_order(passes.blended)
         if view.ghosts:
             self._draw_ghosts(frame, view, uniforms)
             # The shapes themselves go over their ghosts again, so that the present pose stays clear.
             context.enable_only(moderngl.DEPTH_TEST)
             context.depth_func = "<="
-            haunted = solid & ~stage.blended & shown_items(frame, view.ghosts[0].nodes)
+            haunted = passes.opaque & shown_items(frame, view.ghosts[0].nodes)
             self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(haunted)
             context.depth_func = "<"
         if any(isinstance(overlay, Solids) and overlay.through for overlay in view.overlays):
@@ -141,8 +132,8 @@ class GlRenderer:
         if (solid & outlined).any():
             self._outline(frame, view, styles, solid & outlined, target)
         target.resolved.use()
-        for lines in view.overlays:
-            if isinstance(lines, Lines) and lines.through:
+        for lines in passes.lines:
+            if lines.through:
                 self._overlays.draw_lines(lines, view)
         return target.read()
 
@@ -177,9 +168,8 @@ class GlRenderer:
             self._shadows.use()
             defines, uniforms = {**self._shadows.defines}, {**self._shadows.uniforms}
         if look.panorama is not None or look.environment.ground:
-            columns = columns_for(self._triangles(frame.cast.geometry), is_fine, self.is_software)
-            if not (look.environment.studio or lighting.ambient.any()):
-                columns = 1  # There is no such light to keep off.
+            triangles = self._triangles(frame.cast.geometry)
+            columns = sky_columns(look, lighting, triangles, is_fine, self.is_software)
             if self._sky_shadowed != (wanted_of_sky := (frame, casters.tobytes(), columns)):
                 self._sky.update(look, columns, frame.boxes, casters, draw)
                 self._sky.use()
@@ -220,21 +210,12 @@ class GlRenderer:
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         for ghost in view.ghosts:
             self._stage.show(ghost.frame)
-            styles = np.full(len(self._stage.styles), STYLES.index(Style.SMOOTH))
+            styles = np.full(len(ghost.frame.cast.geometry), STYLES.index(Style.SMOOTH))
             tinted = {**uniforms, "u_tint": ghost.colour}
             self._pass(ghost.frame, styles, view.viewpoint, _GHOST, tinted).draw(
                 shown_items(ghost.frame, ghost.nodes)
             )
         self._stage.show(frame)
-
-    def _boxes(self, frame: Frame, view: View, boxed: Bools, outlined: Bools) -> list[Lines]:
-        if not boxed.any():
-            return []
-        colours = np.where(
-            outlined[boxed, None], view.outline_colour, 0.15 + 0.6 * self._stage.colours[boxed, :3]
-        )
-        opaque = np.column_stack([colours, np.ones(len(colours))]).repeat(len(boxes.EDGES), 0)
-        return [Lines(box_edges(frame, self._rest_corners(frame.cast.geometry), boxed), opaque[:, None])]
 
     def _outline(self, frame: Frame, view: View, styles: Ints, items: Bools, target: Target) -> None:
         buffer, mask = target.mask
@@ -252,7 +233,7 @@ def _lighting_inputs(lighting: Lighting, view: View) -> tuple[Defines, dict[str,
     uniforms = {
         "u_eye": _eye(view.viewpoint),
         "u_ambient": lighting.ambient,
-        "u_lamps": np.array([_lamp_numbers(lamp) for lamp in lamps]),
+        "u_lamps": np.array([lamp.numbers for lamp in lamps]),
         "u_shadow_taps": 4 if view.samples > 1 else 1,
         "u_tint": (0.0, 0.0, 0.0, 0.0),
     }
@@ -261,14 +242,3 @@ def _lighting_inputs(lighting: Lighting, view: View) -> tuple[Defines, dict[str,
 
 def _eye(viewpoint: Viewpoint) -> tuple[float, ...]:
     return (*viewpoint.eye, 1.0) if viewpoint.is_perspective else (*-viewpoint.forward, 0.0)
-
-
-def _lamp_numbers(lamp: Lamp) -> Floats:
-    """Position and inverse range; direction and the cone's slope; power and the cone's offset."""
-    light, slope, offset = lamp.light, 0.0, 1.0
-    if light.kind is LightKind.SPOT:
-        inner, outer = np.cos(np.radians([light.inner_cone, light.outer_cone]))
-        slope = 1 / max(inner - outer, 1e-4)
-        offset = -outer * slope
-    reach = 1 / light.range if light.range else 0.0
-    return np.array([*lamp.position, reach, *lamp.direction, slope, *lamp.power, offset])

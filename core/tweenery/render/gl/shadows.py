@@ -10,16 +10,12 @@ import numpy as np
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.gl.programs import Defines
 from tweenery.render.gl.textures import Unit
-from tweenery.render.lighting import Lamp, floors, shadow_viewpoints
-from tweenery.scene.models import LightKind
-from tweenery.spatial import boxes
+from tweenery.render.lighting import Lamp, shadow_viewpoints
+from tweenery.render.shadowing import lamp_casters, lamp_lens, map_side
 from tweenery.values import Bools, Floats
 
 DrawDepths = Callable[[Viewpoint, Bools], None]
 """Draws some items as they are seen from somewhere."""
-
-_ALONE, _SHARED = 2048, 1280
-"""Texels along the side of a lamp's cell."""
 
 
 class DepthAtlas:
@@ -56,15 +52,14 @@ class ShadowMaps:
 
     def update(self, lamps: Sequence[Lamp], items: Floats, casters: Bools, draw: DrawDepths) -> None:
         """`items` are the (items, 2, 3) boxes of all."""
-        across, cell = math.ceil(math.sqrt(len(lamps))), _ALONE if len(lamps) == 1 else _SHARED
+        across, cell = math.ceil(math.sqrt(len(lamps))), map_side(len(lamps))
         if self._atlas.side != (side := across * cell):
             self._atlas = DepthAtlas(self._context, side)
         self._atlas.clear()
         matrices: list[Floats] = []
         cells, texels, lenses, cubes = [], [], [], 0
         for index, lamp in enumerate(lamps):
-            own = casters.copy()
-            own[casters] = ~floors(lamp, items[casters])
+            own = lamp_casters(lamp, items, casters)
             viewpoints = shadow_viewpoints(lamp, items[own], cell)
             left, top = index % across * cell, index // across * cell
             columns, rows = (1, 1) if len(viewpoints) == 1 else (3, 2)
@@ -81,7 +76,7 @@ class ShadowMaps:
             # The size of a texel in the world: the first number, plus the second times the distance.
             near, further = 2 * viewpoints[0].half_height([0.0, 1.0]) / width
             texels.append((near, further - near, 1 / side))
-            lenses.append(_lens(lamp, viewpoints[0], items[own]))
+            lenses.append(lamp_lens(lamp, viewpoints[0], items[own]))
         soft = sum((lamp.light.softness > 0) << index for index, lamp in enumerate(lamps))
         self.defines = {"SHADOWS": len(lamps), "SHADOW_FACES": len(matrices), "CUBES": cubes, "SOFT": soft}
         self.uniforms = {
@@ -97,14 +92,3 @@ class ShadowMaps:
         self._atlas.texture.use(Unit.SHADOW)
         self._atlas.texture.use(Unit.SHADOW_DEPTHS)
         self._uncompared.use(Unit.SHADOW_DEPTHS)
-
-
-def _lens(lamp: Lamp, viewpoint: Viewpoint, casters: Floats) -> tuple[float, ...]:
-    """Near, far, the depth of the nearest caster, and the lamp's radius: for a sun, at 1 m."""
-    (near, far), radius = viewpoint.depth_range, math.tan(math.radians(lamp.light.softness) / 2)
-    if lamp.light.kind is LightKind.DIRECTIONAL:
-        return near, far, near, radius
-    whole = boxes.around(casters)
-    assert whole is not None
-    nearest, middle = np.linalg.norm([lamp.position.clip(*whole), whole.mean(0)] - lamp.position, axis=1)
-    return near, far, 0.8 * nearest, radius * max(middle, boxes.radius(whole) / 2)

@@ -12,6 +12,7 @@ from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.stage import Stage
 from tweenery.render.gl.textures import Unit
 from tweenery.render.items import STYLES
+from tweenery.render.maps import placing_columns, placings
 from tweenery.scene.material import AlphaMode, MapRole, Material, Wrap
 from tweenery.scene.nodes import Style
 from tweenery.values import Bools, Floats, Ints
@@ -45,7 +46,7 @@ class SurfacePass:
         for batch in self._stage.batches:
             for mirrored in False, True:
                 members = np.flatnonzero(
-                    chosen[batch.items] & (self._stage.mirrored[batch.items] == mirrored)
+                    chosen[batch.items] & (self._stage.appearance.mirrored[batch.items] == mirrored)
                 )
                 if len(members):
                     self._draw(batch, members, cull)
@@ -54,7 +55,7 @@ class SurfacePass:
         owners, positions = np.zeros((2, len(self._styles)), np.int64)
         for number, batch in enumerate(self._stage.batches):
             owners[batch.items], positions[batch.items] = number, np.arange(len(batch.items))
-        kinds = 2 * owners[items] + self._stage.mirrored[items]
+        kinds = 2 * owners[items] + self._stage.appearance.mirrored[items]
         for run in np.split(items, np.flatnonzero(np.diff(kinds)) + 1):
             self._draw(self._stage.batches[owners[run[0]]], positions[run], cull=True)
 
@@ -103,14 +104,18 @@ class SurfacePass:
             (table or stage.weights).texture.use(unit)
 
         # The picture is drawn upside down, which turns every face round.
-        context.front_face = "ccw" if stage.mirrored[item] else "cw"
+        context.front_face = "ccw" if stage.appearance.mirrored[item] else "cw"
         context.wireframe = style is Style.WIREFRAME
-        if not cull or style is Style.WIREFRAME or (stage.two_sided[item] and not stage.blended[item]):
+        if (
+            not cull
+            or style is Style.WIREFRAME
+            or (stage.appearance.two_sided[item] and not stage.appearance.blended[item])
+        ):
             context.disable(moderngl.CULL_FACE)
             batch.draw(program, members)
         else:
             context.enable(moderngl.CULL_FACE)
-            for hidden in ("front", "back") if stage.two_sided[item] else ("back",):
+            for hidden in ("front", "back") if stage.appearance.two_sided[item] else ("back",):
                 context.cull_face = hidden
                 batch.draw(program, members)
         context.wireframe = False
@@ -124,9 +129,5 @@ class SurfacePass:
 
     def _placing(self, material: int, role: MapRole, wraps: tuple[Wrap, Wrap]) -> Floats:
         """For each texture axis: the weights of u, v and 1, and whether it is mirrored."""
-        offset, scale, (degrees,) = (
-            self._frame.value(material, f"{role}.{name}") for name in ("offset", "scale", "rotation")
-        )
-        cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-        linear = np.array([[cosine, sine], [-sine, cosine]]) * scale
-        return np.column_stack([linear, offset, [wrap is Wrap.MIRROR for wrap in wraps]])
+        placing = placings(self._frame.values[placing_columns(self._frame.layout, material, role)])
+        return np.column_stack([placing, [wrap is Wrap.MIRROR for wrap in wraps]])

@@ -5,17 +5,15 @@ from enum import IntEnum
 
 import moderngl
 import numpy as np
-import PIL.Image
 
-from tweenery.errors import RenderError, SceneError
+from tweenery.errors import RenderError
+from tweenery.render.maps import picture_of, reading_of
 from tweenery.scene.material import Image, MapRole, TextureMap
 from tweenery.values import Floats
 
 SRGB8_ALPHA8 = 0x8C43
 TABLE_WIDTH = 2048
 """Texels in a row of a table. The shaders know it too."""
-
-_SRGB_ROLES = {MapRole.BASE_COLOUR, MapRole.EMISSION, MapRole.SPECULAR_COLOUR}
 
 
 class Unit(IntEnum):
@@ -62,7 +60,7 @@ class Pictures:
         self._textures: dict[tuple[Image, str], moderngl.Texture] = {}
 
     def use(self, role: MapRole, texture_map: TextureMap, unit: int) -> None:
-        key = texture_map.image, _reading(role)
+        key = texture_map.image, reading_of(role)
         if key not in self._textures:
             self._textures[key] = self._uploaded(*key)
         texture = self._textures[key]
@@ -79,17 +77,10 @@ class Pictures:
         self._textures = {key: texture for key, texture in self._textures.items() if key[0] in wanted}
 
     def _uploaded(self, image: Image, reading: str) -> moderngl.Texture:
-        try:
-            picture = image.rgba(as_opacity=reading == "opacity")
-        except SceneError:
-            picture = PIL.Image.new("RGBA", (1, 1), "white")
+        picture = picture_of(image, reading)
         limit = int(self._context.info["GL_MAX_TEXTURE_SIZE"])
         picture.thumbnail((limit, limit))
         internal = SRGB8_ALPHA8 if reading == "srgb" else None
         texture = self._context.texture(picture.size, 4, picture.tobytes(), internal_format=internal)
         texture.build_mipmaps()
         return texture
-
-
-def _reading(role: MapRole) -> str:
-    return "srgb" if role in _SRGB_ROLES else "opacity" if role is MapRole.OPACITY else "linear"
