@@ -7,6 +7,7 @@ from importlib.metadata import version
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from tweenery.render.renderer import NAMES
 from tweenery.scene.project import Project
 from tweenery_app import places
 from tweenery_app.clock import Clock
@@ -25,6 +26,7 @@ from tweenery_app.controllers.curve_commands import CurveCommands
 from tweenery_app.controllers.deforming import Deforming
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.export import Export
+from tweenery_app.controllers.fallback import ready_painter
 from tweenery_app.controllers.files import Files, Prepared, prepared
 from tweenery_app.controllers.joint_drawing import JointDrawing
 from tweenery_app.controllers.key_drags import KeyDrags
@@ -50,7 +52,6 @@ from tweenery_app.controllers.reference import Reference
 from tweenery_app.controllers.reloading import Reloading
 from tweenery_app.controllers.retargeting import bind_retargeting
 from tweenery_app.controllers.rigging import Rigging
-from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.script_commands import ScriptCommands
 from tweenery_app.controllers.script_panel import ScriptPanel
 from tweenery_app.controllers.script_runs import ScriptRuns
@@ -80,7 +81,7 @@ from tweenery_widgets.form.fields import finish_typing
 from tweenery_widgets.theme import apply_theme
 
 
-def run_editor(source: str) -> int:
+def run_editor(source: str, renderer: str = NAMES[0]) -> int:
     application = QApplication(["tweenery"])
     application.setApplicationName("Tweenery")
     apply_theme(application)
@@ -94,7 +95,7 @@ def run_editor(source: str) -> int:
     if not loading.done():
         return 0
     opened = loading.result()
-    workbench = Workbench(window, preferences)
+    workbench = Workbench(window, preferences, renderer)
     workbench.files.show(source, opened)
     in_background(warm_up_the_rest)
     workbench.files.offer_recovery()
@@ -112,14 +113,14 @@ def _made_ready(source: str) -> Prepared:
 class Workbench:
     """All the controllers, wired to one window."""
 
-    def __init__(self, window: MainWindow, preferences: QSettings) -> None:
+    def __init__(self, window: MainWindow, preferences: QSettings, renderer: str = NAMES[0]) -> None:
         self.window = window
         self._dragged_from: Project | None = None
         self.editor = editor = Editor(window)
         self.keys = keys = KeySelection(editor)
         self.clock = clock = Clock(window)
         self.commands = Commands(window, preferences)
-        self.painter = Painter()
+        self.painter = ready_painter(window, renderer)
         self.working = WorkingView(editor, keys, window, self.painter)
         self.animation = AnimationView(editor, window, self.painter)
         self.transit_view = TransitView(window, self.painter, clock)

@@ -26,6 +26,7 @@ from tweenery.video.export import ExportSettings, export
 BAD_INPUT = 2
 INTERRUPTED = 130
 
+_RENDERER = "auto is gl, or scanline where there is no OpenGL"
 _FILE = "a project, a script, a model file, or example:NAME"
 
 
@@ -61,6 +62,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     edit = commands.add_parser("edit", help="open the editor; the word `edit` may be left out")
     edit.add_argument("file", metavar="FILE", nargs="?", default="example:arm", help=_FILE)
+    edit.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0], help=_RENDERER)
     edit.set_defaults(run=_edit)
 
     info = commands.add_parser("info", help="say what a file holds", allow_abbrev=False)
@@ -81,7 +83,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
     render.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
     render.add_argument("--camera", metavar="NAME", help="look through the node of this name")
-    render.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0])
+    render.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0], help=_RENDERER)
     render.add_argument("--scheduler", metavar="ADDRESS", help="draw on a Dask cluster that you trust")
     render.set_defaults(run=_render)
 
@@ -106,7 +108,7 @@ def _edit(options: argparse.Namespace) -> int:
         )
     from tweenery_app.application import run_editor
 
-    return run_editor(options.file)
+    return run_editor(options.file, options.renderer)
 
 
 def _info(options: argparse.Namespace) -> None:

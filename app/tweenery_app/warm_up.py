@@ -1,5 +1,7 @@
 """Compiles the kernels, or loads them from disk, so that no click has to wait for one."""
 
+from contextlib import closing
+
 import numpy as np
 
 from tweenery.curves import Track
@@ -15,6 +17,7 @@ from tweenery.modelling.regions import Neighbours
 from tweenery.render.face_map import FaceMap
 from tweenery.render.framing import automatic_orbit
 from tweenery.render.picking import Picker
+from tweenery.render.renderer import create_renderer
 from tweenery.scene.constraints import ConstraintKind
 from tweenery.scene.nodes import Node
 from tweenery.scene.project import Project
@@ -44,6 +47,14 @@ def warm_up_the_rest() -> None:
     Neighbours(cube())
 
 
+def warm_up_scanline(with_looks: bool) -> None:
+    """Only for an editor that draws without OpenGL."""
+    from tweenery.render.scanline.rehearsal import rehearse
+
+    with closing(create_renderer("scanline")) as renderer:
+        rehearse(renderer, with_looks)
+
+
 def _picker_of_a_cube() -> Picker:
     evaluator = Evaluator(add_node(Project.empty(), 0, Node(0, ""), cube()))
     return Picker(evaluator.at(0), automatic_orbit(evaluator, 0, 1).viewpoint((10, 10)))
@@ -52,3 +63,4 @@ def _picker_of_a_cube() -> Picker:
 if __name__ == "__main__":
     warm_up()
     warm_up_the_rest()
+    warm_up_scanline(with_looks=True)

@@ -11,7 +11,7 @@ from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.framing import best_side
 from tweenery.render.picking import Picker
-from tweenery.render.renderer import Renderer, create_renderer
+from tweenery.render.renderer import NAMES, Renderer, create_renderer
 from tweenery.render.view import View
 from tweenery.scene.nodes import Style
 from tweenery.spatial.colours import from_hex
@@ -31,13 +31,15 @@ _CATCH_UP_MILLISECONDS = 80
 class Painter:
     """The one renderer of the window, or the reason that there is none."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = NAMES[0]) -> None:
         self.renderer: Renderer | None = None
         self.trouble = ""
+        self.fallbacks: list[str] = []
+        """Why it is not the renderer that is preferred."""
         self.views: list[SceneView] = []
         """The one that was drawn last comes last."""
         try:
-            self.renderer = create_renderer()
+            self.renderer = create_renderer(name, self.fallbacks.append)
         except RenderError as error:
             self.trouble = str(error)
 

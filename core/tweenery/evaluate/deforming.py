@@ -61,7 +61,8 @@ def deform(
                 xx = xy = xz = xt = yx = yy = yz = yt = zx = zy = zz = zt = 0.0
                 first = part.pulls + vertex * part.influences
                 for pull in range(first, first + part.influences):
-                    if (weight := np.float64(rest.weights[pull])) != 0:
+                    weight = np.float64(rest.weights[pull])
+                    if weight != 0:
                         joint = part.matrix + rest.joints[pull]
                         a, b, c, d = _row(matrices, joint, 0, weight)
                         xx, xy, xz, xt = xx + a, xy + b, xz + c, xt + d

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweenery.evaluate.viewpoint import Viewpoint
-from tweenery.render.lighting import Lamp, flat_and_lowest, floors
+from tweenery.render.lighting import Lamp, Lighting, flat_and_lowest, floors
 from tweenery.render.look import Look
 from tweenery.render.panorama import Rays, panorama_of, shadow_rays
 from tweenery.scene.look import Studio
@@ -58,8 +58,10 @@ def lamp_lens(lamp: Lamp, viewpoint: Viewpoint, casters: Floats) -> tuple[float,
     return near, far, 0.8 * nearest, radius * max(middle, boxes.radius(whole) / 2)
 
 
-def columns_for(triangles: int, is_fine: bool, is_software: bool) -> int:
+def sky_columns(look: Look, lighting: Lighting, triangles: int, is_fine: bool, is_software: bool) -> int:
     """There are as many rays as its square. Each draws all the triangles once more."""
+    if not (look.environment.studio or lighting.ambient.any()):
+        return 1  # There is no such light to keep off.
     fewest, most, budget = _FINE if is_fine else _ROUGH
     return min(max(math.isqrt(budget * (1 if is_software else 20) // max(triangles, 1)), fewest), most)
 

@@ -113,7 +113,8 @@ def dress(fragments: Records, cast: Cast, eye: tuple[float, float, float, float]
         spot.metallic, spot.roughness, spot.is_lit = material.metallic, material.roughness, item.is_lit
         spot.column, spot.row = fragment.x / fragment.samples, fragment.y / fragment.samples
 
-        if (at := item.colours) != ABSENT:
+        at = item.colours
+        if at != ABSENT:
             for axis in range(4):
                 varied = u * colours[at + i, axis] + v * colours[at + j, axis] + w * colours[at + k, axis]
                 if axis < 3:

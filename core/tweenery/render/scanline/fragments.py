@@ -35,7 +35,8 @@ def gather_owners(owners: Ints, grid: Grid, top: int, fragments: Records) -> int
             first = count
             for sample in range(samples):
                 line = np.uint32(row * samples + sample)
-                if (entry := owners[line, column]) < 0:
+                entry = owners[line, column]
+                if entry < 0:
                     continue
                 number = first
                 while number < count and fragments[number].entry != entry:

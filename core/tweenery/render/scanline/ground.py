@@ -1,5 +1,7 @@
 """The ground that only catches shadows. It is black, and as opaque as the share of its light that is lost."""
 
+import math
+
 import numpy as np
 
 from tweenery.render.scanline.dressing import SPOT
@@ -11,7 +13,9 @@ from tweenery.render.scanline.shadows import SkyShadow, past_sky_shadow
 from tweenery.render.shadowing import ground_place, is_above
 from tweenery.values import Floats, Records
 
-_CHART, _STRIPS = 384, 12
+_CHART = 48
+"""Texels along its side for each column of the sky's maps."""
+_STRIPS = 12
 _CROWDING = 0.93
 _BLUR = 0.055
 """A standard deviation as a share of the chart's width, if there were a single ray."""
@@ -28,19 +32,22 @@ class Ground:
 
         *middle, self._size = ground_place(light.look, casters)
         self._light, self._middle = light, np.array(middle)
-        rows, columns = np.mgrid[:_CHART, :_CHART].reshape(2, -1)
-        charted = (2 * np.stack([columns, rows], -1) + 1) / _CHART - 1
+        side = _CHART * math.isqrt(len(sky.weights))
+        rows, columns = np.mgrid[:side, :side].reshape(2, -1)
+        charted = (2 * np.stack([columns, rows], -1) + 1) / side - 1
         out = np.hypot(*charted.T)
         offsets = self._size * charted / (1 - _CROWDING * np.minimum(out, 1))[:, None]
         spots = _level_spots(self._middle + np.insert(offsets, 1, 0, axis=1), columns, rows)
         fading = np.clip((0.97 - out) / 0.22, 0, 1)
-        spots["is_lit"], shares = fading > 0, np.empty((len(spots), 2), np.float32)
+        spots["is_lit"], shares = fading > 0, np.empty((len(spots), 3), np.float32)
         strips = np.split(spots, _STRIPS), np.split(shares, _STRIPS)
         crew.each(lambda number: past_sky_shadow(strips[0][number], sky, 0.0, strips[1][number]), _STRIPS)
-        kept = ((1 - shares[:, 0]) * fading * fading * (3 - 2 * fading)).reshape(_CHART, _CHART)
+        # What stands on the ground keeps off more than its share, or thin feet would seem to float.
+        kept = 1 - shares[:, 0] * (1 - shares[:, 2])
+        kept = (kept * fading * fading * (3 - 2 * fading)).reshape(side, side)
         # The shadows along single rays run together, but deep shadow is near its caster and stays crisp.
         crisp, soft = (
-            gaussian_filter(kept, share * _BLUR * _CHART / len(sky.weights) ** 0.5) for share in (0.2, 1)
+            gaussian_filter(kept, share * _BLUR * _CHART) for share in (0.2, 1)
         )
         self._chart = crisp + (soft - crisp) * (1 - kept) ** 2
 
@@ -59,8 +66,9 @@ class Ground:
             places = self._middle + self._size * np.stack([x, np.zeros_like(x), z], -1)
             spots = _level_spots(places, *(fragments[axis] / fragments["samples"] for axis in "xy"))
             light_on_the_level(spots, light.lamps, light.shares(spots), lights := np.empty((len(spots), 2)))
-            charted = (np.array([z, x]) / (1 + _CROWDING * np.sqrt(x * x + z * z)) + 1) * _CHART / 2 - 0.5
-            kept = sky_light * map_coordinates(self._chart, charted, order=1) + lights[:, 1]
+            charted = np.array([z, x]) / (1 + _CROWDING * np.sqrt(x * x + z * z))
+            texels = (charted + 1) * len(self._chart) / 2 - 0.5
+            kept = sky_light * map_coordinates(self._chart, texels, order=1) + lights[:, 1]
             colours = np.zeros((len(spots), 4), np.float32)
             colours[:, 3] = (
                 look.environment.ground_shadow * kept / np.maximum(sky_light + lights[:, 0], 1e-12)

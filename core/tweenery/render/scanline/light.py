@@ -38,7 +38,7 @@ class Light:
             own = shadowing.lamp_casters(lamp, frame.boxes, casters)
             self._shadows.append(_lamp_shadow(lamp, pose, own, shadowing.map_side(lighting.shadowing), crew))
         if self.look.panorama is not None or self.look.environment.ground:
-            columns = shadowing.columns_for(pose.triangles, is_fine, is_software=True)
+            columns = shadowing.sky_columns(self.look, lighting, pose.triangles, is_fine, is_software=True)
             sky = shadowing.sky_views(self.look, columns, frame.boxes, casters)
             maps, _ = _depth_maps(pose, sky.casters, sky.viewpoints, shadowing.SKY_TILE, crew)
             axes = np.array(
@@ -52,11 +52,11 @@ class Light:
         look, colours = self.look, np.empty((len(spots), 4), np.float32)
         surround(spots, look)
         if look.panorama is not None and self.sky is not None:
-            past_sky_shadow(spots, self.sky, _SKY_LIFT, shares := np.empty((len(spots), 2), np.float32))
+            past_sky_shadow(spots, self.sky, _SKY_LIFT, shares := np.empty((len(spots), 3), np.float32))
             # Shapes hand some of the light on that they keep off, and the paler they are, the more.
             shares += (1 - shares) * (0.1 + 0.25 * np.minimum(spots["base"].max(1, keepdims=True), 1))
             spots["matt"] *= shares[:, :1]
-            spots["glossy"] *= shares[:, 1:]
+            spots["glossy"] *= shares[:, 1:2]
         is_toned = look.gain != 1 or look.environment.tone_curve is not ToneCurve.NONE
         shade(spots, self.lamps, self.shares(spots), self.ambient, 1e20 if is_toned else 1.0, colours)
         if is_toned:

@@ -118,7 +118,8 @@ def apply_maps(fragments: Records, cast: Cast, maps: Maps, spots: Records) -> No
                 bent = _added((0.0, 0.0, 0.0), normal, 2 * blue - 1)
                 bent = _added(bent, _level(rightward, normal), (2 * red - 1) * material.normal_strength)
                 bent = _added(bent, _level(upward, normal), (2 * green - 1) * material.normal_strength)
-                if turn != 0 and (length := math.sqrt(bent[0] ** 2 + bent[1] ** 2 + bent[2] ** 2)) > 0:
+                length = math.sqrt(bent[0] ** 2 + bent[1] ** 2 + bent[2] ** 2)
+                if turn != 0 and length > 0:
                     for axis in range(3):
                         spot.normal[axis] = bent[axis] / length
 

@@ -60,7 +60,8 @@ def shade(
             to_lamp, arriving = _arrival(lamp, spot.position[0], spot.position[1], spot.position[2])
             if index < shares.shape[1]:
                 arriving *= shares[number, index]
-            if not ((facing := _dot(normal, to_lamp)) > 0 and arriving > 0):
+            facing = _dot(normal, to_lamp)
+            if not (facing > 0 and arriving > 0):
                 continue
             between = 1 + _dot(to_lamp, to_eye)  # Half the square of the length of their sum.
             scale, facing_eye = 1 / math.sqrt(2 * max(between, 1e-12)), max(seen, 1e-4)

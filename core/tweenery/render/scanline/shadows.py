@@ -98,7 +98,8 @@ def past_lamp_shadow(spots: Records, shadow: LampShadow, taps: int, lamp: int, s
         for tap in range(8 + 6 * taps):
             share = tap / (8 + 6 * taps)  # Closer together in the middle, where casters in contact are.
             x, y, near = _moved(seen, plane, spoke, reach * share)
-            if (blocker := maps[face, _texel(y, side), _texel(x, side)]) > max(near, 0.0):
+            blocker = maps[face, _texel(y, side), _texel(x, side)]
+            if blocker > max(near, 0.0):
                 caster = _metres(blocker, shadow.near, shadow.far, is_sun)
                 width = shadow.radius * max(depth - caster, 0.0) / (1.0 if is_sun else caster) + texel
                 if reach * share < 1.5 * width:
@@ -113,7 +114,10 @@ def past_lamp_shadow(spots: Records, shadow: LampShadow, taps: int, lamp: int, s
 
 @kernel
 def past_sky_shadow(spots: Records, shadow: SkyShadow, lift: float, shares: Floats) -> None:
-    """(spots, 2): of what falls on each, and of what it mirrors. `lift` is in texels."""
+    """(spots, 3): of what falls on each, and of what it mirrors; and how much of the first is stopped close by.
+
+    `lift` is in texels.
+    """
     maps, ball, texel = shadow.nearness, shadow.ball, 2 / shadow.nearness.shape[1]
     for number in range(len(spots)):
         spot = spots[number]
@@ -122,6 +126,7 @@ def past_sky_shadow(spots: Records, shadow: SkyShadow, lift: float, shares: Floa
         offset = spot.position[0] - ball[0], spot.position[1] - ball[1], spot.position[2] - ball[2]
         place = _added(_added((0.0, 0.0, 0.0), normal, lift * texel), offset, 1 / ball[3])
         matt = glossy = all_matt = all_glossy = 1e-4
+        touching = 0.0
         spoke, turn = (
             _first_spoke(spot.column, spot.row),
             (spot.column * 0.41421356 + spot.row * 0.73205081) % 1,
@@ -133,7 +138,8 @@ def past_sky_shadow(spots: Records, shadow: SkyShadow, lift: float, shares: Floa
                 _axis(shadow.axes, ray, 1),
                 _axis(shadow.axes, ray, 2),
             )
-            if not (facing := _dot(normal, towards)) > 0:
+            facing = _dot(normal, towards)
+            if not facing > 0:
                 continue
             seen = _dot(place, right), _dot(place, down), _dot(place, towards) + lift * texel
             # Each pixel leans the ray to another part of its patch. That moves the shadow in proportion to
@@ -145,9 +151,13 @@ def past_sky_shadow(spots: Records, shadow: SkyShadow, lift: float, shares: Floa
             weight = shadow.weights[ray] * facing
             mirroring = weight * (max(_dot(mirrored, towards), 0.0) ** 4 + 0.05)
             all_matt, all_glossy = all_matt + weight, all_glossy + mirroring
-            if _gap(maps, ray, _added(seen, aside, spread * gap + texel)) <= 0:
+            gap = _gap(maps, ray, _added(seen, aside, spread * gap + texel))
+            if gap > 0:
+                touching += weight / (1 + 16 * gap * gap)
+            else:
                 matt, glossy = matt + weight, glossy + mirroring
         shares[number, 0], shares[number, 1] = matt / all_matt, glossy / all_glossy
+        shares[number, 2] = touching / all_matt
 
 
 @kernel
