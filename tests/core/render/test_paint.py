@@ -1,6 +1,5 @@
 """Paint in pictures: as it is drawn, and after a trip through each kind of file."""
 
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +18,6 @@ from tweenery.modelling.painting import Side
 from tweenery.modelling.primitives import cube, sphere
 from tweenery.render.eyedropper import colour_at
 from tweenery.render.picking import Picker
-from tweenery.render.renderer import create_renderer
 from tweenery.render.view import View
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.material import MapRole, Material, TextureMap
@@ -43,14 +41,12 @@ FRONT, BEHIND, CUTTING = seen_from(0, 0, 5), seen_from(0, 0, -5), seen_from(0, 0
 
 
 @pytest.fixture(scope="module")
-def draw():
-    with closing(create_renderer()) as renderer:
+def draw(renderer):
+    def draw(project, viewpoint=FRONT, time=0, **view):
+        frame = at(with_shot(project, environment=Environment(BLACK)), time)
+        return renderer.draw(frame, View(viewpoint, samples=1, **view))[..., :3].astype(int)
 
-        def draw(project, viewpoint=FRONT, time=0, **view):
-            frame = at(with_shot(project, environment=Environment(BLACK)), time)
-            return renderer.draw(frame, View(viewpoint, samples=1, **view))[..., :3].astype(int)
-
-        yield draw
+    return draw
 
 
 def one(mesh, material=DUN, keys=None, **fields):

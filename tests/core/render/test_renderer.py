@@ -1,6 +1,5 @@
 """Pictures are 32 pixels square and show from -2 to 2 metres, so the sheet fills pixels 8 to 23."""
 
-from contextlib import closing
 from dataclasses import replace
 
 import moderngl
@@ -11,7 +10,6 @@ from numpy.testing import assert_allclose
 from tests.core.scenes import BODY, CUBE, PAINT, at, image, line, project_of, puppet, sheet, with_shot
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.modelling.primitives import sphere
-from tweenery.render.renderer import create_renderer
 from tweenery.render.view import View
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.material import AlphaMode, MapRole, Material, TextureMap, Wrap
@@ -32,13 +30,11 @@ QUARTERS = TextureMap(image(np.multiply([[RED, GREEN], [BLUE, WHITE]], 255)), sm
 
 
 @pytest.fixture(scope="module")
-def draw():
-    with closing(create_renderer()) as renderer:
+def draw(renderer):
+    def draw(frame, viewpoint=FRONT, samples=1, **view):
+        return renderer.draw(frame, View(viewpoint, samples=samples, **view))[..., :3].astype(int)
 
-        def draw(frame, viewpoint=FRONT, samples=1, **view):
-            return renderer.draw(frame, View(viewpoint, samples=samples, **view))[..., :3].astype(int)
-
-        yield draw
+    return draw
 
 
 def scene(*nodes, materials=(GLOWING,), background=BLACK, studio=0, time=0, **options):
@@ -229,6 +225,7 @@ def test_anti_aliasing_averages_light(draw):
     assert_shows(draw(frame, samples=4)[16, 8], 0.5)
 
 
+@pytest.mark.parametrize("renderer", ["gl"], indirect=True)
 def test_thousands_of_nodes_take_a_few_draw_calls(draw, monkeypatch):
     project = project_of(materials=[replace(GLOWING, base_colour=tint) for tint in (RED, BLUE)])
     shapes = [replace(CUBE, materials=(PAINT + number,)) for number in range(2)]

@@ -1,0 +1,21 @@
+import moderngl
+from PySide6.QtWidgets import QLabel
+
+from tweenery.render.scanline.renderer import ScanlineRenderer
+from tweenery_app.controllers.fallback import SIGN
+
+
+def test_without_opengl_the_views_are_drawn_all_the_same_and_the_window_says_why(start, monkeypatch):
+    def refuse(**settings):
+        raise Exception("no driver")
+
+    monkeypatch.setattr(moderngl, "create_context", refuse)
+    driver = start("example:arm")
+    assert isinstance(driver.bench.painter.renderer, ScanlineRenderer)
+    assert "scan-line renderer" in driver.window.notice.text.text()
+    (sign,) = (label for label in driver.window.statusBar().findChildren(QLabel) if label.text() == SIGN)
+    assert "no driver" in sign.toolTip()
+    for view in driver.bench.working, driver.bench.animation:
+        driver.wait_until(lambda view=view: view.is_settled)
+        picture = view.canvas.grab().toImage()
+        assert len({picture.pixel(x, picture.height() // 2) for x in range(picture.width())}) > 20
