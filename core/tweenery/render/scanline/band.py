@@ -58,7 +58,7 @@ class Band:
         if len(entries := layer.of(self._number)):
             fragments = room("fragments", self._size, FRAGMENT)
             fragments = fragments[: gather_owners(self._owners, self._grid, self._top, fragments)]
-            weigh(layer.faces, entries, fragments)
+            weigh(layer.faces, entries, layer.needs_slopes, fragments)
             self._shaded = layer.shader(fragments)
 
     def lay(self, layer: Layer, where: Test = NEARER, hides: bool = False) -> None:
@@ -72,7 +72,7 @@ class Band:
                 hits, fragments = hits[:count], room("fragments", count, FRAGMENT)
                 latest = np.full((self._grid.rows, self._grid.width), -1, np.int32)
                 fragments = fragments[: gather_hits(hits, self._grid, self._top, latest, fragments)]
-                weigh(layer.faces, entries, fragments)
+                weigh(layer.faces, entries, layer.needs_slopes, fragments)
                 blending.lay(hits, layer.shader(fragments), hides, self._nearness, colours)
             entries = entries[done:]
 

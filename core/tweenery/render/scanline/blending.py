@@ -44,27 +44,31 @@ def lay(hits: Records, shaded: Floats, hides: bool, nearness: Floats, colours: F
 @kernel
 def resolve(owners: Ints, shaded: Floats, backdrop: Floats, levels: Ints, picture: Ints) -> None:
     """Average the samples into the band's rows of the picture. A sample with no owner shows the backdrop."""
-    samples, varies, steps = len(owners) // len(picture), backdrop.size > 4, len(levels) - 1
-    for row in range(len(picture)):
+    samples, varies, steps = len(owners) // len(picture), backdrop.size > 4, np.float32(len(levels) - 1)
+    full = np.float32(255 / samples)
+    for row in range(np.uint32(len(picture))):
         was_plain, shown = False, (levels[0], levels[0], levels[0], levels[0])
-        for column in range(owners.shape[1]):
+        lines = range(np.uint32(row * samples), np.uint32((row + 1) * samples))
+        for column in range(np.uint32(owners.shape[1])):
             red = green = blue = opacity = np.float32(0)
             bare = samples
-            for line in range(np.uint32(row * samples), np.uint32((row + 1) * samples)):
+            for line in lines:
                 if owners[line, column] >= 0:
                     at, bare = np.uint32(owners[line, column]), bare - 1
                     red, green, blue = red + shaded[at, 0], green + shaded[at, 1], blue + shaded[at, 2]
                     opacity += shaded[at, 3]
             is_plain = bare == samples and not varies
             if not (is_plain and was_plain):
-                y, x, share = row * varies, column * varies, np.float32(bare)
-                opacity += share * backdrop[y, x, 3]
+                if bare:
+                    y, x, share = row * varies, column * varies, np.float32(bare)
+                    red, green = red + share * backdrop[y, x, 0], green + share * backdrop[y, x, 1]
+                    blue, opacity = blue + share * backdrop[y, x, 2], opacity + share * backdrop[y, x, 3]
                 scale = steps / opacity
                 shown = (
-                    levels[_step((red + share * backdrop[y, x, 0]) * scale, steps)],
-                    levels[_step((green + share * backdrop[y, x, 1]) * scale, steps)],
-                    levels[_step((blue + share * backdrop[y, x, 2]) * scale, steps)],
-                    np.uint8(_step(opacity * (255 / samples), 255)),
+                    levels[_step(red * scale, steps)],
+                    levels[_step(green * scale, steps)],
+                    levels[_step(blue * scale, steps)],
+                    np.uint8(_step(opacity * full, np.float32(255))),
                 )
             was_plain = is_plain
             picture[row, column, 0], picture[row, column, 1] = shown[0], shown[1]
@@ -72,6 +76,6 @@ def resolve(owners: Ints, shaded: Floats, backdrop: Floats, levels: Ints, pictur
 
 
 @kernel
-def _step(value: float, steps: int) -> np.uint32:
+def _step(value: float, steps: float) -> np.uint32:
     """Rounded and kept in range; NaN gives 0."""
-    return np.uint32(min(value + 0.5, steps) if value > 0 else 0.0)
+    return np.uint32(min(value + np.float32(0.5), steps) if value > 0 else np.float32(0))

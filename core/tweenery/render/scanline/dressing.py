@@ -33,7 +33,7 @@ ITEM = np.dtype(
 )
 SPOT = np.dtype(
     [
-        ("position", np.float64, 3),
+        ("position", np.float32, 3),
         ("facing", np.float32, 3),  # The normal of the side that is seen.
         ("normal", np.float32, 3),  # The same, once a map has bent it.
         ("to_eye", np.float32, 3),
@@ -111,7 +111,7 @@ def dress(fragments: Records, cast: Cast, eye: tuple[float, float, float, float]
             spot.specular[axis] = material.specular_colour[axis]
         spot.opacity, spot.cutoff, spot.open = material.opacity, material.alpha_cutoff, 1
         spot.metallic, spot.roughness, spot.is_lit = material.metallic, material.roughness, item.is_lit
-        spot.column, spot.row = fragment.x / fragment.samples, fragment.y / fragment.samples
+        spot.column, spot.row = fragment.x, fragment.y
 
         at = item.colours
         if at != ABSENT:

@@ -12,12 +12,12 @@ FRAGMENT = np.dtype(
     [
         ("entry", np.int32),
         ("samples", np.int32),
-        ("x", np.float32),  # Summed over its samples, in pixels from the picture's top left corner.
+        ("x", np.float32),  # Pixels from the picture's corner; until it is weighed, summed over its samples.
         ("y", np.float32),
         ("item", np.int32),
         ("vertices", np.int32, 3),  # Counted from the first of its run.
         ("weights", np.float32, 3),  # Of those, with the perspective undone.
-        ("across", np.float32, 3),  # How the weights change from pixel to pixel.
+        ("across", np.float32, 3),  # How the weights change from pixel to pixel, if that is asked for.
         ("down", np.float32, 3),
         ("aside", np.float32),  # Pixels from the middle of a line.
         ("is_front", np.bool_),
@@ -35,7 +35,7 @@ def gather_owners(owners: Ints, grid: Grid, top: int, fragments: Records) -> int
             first = count
             for sample in range(samples):
                 line = np.uint32(row * samples + sample)
-                entry = owners[line, column]
+                entry = owners[line, np.uint32(column)]
                 if entry < 0:
                     continue
                 number = first
@@ -73,15 +73,16 @@ def gather_hits(hits: Records, grid: Grid, top: int, latest: Ints, fragments: Re
 
 
 @kernel
-def weigh(faces: Faces, entries: Ints, fragments: Records) -> None:
+def weigh(faces: Faces, entries: Ints, with_slopes: bool, fragments: Records) -> None:
     """Find where on its whole face each fragment lies, so that cutting faces need carry no attributes."""
     corners = faces.corners
     for fragment in fragments:
         run, face = faces.runs[entries[fragment.entry, 0]], entries[fragment.entry, 1]
         i, j, k = faces.indices[face, 0], faces.indices[face, 1], faces.indices[face, 2]
         fragment.item, fragment.vertices[0], fragment.vertices[1], fragment.vertices[2] = run.item, i, j, k
-        first, share = np.uint64(run.first_vertex), 1 / fragment.samples
-        x, y = fragment.x * share, fragment.y * share
+        if fragment.samples > 1:
+            fragment.x, fragment.y = fragment.x / fragment.samples, fragment.y / fragment.samples
+        first, x, y = np.uint64(run.first_vertex), np.float64(fragment.x), np.float64(fragment.y)
         # With the fragment at the origin, a corner's weight is the area that the other two span.
         aw, bw, cw = corners[first + i, 3], corners[first + j, 3], corners[first + k, 3]
         ax, ay = corners[first + i, 0] - x * aw, corners[first + i, 1] - y * aw
@@ -92,10 +93,21 @@ def weigh(faces: Faces, entries: Ints, fragments: Records) -> None:
         if run.form > LINES and abs(scale) < 1e200:
             fragment.is_front = scale * run.winding < 0
             a, b, c = a * scale, b * scale, c * scale
-            p, q, r = (cw * by - bw * cy) * scale, (aw * cy - cw * ay) * scale, (bw * ay - aw * by) * scale
-            fragment.across[0], fragment.across[1] = p - a * (p + q + r), q - b * (p + q + r)
-            p, q, r = (bw * cx - cw * bx) * scale, (cw * ax - aw * cx) * scale, (aw * bx - bw * ax) * scale
-            fragment.down[0], fragment.down[1] = p - a * (p + q + r), q - b * (p + q + r)
+            if with_slopes:
+                p, q, r = (
+                    (cw * by - bw * cy) * scale,
+                    (aw * cy - cw * ay) * scale,
+                    (bw * ay - aw * by) * scale,
+                )
+                s, t, u = (
+                    (bw * cx - cw * bx) * scale,
+                    (cw * ax - aw * cx) * scale,
+                    (aw * bx - bw * ax) * scale,
+                )
+                across, down = p + q + r, s + t + u
+                fragment.across[0], fragment.down[0] = p - a * across, s - a * down
+                fragment.across[1], fragment.down[1] = q - b * across, t - b * down
+                fragment.across[2], fragment.down[2] = r - c * across, u - c * down
             if min(a, b, c) < 0:  # A wire reaches over its triangle's edge.
                 a, b, c = max(a, 0.0), max(b, 0.0), max(c, 0.0)
                 a, b = a / (a + b + c), b / (a + b + c)
@@ -106,7 +118,6 @@ def weigh(faces: Faces, entries: Ints, fragments: Records) -> None:
             a = 1 - b
             fragment.aside = abs(c) / math.sqrt(along_x * along_x + along_y * along_y + 1e-200)
             fragment.is_front = True
-            fragment.across[0] = fragment.across[1] = fragment.down[0] = fragment.down[1] = 0
+            for corner in range(3):
+                fragment.across[corner] = fragment.down[corner] = 0
         fragment.weights[0], fragment.weights[1], fragment.weights[2] = a, b, 1 - a - b
-        fragment.across[2] = -fragment.across[0] - fragment.across[1]
-        fragment.down[2] = -fragment.down[0] - fragment.down[1]

@@ -46,9 +46,7 @@ class Ground:
         kept = 1 - shares[:, 0] * (1 - shares[:, 2])
         kept = (kept * fading * fading * (3 - 2 * fading)).reshape(side, side)
         # The shadows along single rays run together, but deep shadow is near its caster and stays crisp.
-        crisp, soft = (
-            gaussian_filter(kept, share * _BLUR * _CHART) for share in (0.2, 1)
-        )
+        crisp, soft = (gaussian_filter(kept, share * _BLUR * _CHART) for share in (0.2, 1))
         self._chart = crisp + (soft - crisp) * (1 - kept) ** 2
 
     def layers(self, screen: Screen) -> list[Layer]:
@@ -64,7 +62,7 @@ class Ground:
             is_second = fragments["vertices"][:, 0] > 0
             x, z = np.where(is_second, -x, x) * _REACH, np.where(is_second, -z, z) * _REACH
             places = self._middle + self._size * np.stack([x, np.zeros_like(x), z], -1)
-            spots = _level_spots(places, *(fragments[axis] / fragments["samples"] for axis in "xy"))
+            spots = _level_spots(places, fragments["x"], fragments["y"])
             light_on_the_level(spots, light.lamps, light.shares(spots), lights := np.empty((len(spots), 2)))
             charted = np.array([z, x]) / (1 + _CROWDING * np.sqrt(x * x + z * z))
             texels = (charted + 1) * len(self._chart) / 2 - 0.5

@@ -37,6 +37,8 @@ class Layer:
     starts: list[int]
     """Of each band in `entries`, and then their end."""
     shader: Shader
+    needs_slopes: bool
+    """Whether the shader reads `across` and `down`."""
 
     def of(self, band: int) -> Ints:
         return self.entries[self.starts[band] : self.starts[band + 1]]
@@ -100,7 +102,7 @@ class Screen:
         self.crew.each(project, -(-len(positions) // step))
         return corners
 
-    def layer(self, faces: Faces, shader: Shader) -> Layer:
+    def layer(self, faces: Faces, shader: Shader, needs_slopes: bool = False) -> Layer:
         sizes, nowhere = faces.runs["faces"], np.empty((0, 2), np.int32)
 
         def sifted(first: int, last: int) -> tuple[Ints, Ints]:
@@ -114,7 +116,7 @@ class Screen:
         entries, places = np.empty((starts[-1], 2), np.int32), starts[:-1].copy()
         for found, _ in shares:
             raster.deal(found, places, entries)
-        return Layer(faces, entries, starts.tolist(), shader)
+        return Layer(faces, entries, starts.tolist(), shader, needs_slopes)
 
 
 def _offsets(samples: int) -> Floats:

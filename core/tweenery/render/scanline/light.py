@@ -10,7 +10,7 @@ from tweenery.render import shadowing
 from tweenery.render.lighting import Lamp, lighting_of, shadow_viewpoints
 from tweenery.render.look import look_of
 from tweenery.render.scanline.layers import Crew, Screen
-from tweenery.render.scanline.shading import lamp_records, shade
+from tweenery.render.scanline.shading import BLOCK, lamp_table, shade
 from tweenery.render.scanline.shadows import LampShadow, SkyShadow, past_lamp_shadow, past_sky_shadow
 from tweenery.render.scanline.stage import Pose
 from tweenery.render.scanline.surroundings import surround
@@ -28,7 +28,7 @@ class Light:
 
     def __init__(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool, crew: Crew) -> None:
         self.look, lighting = look_of(frame), lighting_of(frame)
-        self.lamps, self.ambient = lamp_records(lighting.lamps), tuple(lighting.ambient.tolist())
+        self.lamps, self.ambient = lamp_table(lighting.lamps), tuple(lighting.ambient.tolist())
         self._taps = 4 if is_fine else 1
         self._shadows: list[LampShadow] = []
         self.sky: SkyShadow | None = None
@@ -50,7 +50,9 @@ class Light:
     def colours(self, spots: Records) -> Floats:
         """(spots, 4) as they are shown."""
         look, colours = self.look, np.empty((len(spots), 4), np.float32)
-        surround(spots, look)
+        studio = float(look.environment.studio) if look.panorama is None else -1.0
+        if look.panorama is not None:
+            surround(spots, look)
         if look.panorama is not None and self.sky is not None:
             past_sky_shadow(spots, self.sky, _SKY_LIFT, shares := np.empty((len(spots), 3), np.float32))
             # Shapes hand some of the light on that they keep off, and the paler they are, the more.
@@ -58,7 +60,8 @@ class Light:
             spots["matt"] *= shares[:, :1]
             spots["glossy"] *= shares[:, 1:2]
         is_toned = look.gain != 1 or look.environment.tone_curve is not ToneCurve.NONE
-        shade(spots, self.lamps, self.shares(spots), self.ambient, 1e20 if is_toned else 1.0, colours)
+        most, scratch = 1e20 if is_toned else 1.0, np.empty(1, BLOCK)
+        shade(spots, self.lamps, self.shares(spots), studio, self.ambient, most, scratch, colours)
         if is_toned:
             shown = toned(colours[:, :3], look.gain, look.environment.tone_curve)
             np.copyto(colours[:, :3], shown, where=spots["is_lit"][:, None])

@@ -93,7 +93,9 @@ def solids_layer(screen: Screen, solids: Solids, pixel_ratio: float) -> Layer:
         )
         return colours
 
-    return screen.layer(Faces(screen.corners(positions.reshape(-1, 3)), surface.indices.copy(), runs), shader)
+    return screen.layer(
+        Faces(screen.corners(positions.reshape(-1, 3)), surface.indices.copy(), runs), shader, True
+    )
 
 
 def outline(nearness: Floats, pixel_ratio: float) -> Floats:

@@ -24,7 +24,9 @@ def rehearse(renderer: Renderer, with_looks: bool = False) -> None:
         maps = {MapRole.BASE_COLOUR: TextureMap(Image("", b""))}
         materials = {identity: replace(one, maps=maps) for identity, one in project.materials.items()}
         look = Environment(preset=Studio.DAYLIGHT, shows_panorama=True, ground=True)
-        projects.append(replace(project, materials=materials).with_shot(0, replace(project.shots[0], environment=look)))
+        projects.append(
+            replace(project, materials=materials).with_shot(0, replace(project.shots[0], environment=look))
+        )
     line = Lines(np.eye(3)[None, :2], np.ones(4), through=True)
     for evaluator in map(Evaluator, projects):
         viewpoint = automatic_orbit(evaluator, 0, 1).viewpoint((8, 8))

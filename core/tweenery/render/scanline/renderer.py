@@ -145,7 +145,8 @@ class _Scene:
 
     def _layer(self, items: Ints) -> Layer:
         faces = self._pose.faces(self._corners, items[self._seen[items]], self._point_size)
-        return self._screen.layer(faces, self._wired if self._passes.wired.any() else self._shaded)
+        shader = self._wired if self._passes.wired.any() else self._shaded
+        return self._screen.layer(faces, shader, self._pose.is_mapped)
 
     def _shaded(self, fragments: Records) -> Floats:
         return self._light.colours(self._pose.spots(fragments, self._screen))

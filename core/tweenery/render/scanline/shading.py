@@ -1,133 +1,226 @@
-"""Lighting spots by the metallic-roughness model, in linear light."""
+"""Lighting spots by the metallic-roughness model, in linear light.
+
+Spots are lit a block at a time, in loops that have no branch and only single floats, so that the compiler
+does eight at once. That is why every number is spelt as a single.
+"""
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from tweenery.kernel import kernel
+from tweenery.kernel import inline, kernel
 from tweenery.render.lighting import Lamp
 from tweenery.scene.models import LightKind
 from tweenery.values import Floats, Records, Vector
 
-LAMP = np.dtype(
+_single: Any = np.float32
+_ZERO, _HALF, _ONE, _TWO, _TINY = np.array([0, 0.5, 1, 2, 1e-12], np.float32)
+
+_LANES = 64
+BLOCK = np.dtype(
     [
-        *(("position", np.float64, 3), ("inverse_range", np.float64)),
-        *(("direction", np.float64, 3), ("cone_slope", np.float64)),
-        *(("power", np.float64, 3), ("cone_offset", np.float64)),
-        ("is_sun", np.float64),
+        *((name, np.float32, (3, _LANES)) for name in ("position", "normal", "to_eye", "matt", "glossy")),
+        *((name, np.float32, (3, _LANES)) for name in ("diffuse", "head_on", "light")),
+        *(
+            (name, np.float32, _LANES)
+            for name in ("metallic", "roughness", "open", "glancing", "seen", "share")
+        ),
     ]
 )
 
+# The plain studio is a pale ceiling over a dark floor, with a soft box on either side.
+_KEY_BOX, _RIM_BOX, _MATT_LEVEL, _MATT_RISE, _FLOOR, _CEILING = (
+    tuple(np.array(three, np.float32))
+    for three in (
+        *((-0.48, 0.6, 0.64), (0.8, 0.36, -0.48), (0.29, 0.3, 0.32)),
+        *((0.11, 0.12, 0.14), (0.16, 0.15, 0.14), (0.5, 0.53, 0.58)),
+    )
+)
 
-def lamp_records(lamps: Sequence[Lamp]) -> Records:
-    rows = [np.r_[lamp.numbers, lamp.light.kind is LightKind.DIRECTIONAL] for lamp in lamps]
-    return np.array(rows, np.float64).ravel().view(LAMP)
+
+def lamp_table(lamps: Sequence[Lamp]) -> Floats:
+    """(lamps, 13): `Lamp.numbers` and then 1; but a sun has the direction towards it for a place, and 0."""
+    table = np.array([np.r_[lamp.numbers, 1] for lamp in lamps], np.float32).reshape(-1, 13)
+    for row, lamp in zip(table, lamps, strict=True):
+        if lamp.light.kind is LightKind.DIRECTIONAL:
+            row[:3], row[3], row[12] = -lamp.direction, 0, 0
+    return table
 
 
 @kernel
 def shade(
-    spots: Records, lamps: Records, shares: Floats, ambient: Vector, most: float, colours: Floats
+    spots: Records,
+    lamps: Floats,
+    shares: Floats,
+    studio: float,
+    ambient: Vector,
+    most: float,
+    scratch: Records,
+    colours: Floats,
 ) -> None:
     """`shares` are (spots, lamps): how much light gets past the shadows of the first lamps.
 
-    No channel that is lit comes out above `most`.
+    `studio` is the plain one's strength; or negative, if the spots have their `matt` and `glossy` already.
+    No channel that is lit comes out above `most`. `scratch` is room for one BLOCK.
     """
-    for number in range(len(spots)):
-        spot = spots[number]
-        colours[number, 3] = (
-            min(spot.opacity, 1) if spot.cutoff < 0 else np.float32(spot.opacity >= spot.cutoff)
-        )
-        base = _vector(spot.base)
-        if not (spot.is_lit and colours[number, 3] > 0):
+    block = scratch[0]
+    for first in range(0, len(spots), _LANES):
+        count = min(len(spots) - first, _LANES)
+        for lane in range(count):
+            spot = spots[first + lane]
+            block.metallic[lane], block.open[lane] = spot.metallic, spot.open
+            block.roughness[lane] = max(spot.roughness, _single(0.06))
             for i in range(3):
-                colours[number, i] = min(max(base[i], 0.0), 1.0)
-            continue
-        normal, to_eye, specular = _vector(spot.normal), _vector(spot.to_eye), _vector(spot.specular)
-        metallic, roughness = np.float64(spot.metallic), max(spot.roughness, 0.06)
-        head_on = (
-            _mix(min(0.04 * specular[0], 1.0), base[0], metallic),
-            _mix(min(0.04 * specular[1], 1.0), base[1], metallic),
-            _mix(min(0.04 * specular[2], 1.0), base[2], metallic),
-        )
-        glancing = min(25 * max(head_on[0], head_on[1], head_on[2]) + metallic, 1.0)
-        diffuse = base[0] * (1 - metallic), base[1] * (1 - metallic), base[2] * (1 - metallic)
-        seen, slope = _dot(normal, to_eye), roughness * roughness
-
-        red = green = blue = 0.0
-        for index in range(len(lamps)):
-            lamp = lamps[index]
-            to_lamp, arriving = _arrival(lamp, spot.position[0], spot.position[1], spot.position[2])
-            if index < shares.shape[1]:
-                arriving *= shares[number, index]
-            facing = _dot(normal, to_lamp)
-            if not (facing > 0 and arriving > 0):
-                continue
-            between = 1 + _dot(to_lamp, to_eye)  # Half the square of the length of their sum.
-            scale, facing_eye = 1 / math.sqrt(2 * max(between, 1e-12)), max(seen, 1e-4)
-            aligned = min(max((facing + seen) * scale, 0.0), 1.0)
-            spread = aligned * aligned * (slope * slope - 1) + 1
-            masking = _mix(2 * facing * facing_eye, facing + facing_eye, slope)
-            highlight = 0.5 * slope * slope / max(spread * spread * masking, 1e-12)
-            grazing, falling = _fresnel(between * scale), arriving * facing * (1 / math.pi)
-            red += _mix(diffuse[0], highlight, _mix(head_on[0], glancing, grazing)) * lamp.power[0] * falling
-            green += (
-                _mix(diffuse[1], highlight, _mix(head_on[1], glancing, grazing)) * lamp.power[1] * falling
-            )
-            blue += _mix(diffuse[2], highlight, _mix(head_on[2], glancing, grazing)) * lamp.power[2] * falling
-
-        direct, grazing = (red, green, blue), _fresnel(seen)
-        for i in range(3):
-            reflected = _mix(head_on[i], max(head_on[i], glancing * (1 - roughness)), grazing)
-            around = _mix(diffuse[i] * (spot.matt[i] + ambient[i]), spot.glossy[i] + ambient[i], reflected)
-            colours[number, i] = min(max(around * spot.open + spot.emission[i] + direct[i], 0.0), most)
+                block.position[i, lane], block.light[i, lane] = spot.position[i], spot.emission[i]
+                block.normal[i, lane], block.to_eye[i, lane] = spot.normal[i], spot.to_eye[i]
+                block.diffuse[i, lane], block.head_on[i, lane] = spot.base[i], spot.specular[i]
+                if studio < 0:
+                    block.matt[i, lane], block.glossy[i, lane] = spot.matt[i], spot.glossy[i]
+        _reflectances(block, count)
+        if studio >= 0:
+            _plain_studio(block, count, _single(studio))
+        _from_all_round(block, count, ambient)
+        for lamp in range(len(lamps)):
+            for lane in range(count):
+                block.share[lane] = shares[first + lane, lamp] if lamp < shares.shape[1] else _ONE
+            _from_a_lamp(block, count, _numbers(lamps, lamp))
+        for lane in range(count):
+            spot, number = spots[first + lane], np.uint64(first + lane)
+            for i in range(3):
+                light = block.light[i, lane] if spot.is_lit else min(spot.base[i], _ONE)
+                colours[number, i] = min(light, _single(most)) if light > 0 else _ZERO
+            colours[number, 3] = min(spot.opacity, _ONE) if spot.cutoff < 0 else spot.opacity >= spot.cutoff
 
 
 @kernel
-def light_on_the_level(spots: Records, lamps: Records, shares: Floats, lights: Floats) -> None:
+def light_on_the_level(spots: Records, lamps: Floats, shares: Floats, lights: Floats) -> None:
     """(spots, 2): how bright the lamps would show a white ground, and how much of that shadows keep off."""
     for number in range(len(spots)):
         place, whole, kept = spots[number].position, 0.0, 0.0
-        for index in range(len(lamps)):
-            lamp = lamps[index]
-            to_lamp, arriving = _arrival(lamp, place[0], place[1], place[2])
-            light = arriving * max(to_lamp[1], 0.0) * (lamp.power[0] + lamp.power[1] + lamp.power[2])
+        for lamp in range(len(lamps)):
+            to_lamp, arriving = _arrival(_numbers(lamps, lamp), (place[0], place[1], place[2]))
+            light = arriving * max(to_lamp[1], 0.0) * (lamps[lamp, 8] + lamps[lamp, 9] + lamps[lamp, 10])
             whole += light
-            kept += light * (1 - shares[number, index]) if index < shares.shape[1] else 0.0
+            kept += light * (1 - shares[number, lamp]) if lamp < shares.shape[1] else 0.0
         lights[number, 0], lights[number, 1] = whole / (3 * math.pi), kept / (3 * math.pi)
 
 
 @kernel
-def _arrival(lamp: Records, x: float, y: float, z: float) -> tuple[Vector, float]:
+def _reflectances(block: Any, count: int) -> None:
+    """`diffuse` comes as the base colour, and `head_on` as the specular one."""
+    for lane in range(count):
+        metallic, brightest = block.metallic[lane], _ZERO
+        for i in range(3):
+            base = block.diffuse[i, lane]
+            head_on = _mix(min(_single(0.04) * block.head_on[i, lane], _ONE), base, metallic)
+            block.head_on[i, lane], block.diffuse[i, lane] = head_on, base - base * metallic
+            brightest = max(brightest, head_on)
+        block.glancing[lane] = min(_single(25) * brightest + metallic, _ONE)
+        block.seen[lane] = _dot(_lane(block.normal, lane), _lane(block.to_eye, lane))
+
+
+@kernel
+def _plain_studio(block: Any, count: int, strength: float) -> None:
+    for lane in range(count):
+        normal, to_eye, twice = _lane(block.normal, lane), _lane(block.to_eye, lane), _TWO * block.seen[lane]
+        ray = twice * normal[0] - to_eye[0], twice * normal[1] - to_eye[1], twice * normal[2] - to_eye[2]
+        roughness = block.roughness[lane]
+        blur = _single(0.02) + roughness * roughness
+        height = _smoothstep(-blur - _single(0.1), blur + _single(0.1), ray[1])
+        key = _smoothstep(
+            _single(0.93) - blur, _single(0.94) + _single(0.07) * roughness, _dot(ray, _KEY_BOX)
+        )
+        rim = _smoothstep(
+            _single(0.95) - blur, _single(0.96) + _single(0.05) * roughness, _dot(ray, _RIM_BOX)
+        )
+        boxes = (_single(0.2) * key + _single(0.12) * rim) / (_single(0.08) + blur)
+        sides = _single(0.07) * abs(_dot(normal, _RIM_BOX))
+        for i in range(3):
+            block.matt[i, lane] = strength * (_MATT_LEVEL[i] + _MATT_RISE[i] * normal[1] + sides)
+            block.glossy[i, lane] = strength * (_mix(_FLOOR[i], _CEILING[i], height) + boxes)
+
+
+@kernel
+def _from_all_round(block: Any, count: int, ambient: Vector) -> None:
+    for i in range(3):
+        even = _single(ambient[i])
+        for lane in range(count):
+            head_on, glancing = block.head_on[i, lane], block.glancing[lane] * (_ONE - block.roughness[lane])
+            reflected = _mix(head_on, max(head_on, glancing), _fresnel(block.seen[lane]))
+            matt, glossy = block.diffuse[i, lane] * (block.matt[i, lane] + even), block.glossy[i, lane] + even
+            block.light[i, lane] += _mix(matt, glossy, reflected) * block.open[lane]
+
+
+@kernel
+def _from_a_lamp(block: Any, count: int, lamp: Any) -> None:
+    for lane in range(count):
+        to_lamp, arriving = _arrival(lamp, _lane(block.position, lane))
+        seen, slope = block.seen[lane], block.roughness[lane] * block.roughness[lane]
+        normal, to_eye = _lane(block.normal, lane), _lane(block.to_eye, lane)
+        facing, facing_eye = max(_dot(normal, to_lamp), _ZERO), max(seen, _single(1e-4))
+        halfway = to_lamp[0] + to_eye[0], to_lamp[1] + to_eye[1], to_lamp[2] + to_eye[2]
+        scale = _ONE / np.sqrt(_dot(halfway, halfway) + _TINY)
+        aligned = _clamped(_dot(normal, halfway) * scale)
+        spread = aligned * aligned * (slope * slope - _ONE) + _ONE
+        masking = _mix(_TWO * facing * facing_eye, facing + facing_eye, slope)
+        highlight = _HALF * slope * slope / max(spread * spread * masking, _TINY)
+        grazing = _fresnel(_dot(halfway, to_eye) * scale)
+        falling = arriving * block.share[lane] * facing * _single(1 / math.pi)
+        for i in range(3):
+            reflected = _mix(block.head_on[i, lane], block.glancing[lane], grazing)
+            block.light[i, lane] += _mix(block.diffuse[i, lane], highlight, reflected) * lamp[2][i] * falling
+
+
+@kernel
+def _numbers(lamps: Floats, at: int) -> Any:
+    """A row of the table: place, direction, power, and then inverse range, cone's slope and offset, and w."""
+    place, direction = (lamps[at, 0], lamps[at, 1], lamps[at, 2]), (lamps[at, 4], lamps[at, 5], lamps[at, 6])
+    rest = lamps[at, 3], lamps[at, 7], lamps[at, 11], lamps[at, 12]
+    return place, direction, (lamps[at, 8], lamps[at, 9], lamps[at, 10]), rest
+
+
+@inline
+def _arrival(lamp: Any, point: Any) -> tuple[Any, Any]:
     """The direction towards a lamp, and the share of its power that arrives."""
-    aim = lamp["direction"][0], lamp["direction"][1], lamp["direction"][2]
-    if lamp["is_sun"]:
-        return (-aim[0], -aim[1], -aim[2]), 1.0
-    x, y, z = lamp["position"][0] - x, lamp["position"][1] - y, lamp["position"][2] - z
-    square = max(x * x + y * y + z * z, 1e-12)
-    scale, spent = 1 / math.sqrt(square), square * lamp["inverse_range"] ** 2
-    to_lamp = x * scale, y * scale, z * scale
-    cone = min(max(lamp["cone_offset"] - _dot(aim, to_lamp) * lamp["cone_slope"], 0.0), 1.0)
-    return to_lamp, cone * cone * max(1 - spent * spent, 0.0) * scale * scale
+    place, direction, _, (inverse_range, slope, offset, w) = lamp
+    away = place[0] - point[0] * w, place[1] - point[1] * w, place[2] - point[2] * w
+    square = max(_dot(away, away), _TINY)
+    scale, spent = _ONE / np.sqrt(square), square * inverse_range * inverse_range
+    to_lamp = away[0] * scale, away[1] * scale, away[2] * scale
+    cone = _clamped(offset - _dot(direction, to_lamp) * slope)
+    return to_lamp, cone * cone * max(_ONE - spent * spent, _ZERO) * scale * scale
 
 
 @kernel
-def _vector(three: Floats) -> Vector:
-    return np.float64(three[0]), np.float64(three[1]), np.float64(three[2])
+def _lane(vectors: Floats, lane: int) -> Any:
+    return vectors[0, lane], vectors[1, lane], vectors[2, lane]
 
 
 @kernel
-def _dot(a: Vector, b: Vector) -> float:
+def _dot(a: Any, b: Any) -> Any:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @kernel
-def _mix(a: float, b: float, share: float) -> float:
+def _mix(a: Any, b: Any, share: Any) -> Any:
     return a + (b - a) * share
 
 
 @kernel
-def _fresnel(cosine: float) -> float:
+def _clamped(share: Any) -> Any:
+    return min(max(share, _ZERO), _ONE)
+
+
+@kernel
+def _smoothstep(low: Any, high: Any, value: Any) -> Any:
+    share = _clamped((value - low) / (high - low))
+    return share * share * (_single(3) - _TWO * share)
+
+
+@kernel
+def _fresnel(cosine: Any) -> Any:
     """Schlick's share of the way from what is reflected head on to what is at a glance."""
-    rest = 1 - min(max(cosine, 0.0), 1.0)
+    rest = _ONE - _clamped(cosine)
     return rest * rest * rest * rest * rest

@@ -56,7 +56,7 @@ def past_lamp_shadow(spots: Records, shadow: LampShadow, taps: int, lamp: int, s
     )
     for number in range(len(spots)):
         spot, shares[number, lamp] = spots[number], 1
-        x, y, z = spot.position[0], spot.position[1], spot.position[2]
+        x, y, z = _vector(spot.position)
         offset = source[0] - x * source[3], source[1] - y * source[3], source[2] - z * source[3]
         if not (spot.is_lit and _dot(_vector(spot.normal), offset) > 0):
             continue

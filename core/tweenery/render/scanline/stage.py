@@ -1,6 +1,5 @@
 """A scene that is kept loaded, and some of its items posed for one picture."""
 
-
 import numpy as np
 
 from tweenery.evaluate.deforming import ABSENT, deform
@@ -66,8 +65,8 @@ class Pose:
 
         materials = wardrobe.materials(appearance)
         self.cast = Cast(items, materials, positions, normals, stock.colours, stock.uvs)
-        is_mapped = wanted & (items["uv_sets"] > 0) & (materials["maps"][rows] > 0)
-        self._maps = stage.textures.maps(appearance.palette, frame) if is_mapped.any() else None
+        self.is_mapped = bool((wanted & (items["uv_sets"] > 0) & (materials["maps"][rows] > 0)).any())
+        self._maps = stage.textures.maps(appearance.palette, frame) if self.is_mapped else None
 
     def faces(self, corners: Floats, items: Ints, point_size: float = 1.0, culls: bool = True) -> Faces:
         """Of some items, in that order. Of one that is seen through, the backs come before the fronts."""
@@ -107,7 +106,7 @@ class Pose:
 
         corners, masks = screen.corners(self.cast.positions), self.appearance.palette.masks
         whole, masked = (
-            screen.layer(self.faces(corners, np.flatnonzero(some), point_size, culls), holes)
+            screen.layer(self.faces(corners, np.flatnonzero(some), point_size, culls), holes, self.is_mapped)
             for some in (items & ~masks, items & masks)
         )
         nearness_of(screen, whole, masked, into)

@@ -1,4 +1,4 @@
-"""The light from all round, on spots and behind them: the plain studio's formula, or a panorama."""
+"""A panorama, as the light on spots and as what stands behind them."""
 
 import math
 from collections.abc import Sequence
@@ -15,10 +15,6 @@ from tweenery.render.panorama import Panorama
 from tweenery.render.toning import toned
 from tweenery.values import Floats, Ints, Records, Vector
 
-# The plain studio is a pale ceiling over a dark floor, with a soft box on either side.
-_KEY_BOX, _RIM_BOX = (-0.48, 0.6, 0.64), (0.8, 0.36, -0.48)
-_MATT_LEVEL, _MATT_RISE = (0.29, 0.3, 0.32), (0.11, 0.12, 0.14)
-_FLOOR, _CEILING = (0.16, 0.15, 0.14), (0.5, 0.53, 0.58)
 _SMOOTH_HEIGHT = 256
 
 
@@ -30,12 +26,9 @@ class _Pictures(NamedTuple):
 
 
 def surround(spots: Records, look: Look) -> None:
-    """Fill in their `matt` and `glossy`."""
-    if look.panorama is None:
-        _in_the_plain_studio(spots, float(look.environment.studio))
-    else:
-        turn = look.turn[0, 0], look.turn[2, 0]
-        _in_a_panorama(spots, _lighting(look.panorama), turn, float(look.environment.studio))
+    """Fill in their `matt` and `glossy` from the look's panorama."""
+    turn = look.turn[0, 0], look.turn[2, 0]
+    _in_a_panorama(spots, _lighting(look.panorama), turn, float(look.environment.studio))
 
 
 class Backdrop:
@@ -91,28 +84,6 @@ def _joined(pictures: Sequence[Floats]) -> _Pictures:
 
 
 @kernel
-def _in_the_plain_studio(spots: Records, strength: float) -> None:
-    for spot in spots:
-        if not spot.is_lit:
-            continue
-        normal, (x, y, z) = spot.normal, _mirrored(spot.normal, spot.to_eye)
-        roughness = max(spot.roughness, 0.06)
-        blur = 0.02 + roughness * roughness
-        height = _smoothstep(-blur - 0.1, blur + 0.1, y)
-        key, rim = (
-            _KEY_BOX[0] * x + _KEY_BOX[1] * y + _KEY_BOX[2] * z,
-            _RIM_BOX[0] * x + _RIM_BOX[1] * y + _RIM_BOX[2] * z,
-        )
-        boxes = _smoothstep(0.93 - blur, 0.94 + 0.07 * roughness, key)
-        boxes += 0.6 * _smoothstep(0.95 - blur, 0.96 + 0.05 * roughness, rim)
-        boxes *= 0.2 / (0.08 + blur)
-        sides = 0.07 * abs(_RIM_BOX[0] * normal[0] + _RIM_BOX[1] * normal[1] + _RIM_BOX[2] * normal[2])
-        for i in range(3):
-            spot.matt[i] = strength * (_MATT_LEVEL[i] + _MATT_RISE[i] * normal[1] + sides)
-            spot.glossy[i] = strength * (_FLOOR[i] + (_CEILING[i] - _FLOOR[i]) * height + boxes)
-
-
-@kernel
 def _in_a_panorama(spots: Records, pictures: _Pictures, turn: tuple[float, float], strength: float) -> None:
     """`pictures` are the matt one and then the glossy levels; `turn` is a cosine and a sine."""
     (cosine, sine), texels = turn, pictures.texels
@@ -154,12 +125,6 @@ def _behind(pictures: _Pictures, share: float, rays: Floats, top: int, colours: 
 def _mirrored(normal: Floats, to_eye: Floats) -> Vector:
     twice = 2.0 * (normal[0] * to_eye[0] + normal[1] * to_eye[1] + normal[2] * to_eye[2])
     return twice * normal[0] - to_eye[0], twice * normal[1] - to_eye[1], twice * normal[2] - to_eye[2]
-
-
-@kernel
-def _smoothstep(low: float, high: float, value: float) -> float:
-    share = min(max((value - low) / (high - low), 0.0), 1.0)
-    return share * share * (3 - 2 * share)
 
 
 @kernel
