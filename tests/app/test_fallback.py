@@ -18,4 +18,5 @@ def test_without_opengl_the_views_are_drawn_all_the_same_and_the_window_says_why
     for view in driver.bench.working, driver.bench.animation:
         driver.wait_until(lambda view=view: view.is_settled)
         picture = view.canvas.grab().toImage()
-        assert len({picture.pixel(x, picture.height() // 2) for x in range(picture.width())}) > 20
+        rows, columns = range(0, picture.height(), 4), range(0, picture.width(), 4)
+        assert len({picture.pixel(x, y) for x in columns for y in rows}) > 100  # Shaded, not a message.

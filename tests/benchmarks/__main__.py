@@ -110,6 +110,16 @@ def formats(scenes):
         )
 
 
+def scanline(scenes):
+    figures = measured("drawing.renderers", scenes["stage"])
+    peer, goal = ("software OpenGL", 1) if figures["is_software"] else ("the GPU", None)
+    for way, found in figures["ways"].items():
+        (clock, processor), (their_clock, their_processor) = found["scanline"], found["gl"]
+        yield compared(f"Scan-line stage, {way}", clock, their_clock, "ms", peer, goal)
+        yield compared("  processor time", processor, their_processor, "ms", peer, None)
+        yield limited("  mean difference", found["difference"], "levels", 3)
+
+
 def editing(scenes):
     figures = measured("window.dragging", scenes["mobile"])
     yield limited("Drag in mobile, beyond drawing", figures["plain_ms"], "ms", 5)
@@ -197,7 +207,20 @@ def look(scenes):
 
 PARTS = {
     part.__name__: part
-    for part in (posing, video, formats, editing, keys, splines, loading, exporting, booleans, scripts, look)
+    for part in (
+        posing,
+        video,
+        formats,
+        scanline,
+        editing,
+        keys,
+        splines,
+        loading,
+        exporting,
+        booleans,
+        scripts,
+        look,
+    )
 }
 
 if __name__ == "__main__":

@@ -84,4 +84,5 @@ class Appearances:
 def _places(palette: Palette, layout: Layout) -> Ints:
     """(materials, numbers) indices into a frame's values."""
     starts = np.array([layout.columns(material, str(_COLUMNS[0]))[0] for material in palette.materials], int)
-    return starts[:, None] + np.arange(len(_COLUMNS))
+    places: Ints = starts[:, None] + np.arange(len(_COLUMNS))
+    return places

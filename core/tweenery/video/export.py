@@ -150,7 +150,7 @@ def _drawn(
         raise RenderError("drawing on a cluster needs Dask: pip install 'tweenery[farm]'")
     from tweenery.video.farm import drawn_on_farm
 
-    return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler)
+    return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler, notes)
 
 
 @contextmanager

@@ -32,10 +32,13 @@ _MOST_FRAMES, _MOST_PIXELS = 8, 1 << 24
 _RANGES_AHEAD = 3
 """For each worker. This bounds the memory of the cluster, however long the film."""
 
+_Drawn = tuple[list[bytes], list[str]]
+"""Compressed pictures, and what the user should know of how they were drawn."""
+
 
 @contextmanager
 def drawn_on_farm(
-    film: Film, numbers: Sequence[int], renderer: str, address: str
+    film: Film, numbers: Sequence[int], renderer: str, address: str, notes: list[str]
 ) -> Iterator[Iterator[Picture]]:
     """The pictures in order. The range of a worker that is lost is drawn again by another."""
     client = _connected(address)
@@ -45,7 +48,7 @@ def drawn_on_farm(
             client.register_plugin(studio, studio.name)
         except (ImportError, AttributeError) as error:
             raise RenderError(f"the workers at {address} need this version of Tweenery: {error}") from error
-        yield _pictures(client, studio.name, film, numbers)
+        yield _pictures(client, studio.name, film, numbers, notes)
     except (OSError, CancelledError) as error:
         if client.status == "running" and client.scheduler_comm and not client.scheduler_comm.closed():
             raise
@@ -82,6 +85,7 @@ class _Studio(WorkerPlugin):
     def setup(self, worker: object) -> None:
         self._thread = ThreadPoolExecutor(1, "tweenery")  # A GL context belongs to one thread.
         self._ready: tuple[Film, Renderer] | None = None
+        self.notes: list[str] = []
 
     def teardown(self, worker: object) -> None:
         self._thread.submit(self._close)
@@ -101,19 +105,21 @@ class _Studio(WorkerPlugin):
             with _scratch_file() as path:
                 path.write_bytes(self._project)
                 film = Film(project_file.read(path).project, self._filming)
-            self._ready = film, create_renderer(self._renderer_name)
+            self._ready = film, create_renderer(self._renderer_name, self.notes.append)
         return self._ready[0].picture(number, self._ready[1]).tobytes()
 
 
-def _draw(studio: str, numbers: Sequence[int]) -> list[bytes]:
+def _draw(studio: str, numbers: Sequence[int]) -> _Drawn:
     """On a worker."""
     plugin = get_worker().plugins.get(studio)
     if not isinstance(plugin, _Studio):
         raise RenderError("a worker did not get the project")
-    return plugin.draw(numbers)
+    return plugin.draw(numbers), plugin.notes
 
 
-def _pictures(client: Client, studio: str, film: Film, numbers: Sequence[int]) -> Iterator[Picture]:
+def _pictures(
+    client: Client, studio: str, film: Film, numbers: Sequence[int], notes: list[str]
+) -> Iterator[Picture]:
     width, height = film.size
     share = len(numbers) // (_RANGES_AHEAD * max(_workers(client), 1))
     step = max(min(share, _MOST_FRAMES, _MOST_PIXELS // (width * height)), 1)
@@ -126,15 +132,17 @@ def _pictures(client: Client, studio: str, film: Film, numbers: Sequence[int]) -
             waiting.append((some, client.submit(_draw, studio, some, priority=-start, pure=False)))
         if not waiting:
             return
-        for content in _awaited(client, *waiting.popleft()):
+        contents, told = _awaited(client, *waiting.popleft())
+        notes += [note for text in told if (note := f"on a worker, {text}") not in notes]
+        for content in contents:
             yield np.frombuffer(zlib.decompress(content), np.uint8).reshape(height, width, 4)
 
 
-def _awaited(client: Client, numbers: Sequence[int], future: "Future[Any]") -> list[bytes]:
+def _awaited(client: Client, numbers: Sequence[int], future: "Future[Any]") -> _Drawn:
     staffed = time.monotonic()
     while True:
         try:
-            contents: list[bytes] = future.result(timeout=1)
+            drawn: _Drawn = future.result(timeout=1)
         except KilledWorker as error:
             raise RenderError(f"every worker that drew frames {numbers[0]}:{numbers[-1]} died") from error
         except TimeoutError:
@@ -143,7 +151,7 @@ def _awaited(client: Client, numbers: Sequence[int], future: "Future[Any]") -> l
             elif time.monotonic() - staffed > WAITING_SECONDS:
                 raise RenderError(f"the cluster has had no worker for {WAITING_SECONDS} s") from None
         else:
-            return contents
+            return drawn
 
 
 def _workers(client: Client) -> int:

@@ -1,6 +1,5 @@
-"""The look in the OpenGL renderer, against closed forms."""
+"""The look in each renderer, against closed forms."""
 
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -26,7 +25,6 @@ from tweenery.errors import RenderError
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.modelling.primitives import sphere
 from tweenery.render import latlong
-from tweenery.render.gl.renderer import GlRenderer
 from tweenery.render.toning import toned
 from tweenery.render.view import View
 from tweenery.scene.look import Studio, ToneCurve
@@ -48,9 +46,8 @@ BALL = Node(10, "Ball", model=Shape(sphere(0.5, 12, 24), (PAINT,)), translation=
 
 
 @pytest.fixture(scope="module")
-def draw():
-    with closing(GlRenderer()) as renderer:
-        yield lambda frame, viewpoint=FRONT, **view: renderer.draw(frame, View(viewpoint, **view)).astype(int)
+def draw(renderer):
+    return lambda frame, viewpoint=FRONT, **view: renderer.draw(frame, View(viewpoint, **view)).astype(int)
 
 
 def scene(*nodes, materials=(MATT,), **look):

@@ -76,6 +76,6 @@ def resolve(owners: Ints, shaded: Floats, backdrop: Floats, levels: Ints, pictur
 
 
 @kernel
-def _step(value: float, steps: float) -> np.uint32:
+def _step(value: np.float32, steps: np.float32) -> np.uint32:
     """Rounded and kept in range; NaN gives 0."""
-    return np.uint32(min(value + np.float32(0.5), steps) if value > 0 else np.float32(0))
+    return np.uint32(steps if value > steps else value + np.float32(0.5) if value > 0 else np.float32(0))

@@ -1,14 +1,14 @@
 """The ground that only catches shadows. It is black, and as opaque as the share of its light that is lost."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
+from tweenery.render.look import Look
 from tweenery.render.scanline.dressing import SPOT
 from tweenery.render.scanline.layers import Crew, Layer, Screen
-from tweenery.render.scanline.light import Light
 from tweenery.render.scanline.overlays import loose_faces
-from tweenery.render.scanline.shading import light_on_the_level
 from tweenery.render.scanline.shadows import SkyShadow, past_sky_shadow
 from tweenery.render.shadowing import ground_place, is_above
 from tweenery.values import Floats, Records
@@ -27,11 +27,11 @@ _HALVES = np.array([[(-1, 0, -1), (1, 0, -1), (-1, 0, 1)], [(1, 0, 1), (-1, 0, 1
 class Ground:
     """The shadow of the light from all round is charted once, on a disc that is finest in its middle."""
 
-    def __init__(self, light: Light, sky: SkyShadow, casters: Floats, crew: Crew) -> None:
+    def __init__(self, look: Look, sky: SkyShadow, casters: Floats, crew: Crew) -> None:
         from scipy.ndimage import gaussian_filter
 
-        *middle, self._size = ground_place(light.look, casters)
-        self._light, self._middle = light, np.array(middle)
+        *middle, self._size = ground_place(look, casters)
+        self._middle, self._darkness = np.array(middle), look.environment.ground_shadow
         side = _CHART * math.isqrt(len(sky.weights))
         rows, columns = np.mgrid[:side, :side].reshape(2, -1)
         charted = (2 * np.stack([columns, rows], -1) + 1) / side - 1
@@ -49,35 +49,44 @@ class Ground:
         crisp, soft = (gaussian_filter(kept, share * _BLUR * _CHART) for share in (0.2, 1))
         self._chart = crisp + (soft - crisp) * (1 - kept) ** 2
 
-    def layers(self, screen: Screen) -> list[Layer]:
-        """From below it does not show."""
-        from scipy.ndimage import map_coordinates
-
-        light, look, corners = self._light, self._light.look, self._middle + _REACH * self._size * _HALVES
-        sky_light = look.light_from_above + np.mean(light.ambient)
+    def layers(self, screen: Screen, sky_light: float, lamplight: Callable[[Records], Floats]) -> list[Layer]:
+        """From below it does not show. `lamplight` answers as `light_on_the_level` does."""
+        if not is_above(screen.viewpoint, self._middle[1]):
+            return []
+        halves = self._middle + _REACH * self._size * _HALVES
 
         def shader(fragments: Records) -> Floats:
-            # The right angle of each half is its first corner.
-            x, z = (fragments["weights"][:, 1:] * 2.0 - 1).T
-            is_second = fragments["vertices"][:, 0] > 0
-            x, z = np.where(is_second, -x, x) * _REACH, np.where(is_second, -z, z) * _REACH
-            places = self._middle + self._size * np.stack([x, np.zeros_like(x), z], -1)
-            spots = _level_spots(places, fragments["x"], fragments["y"])
-            light_on_the_level(spots, light.lamps, light.shares(spots), lights := np.empty((len(spots), 2)))
-            charted = np.array([z, x]) / (1 + _CROWDING * np.sqrt(x * x + z * z))
-            texels = (charted + 1) * len(self._chart) / 2 - 0.5
-            kept = sky_light * map_coordinates(self._chart, texels, order=1) + lights[:, 1]
-            colours = np.zeros((len(spots), 4), np.float32)
-            colours[:, 3] = (
-                look.environment.ground_shadow * kept / np.maximum(sky_light + lights[:, 0], 1e-12)
-            )
+            places = np.einsum("ij,ijk->ik", fragments["weights"], halves[fragments["vertices"][:, 0] // 3])
+            whole, kept = lamplight(_level_spots(places, fragments["x"], fragments["y"])).T
+            colours = np.zeros((len(places), 4), np.float32)
+            kept = kept + sky_light * self._charted(places)
+            colours[:, 3] = self._darkness * kept / np.maximum(sky_light + whole, 1e-12)
             return colours
 
-        return (
-            [screen.layer(loose_faces(screen, corners), shader)]
-            if is_above(screen.viewpoint, self._middle[1])
-            else []
-        )
+        return [screen.layer(loose_faces(screen, halves), shader)]
+
+    def darken(self, spots: Records, shares: Floats) -> None:
+        """Less light comes up from where it is in shadow. `shares` are those of `past_sky_shadow`."""
+        places, normals, to_eye = spots["position"], spots["facing"], spots["to_eye"]
+        mirrored = 2 * np.einsum("ij,ij->i", normals, to_eye)[:, None] * normals - to_eye
+        shares[:, 0] *= 1 - (0.5 - 0.5 * normals[:, 1]) * self._shade(places, normals - (0, 1.5, 0))
+        shares[:, 1] *= 1 - self._shade(places, mirrored)
+
+    def _shade(self, places: Floats, rays: Floats) -> Floats:
+        """How dark it is where each ray meets it."""
+        heights, shades = places[:, 1] - self._middle[1], np.zeros(len(places))
+        meets = (rays[:, 1] < -1e-3) & (heights >= 0)
+        met = places[meets] - rays[meets] * (heights[meets] / rays[meets, 1])[:, None]
+        shades[meets] = self._darkness * self._charted(met)
+        return shades
+
+    def _charted(self, places: Floats) -> Floats:
+        from scipy.ndimage import map_coordinates
+
+        z, x = ((places - self._middle) / self._size).T[::-2]
+        charted = np.array([z, x]) / (1 + _CROWDING * np.sqrt(x * x + z * z))
+        kept: Floats = map_coordinates(self._chart, (charted + 1) * len(self._chart) / 2 - 0.5, order=1)
+        return kept
 
 
 def _level_spots(places: Floats, columns: Floats, rows: Floats) -> Records:

@@ -125,4 +125,5 @@ def _offsets(samples: int) -> Floats:
         return np.array([3, 7, 1, 5]) / 8
     strides = [stride for stride in range(1, samples + 1) if math.gcd(stride, samples) == 1]
     stride = min(strides, key=lambda stride: abs(stride - math.sqrt(samples)))
-    return (np.arange(samples) * stride % samples + 0.5) / samples
+    offsets: Floats = (np.arange(samples) * stride % samples + 0.5) / samples
+    return offsets

@@ -9,8 +9,10 @@ from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render import shadowing
 from tweenery.render.lighting import Lamp, lighting_of, shadow_viewpoints
 from tweenery.render.look import look_of
-from tweenery.render.scanline.layers import Crew, Screen
-from tweenery.render.scanline.shading import BLOCK, lamp_table, shade
+from tweenery.render.scanline.ground import Ground
+from tweenery.render.scanline.layers import Crew, Layer, Screen
+from tweenery.render.scanline.pooling import pooled
+from tweenery.render.scanline.shading import BLOCK, lamp_table, light_on_the_level, shade
 from tweenery.render.scanline.shadows import LampShadow, SkyShadow, past_lamp_shadow, past_sky_shadow
 from tweenery.render.scanline.stage import Pose
 from tweenery.render.scanline.surroundings import surround
@@ -28,10 +30,11 @@ class Light:
 
     def __init__(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool, crew: Crew) -> None:
         self.look, lighting = look_of(frame), lighting_of(frame)
-        self.lamps, self.ambient = lamp_table(lighting.lamps), tuple(lighting.ambient.tolist())
+        self._lamps, self._ambient = lamp_table(lighting.lamps), tuple(lighting.ambient.tolist())
         self._taps = 4 if is_fine else 1
         self._shadows: list[LampShadow] = []
-        self.sky: SkyShadow | None = None
+        self._sky: SkyShadow | None = None
+        self._ground: Ground | None = None
         if not casters.any():
             return
         for lamp in lighting.lamps[: lighting.shadowing]:
@@ -45,7 +48,9 @@ class Light:
                 [(viewpoint.matrix[:3, :3] * (1, -1, 1)).T for viewpoint in sky.viewpoints], order="C"
             )
             weights, spreads = (np.array(numbers, np.float64) for numbers in sky.rays[1:])
-            self.sky = SkyShadow(maps, axes, weights, spreads, (*sky.middle.tolist(), sky.radius))
+            self._sky = SkyShadow(maps, axes, weights, spreads, (*sky.middle.tolist(), sky.radius))
+            if self.look.environment.ground:
+                self._ground = Ground(self.look, self._sky, frame.boxes[casters], crew)
 
     def colours(self, spots: Records) -> Floats:
         """(spots, 4) as they are shown."""
@@ -53,21 +58,34 @@ class Light:
         studio = float(look.environment.studio) if look.panorama is None else -1.0
         if look.panorama is not None:
             surround(spots, look)
-        if look.panorama is not None and self.sky is not None:
-            past_sky_shadow(spots, self.sky, _SKY_LIFT, shares := np.empty((len(spots), 3), np.float32))
+        if look.panorama is not None and self._sky is not None and len(spots):
+            past_sky_shadow(spots, self._sky, _SKY_LIFT, shares := np.empty((len(spots), 3), np.float32))
+            shares = pooled(spots, shares)
+            if self._ground is not None:
+                self._ground.darken(spots, shares)
             # Shapes hand some of the light on that they keep off, and the paler they are, the more.
             shares += (1 - shares) * (0.1 + 0.25 * np.minimum(spots["base"].max(1, keepdims=True), 1))
             spots["matt"] *= shares[:, :1]
             spots["glossy"] *= shares[:, 1:2]
         is_toned = look.gain != 1 or look.environment.tone_curve is not ToneCurve.NONE
         most, scratch = 1e20 if is_toned else 1.0, np.empty(1, BLOCK)
-        shade(spots, self.lamps, self.shares(spots), studio, self.ambient, most, scratch, colours)
+        shade(spots, self._lamps, self._shares(spots), studio, self._ambient, most, scratch, colours)
         if is_toned:
             shown = toned(colours[:, :3], look.gain, look.environment.tone_curve)
             np.copyto(colours[:, :3], shown, where=spots["is_lit"][:, None])
         return colours
 
-    def shares(self, spots: Records) -> Floats:
+    def ground(self, screen: Screen) -> list[Layer]:
+        """If there is one to see."""
+
+        def lamplight(spots: Records) -> Floats:
+            light_on_the_level(spots, self._lamps, self._shares(spots), lights := np.empty((len(spots), 2)))
+            return lights
+
+        sky_light = self.look.light_from_above + sum(self._ambient) / 3
+        return [] if self._ground is None else self._ground.layers(screen, sky_light, lamplight)
+
+    def _shares(self, spots: Records) -> Floats:
         """(spots, lamps that cast shadows): how much of their light gets there."""
         shares = np.empty((len(spots), len(self._shadows)), np.float32)
         for lamp, shadow in enumerate(self._shadows):

@@ -17,7 +17,6 @@ from tweenery.render.passes import POINT_SIZE, WIRE_GAIN, WIRE_LIFT, Passes
 from tweenery.render.renderer import Picture
 from tweenery.render.scanline import overlays
 from tweenery.render.scanline.band import ANYWHERE, AS_NEAR, HOWEVER_FAR, NEARER, Band, Test
-from tweenery.render.scanline.ground import Ground
 from tweenery.render.scanline.layers import MOST_SAMPLES, Crew, Layer, Screen
 from tweenery.render.scanline.light import Light
 from tweenery.render.scanline.stage import Pose, Stage
@@ -40,7 +39,7 @@ class ScanlineRenderer:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._crew = Crew(threads or cores or 1)
         self._stages: dict[str, Stage] = defaultdict(Stage)
-        self._lit: tuple[object, Light, Ground | None] | None = None
+        self._lit: tuple[object, Light] | None = None
 
     def draw(self, frame: Frame, view: View) -> Picture:
         try:
@@ -64,8 +63,8 @@ class ScanlineRenderer:
             screen.may_see(frame.boxes, POINT_SIZE * view.pixel_ratio) | morphs
         )
         pose = Pose(stage, frame, passes.styles, seen | casters, self._crew)
-        light, ground = self._light(frame, pose, casters, view.samples > 1)
-        steps = _Scene(stage, pose, passes, seen, light, screen, view).steps(ground)
+        light = self._light(frame, pose, casters, view.samples > 1)
+        steps = _Scene(stage, pose, passes, seen, light, screen, view).steps()
         picture = np.empty((screen.grid.height, screen.grid.width, 4), np.uint8)
 
         def draw_band(number: int) -> None:
@@ -77,15 +76,12 @@ class ScanlineRenderer:
         self._crew.each(draw_band, screen.bands)
         return picture
 
-    def _light(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool) -> tuple[Light, Ground | None]:
+    def _light(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool) -> Light:
         wanted = frame, casters.tobytes(), is_fine
         if self._lit is None or self._lit[0] != wanted:
-            self._lit = ground = None  # So that the old maps' memory can serve the new.
-            light = Light(frame, pose, casters, is_fine, self._crew)
-            if light.sky is not None and light.look.environment.ground:
-                ground = Ground(light, light.sky, frame.boxes[casters], self._crew)
-            self._lit = wanted, light, ground
-        return self._lit[1:]
+            self._lit = None  # So that the old maps' memory can serve the new.
+            self._lit = wanted, Light(frame, pose, casters, is_fine, self._crew)
+        return self._lit[1]
 
 
 class _Scene:
@@ -99,7 +95,7 @@ class _Scene:
         self._corners = screen.corners(pose.cast.positions)
         self._point_size = POINT_SIZE * view.pixel_ratio
 
-    def steps(self, ground: Ground | None) -> list[_Step]:
+    def steps(self) -> list[_Step]:
         passes, screen, view, ratio = self._passes, self._screen, self._view, self._view.pixel_ratio
         hiding, masks = passes.opaque | passes.wired, self._pose.appearance.palette.masks
         opaque, backdrop = self._layer(np.flatnonzero(hiding & ~masks)), self._backdrop()
@@ -115,7 +111,7 @@ class _Scene:
         if (hiding & masks).any():
             lay(self._layer(np.flatnonzero(hiding & masks)), hides=True)
         lay(*(overlays.solids_layer(screen, some, ratio) for some in solids if not some.through), hides=True)
-        lay(*(ground.layers(screen) if ground else ()), where=HOWEVER_FAR)
+        lay(*self._light.ground(screen), where=HOWEVER_FAR)
         lay(*(overlays.tint_layer(screen, tint) for tint in view.overlays if isinstance(tint, Tint)))
         lay(*(overlays.lines_layer(screen, lines, ratio) for lines in passes.lines if not lines.through))
         if len(passes.blended):

@@ -12,6 +12,9 @@ _GOLDEN_COSINE, _GOLDEN_SINE = -0.73736888, 0.67549029
 _GRID = (0.9, 0.4), (-0.4, 0.9), (-0.9, -0.4), (0.4, -0.9)
 """The taps of a hard shadow, in texels."""
 
+_SPOKES = tuple((math.cos(2.39996323 * rank), math.sin(2.39996323 * rank)) for rank in range(16))
+"""For a pattern of 4 x 4 pixels."""
+
 _Seen = tuple[float, float, float, float]
 
 
@@ -114,7 +117,7 @@ def past_lamp_shadow(spots: Records, shadow: LampShadow, taps: int, lamp: int, s
 
 @kernel
 def past_sky_shadow(spots: Records, shadow: SkyShadow, lift: float, shares: Floats) -> None:
-    """(spots, 3): of what falls on each, and of what it mirrors; and how much of the first is stopped close by.
+    """(spots, 3): of what falls on each, and of what it mirrors, and what is stopped close by.
 
     `lift` is in texels.
     """
@@ -127,10 +130,8 @@ def past_sky_shadow(spots: Records, shadow: SkyShadow, lift: float, shares: Floa
         place = _added(_added((0.0, 0.0, 0.0), normal, lift * texel), offset, 1 / ball[3])
         matt = glossy = all_matt = all_glossy = 1e-4
         touching = 0.0
-        spoke, turn = (
-            _first_spoke(spot.column, spot.row),
-            (spot.column * 0.41421356 + spot.row * 0.73205081) % 1,
-        )
+        rank = 5 * ((spot.column & 3) + 4 * (spot.row & 3)) & 15
+        spoke, turn = _SPOKES[rank], (rank + 0.5) / 16
         for ray in range(len(maps) if spot.is_lit else 0):
             spoke, turn = _turned(spoke), turn + 0.75487767 - (turn + 0.75487767 >= 1)
             right, down, towards = (
@@ -176,7 +177,8 @@ def _lit(maps: Floats, face: int, at: Vector) -> float:
     x, y = x - np.floor(x), y - np.floor(y)
     above = (1 - x) * (maps[face, upper, left] <= near) + x * (maps[face, upper, right] <= near)
     below = (1 - x) * (maps[face, lower, left] <= near) + x * (maps[face, lower, right] <= near)
-    return above + (below - above) * y
+    lit: float = above + (below - above) * y
+    return lit
 
 
 @kernel

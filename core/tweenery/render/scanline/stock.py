@@ -23,7 +23,8 @@ class Stock:
         self.starts: dict[str, Ints] = {}
         """By the name of a surface's field: where in the long array an item's begins, or ABSENT."""
         vectors = [self._joined([name], (3,)) for name in Rest._fields[:4]]
-        self.rest = Rest(*vectors, self._joined(["joints"], (), np.uint16), self._joined(["weights"], ()))
+        pulls = [self._joined(["joints"], (), np.uint16), self._joined(["weights"], ())]
+        self.rest = Rest._make(vectors + pulls)
         self.uvs = self._joined(["uvs"], (2,))
         self.colours = self._joined(["colours", "outside_colours", "inside_colours"], (4,))
 

@@ -39,7 +39,7 @@ class Backdrop:
         level, self._share = divmod(float(look.background_level), 1)
         self._pictures = _background(look.panorama, int(level))
         to_lens = [[2 / size[0], 0, 1 / size[0] - 1], [0, 2 / size[1], 1 / size[1] - 1], [0, 0, 1]]
-        self._rays = look.background_rays(viewpoint) @ to_lens
+        self._rays = look.background_rays(viewpoint) @ np.array(to_lens)
 
     def __call__(self, rows: slice) -> Floats:
         """(rows, width, 4)."""
@@ -90,7 +90,7 @@ def _in_a_panorama(spots: Records, pictures: _Pictures, turn: tuple[float, float
     for spot in spots:
         if not spot.is_lit:
             continue
-        x, y, z = spot.normal[0], np.float64(spot.normal[1]), spot.normal[2]
+        x, y, z = spot.normal[0], spot.normal[1] * 1.0, spot.normal[2]
         u, v = _place(cosine * x - sine * z, y, sine * x + cosine * z)
         matt = _looked_up(texels, pictures.starts[0], pictures.heights[0], u, v)
         x, y, z = _mirrored(spot.normal, spot.to_eye)
