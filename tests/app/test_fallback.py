@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLabel
 
 from tweenery.render.scanline.renderer import ScanlineRenderer
 from tweenery_app.controllers.fallback import SIGN
+from tweenery_app.warm_up import warm_up_scanline
 
 
 def test_without_opengl_the_views_are_drawn_all_the_same_and_the_window_says_why(start, monkeypatch):
@@ -10,6 +11,7 @@ def test_without_opengl_the_views_are_drawn_all_the_same_and_the_window_says_why
         raise Exception("no driver")
 
     monkeypatch.setattr(moderngl, "create_context", refuse)
+    warm_up_scanline(with_looks=True)  # Or the editor's thread for that might outlast the test.
     driver = start("example:arm")
     assert isinstance(driver.bench.painter.renderer, ScanlineRenderer)
     assert "scan-line renderer" in driver.window.notice.text.text()
