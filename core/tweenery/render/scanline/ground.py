@@ -46,7 +46,7 @@ class Ground:
         kept = 1 - shares[:, 0] * (1 - shares[:, 2])
         kept = (kept * fading * fading * (3 - 2 * fading)).reshape(side, side)
         # The shadows along single rays run together, but deep shadow is near its caster and stays crisp.
-        crisp, soft = (gaussian_filter(kept, share * _BLUR * _CHART) for share in (0.2, 1))
+        crisp, soft = (gaussian_filter(kept, share * _BLUR * _CHART) for share in (0.5, 1))
         self._chart = crisp + (soft - crisp) * (1 - kept) ** 2
 
     def layers(self, screen: Screen, sky_light: float, lamplight: Callable[[Records], Floats]) -> list[Layer]:
