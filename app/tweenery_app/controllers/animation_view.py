@@ -39,6 +39,7 @@ class AnimationView(SceneView):
         self._automatic: tuple[Project, Orbit] | None = None
         self.bind_switch("view.lock", "locked")
         editor.frame_changed.connect(self._show_camera)
+        editor.flipped.connect(self._show_camera)
         editor.shot_changed.connect(lambda: setattr(self, "_automatic", None))
         self.gate = self.safe_areas = self.thirds = False
         for guide in "gate", "safe_areas", "thirds":
@@ -100,12 +101,13 @@ class AnimationView(SceneView):
         return [guides]
 
     def _automatic_orbit(self) -> Orbit:
-        """It holds still during a drag, and ignores changes without a key, as an export does."""
+        """It holds still during a drag, and ignores steps and changes without a key, as an export does."""
         editor, known = self.editor, self._automatic
         project = editor.document.committed
         if known is None or (known[0] is not project and not editor.document.in_gesture):
             evaluator = editor.evaluator
             keyed = evaluator.updated(project.without_unkeyed()) if editor.shot.unkeyed else evaluator
+            keyed = keyed.in_steps(False) if keyed.stepped else keyed
             known = self._automatic = (
                 project,
                 automatic_orbit(keyed, editor.shot_index, project.size[0] / project.size[1]),
@@ -113,12 +115,13 @@ class AnimationView(SceneView):
         return known[1]
 
     def _show_camera(self) -> None:
-        shot, (width, height) = self.editor.shot, self.editor.project.size
+        editor, project = self.editor, self.editor.project
+        index, time = project.locate(editor.film_time) if editor.is_away else (editor.shot_index, editor.time)
+        shot, (width, height) = project.shots[index], project.size
         self.canvas.aspect = width / height
-        camera = (
-            "automatic camera" if self.camera is None else node_title(shot.nodes, shot.nodes.row(self.camera))
-        )
-        name = " ".join(shot.name.splitlines()) if len(self.editor.project.shots) > 1 else "Animation view"
+        node = shot.camera_at(time)
+        camera = "automatic camera" if node is None else node_title(shot.nodes, shot.nodes.row(node))
+        name = " ".join(shot.name.splitlines()) if len(project.shots) > 1 else "Animation view"
         self.pane.title.setText(f"{name} · {camera}")
 
 

@@ -25,6 +25,8 @@ from tweenery_widgets.timeline.vcr import SPEEDS
 
 
 class Playback(QObject):
+    started = Signal()
+    """The first frame is set, and time does not pass yet."""
     stopped = Signal()
     range_changed = Signal()
 
@@ -53,6 +55,7 @@ class Playback(QObject):
         vcr.first.edited.connect(partial(self.limit, 0))
         vcr.last.edited.connect(partial(self.limit, 1))
         editor.frame_changed.connect(self._frame_changed)
+        editor.flipped.connect(self._show_time)
         editor.selection_changed.connect(self._show_ruler)
         editor.project_changed.connect(
             lambda: self._ruler_soon.ask() if editor.document.in_gesture else self._show_ruler()
@@ -83,6 +86,12 @@ class Playback(QObject):
         last = end if last is None else min(max(last, start), end)
         return start if first is None else min(max(first, start), last), last
 
+    @property
+    def rate(self) -> float:
+        """The frames that pass in a second."""
+        course = self._course()
+        return course.fps * course.speed
+
     def play(self, direction: int) -> None:
         if self._editor.is_recording:
             self.stop()
@@ -102,6 +111,7 @@ class Playback(QObject):
 
     def stop(self) -> None:
         self._run = self._run._replace(direction=0)
+        self._arrive()
         was_in_film, self._editor.playing = self._editor.playing and self._across_film, False
         if was_in_film:  # A shot's frames may lie between the film's.
             self._editor.go_to(round(self._editor.frame_number))
@@ -117,6 +127,7 @@ class Playback(QObject):
         self._shown_at.clear()
         self._editor.playing = True
         self._go_to(run.frame)
+        self.started.emit()
         self._run = self._sound.start(run, self._course())
         self._clock.hurry(self, True)
         self._actions.refresh()
@@ -129,7 +140,13 @@ class Playback(QObject):
         if self._run.direction and self._once is None and self._here != self._run.frame:
             self._run = self._run._replace(position=self._here)
 
+    def _arrive(self) -> None:
+        """In the shot that the flipbook has been playing."""
+        if self._editor.is_away:
+            self._editor.show_shot(*self._editor.project.locate(self._editor.film_time))
+
     def _flip_film(self) -> None:
+        self._arrive()
         self._editor.whole_film = not self._editor.whole_film
         self._follow_playhead()
         self._editor.frame_changed.emit()

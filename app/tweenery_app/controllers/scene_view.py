@@ -1,6 +1,8 @@
 """What the views share: keeping a canvas drawn, roughly while things move and finely once they rest."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
@@ -77,7 +79,11 @@ class SceneView(QObject):
         self.actions = actions
         self._signs: dict[str, Decoration] = {}
         self.style, self.shadows = Style.TEXTURED, True
-        self.pictures_drawn = 0
+        self.drawn_ahead: Callable[[], Picture | None] = lambda: None
+        """The picture that it would draw at rest, if the flipbook has it."""
+        self.quick_style: Style | None = None
+        """It takes the style's place until the view next comes to rest."""
+        self.pictures_drawn, self.drawing_seconds = 0, 0.0
         self.dragging = False
         self._at_rest = True
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
@@ -191,24 +197,31 @@ class SceneView(QObject):
         if (renderer := self._painter.renderer) is None or self.blank():
             self.canvas.show_picture(None, self.blank() or self._painter.trouble)
             return
+        if (picture := self.drawn_ahead()) is not None:
+            self.canvas.show_picture(picture)
+            return
+        began = perf_counter()
         frame, view = self.subject()
+        if self.quick_style is not None:
+            view = replace(view, style=self.quick_style, shadows=False, samples=1)
         if renderer.is_software and not self._at_rest:
             view = replace(view, samples=1, pixel_ratio=min(view.pixel_ratio, 1.0))
         try:
             self.canvas.show_picture(self.picture(renderer, frame, view))
         except RenderError as error:
             self.canvas.show_picture(None, str(error))
-        self.pictures_drawn += 1
+        self.pictures_drawn, self.drawing_seconds = self.pictures_drawn + 1, perf_counter() - began
         self._catch_up.stop()
         self._painter.views.sort(key=lambda other: other is self)
         if view.samples == 1:
             self._rest.start()
 
     def _refine(self) -> None:
-        if self.editor.playing or self.editor.document.in_gesture or self.dragging:
+        editor = self.editor
+        if editor.playing or editor.is_behind or editor.document.in_gesture or self.dragging:
             self._rest.start()
         else:
-            self._at_rest = True
+            self._at_rest, self.quick_style = True, None
             self.canvas.invalidate()
 
 

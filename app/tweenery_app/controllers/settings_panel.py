@@ -1,4 +1,4 @@
-"""The Settings panel: frame rate and size, the shot's length, look and reference, snapping and ghosts."""
+"""The Settings panel: rate and size, the shot's length, look and reference, playback, snapping and ghosts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +12,7 @@ from tweenery.scene.properties import LOOK_PROPERTIES
 from tweenery.scene.rates import FARTHEST_FRAME, format_rate, parse_rate
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.look import LookControls
+from tweenery_app.controllers.previewing import Previewing
 from tweenery_app.controllers.reference import Reference
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
@@ -29,9 +30,17 @@ KEEP_FRAMES, KEEP_SECONDS = "Keep Frames", "Keep Seconds"
 
 
 class SettingsPanel(FormPanel):
-    def __init__(self, editor: Editor, window: MainWindow, look: LookControls, reference: Reference) -> None:
+    def __init__(
+        self,
+        editor: Editor,
+        window: MainWindow,
+        look: LookControls,
+        reference: Reference,
+        previewing: Previewing,
+    ) -> None:
         super().__init__(editor, window.docks["Settings"], window.settings_panel)
-        self._window, self._look, self._reference = window, look, reference
+        self._window, self._look, self._reference, self._previewing = window, look, reference, previewing
+        previewing.changed.connect(self.show)
         editor.tools_changed.connect(self.show)
 
     def sections(self) -> list[Section]:
@@ -41,6 +50,7 @@ class SettingsPanel(FormPanel):
             Section("Look", list(self._look.light_rows(self.rows))),
             Section("Shadows", list(self._look.shadow_rows(self.rows))),
             Section("Reference", list(self._reference.rows(self.rows))),
+            Section("Playback", list(self._previewing.rows())),
             Section("Snapping", list(self._snapping())),
             Section("Ghosts", list(self._ghosts())),
         ]

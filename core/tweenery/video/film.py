@@ -13,6 +13,7 @@ from tweenery.curves.keys import SAME_TIME
 from tweenery.errors import RenderError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
+from tweenery.evaluate.orbit import Orbit
 from tweenery.render.bones import figures
 from tweenery.render.framing import automatic_orbit, camera_viewpoint
 from tweenery.render.renderer import Picture, Renderer
@@ -59,9 +60,9 @@ class Exposure(NamedTuple):
 
 
 class Film:
-    def __init__(self, project: Project, filming: Filming) -> None:
+    def __init__(self, project: Project, filming: Filming, evaluator: Evaluator | None = None) -> None:
         self.project, self.filming = project, filming
-        self._evaluator = Evaluator(project, filming.shot or 0)
+        self._evaluator = evaluator or Evaluator(project, filming.shot or 0)
         self.size, self.fps = filming.size or project.size, filming.fps or project.fps
         if not all(0 < side <= LARGEST_PICTURE for side in self.size):
             raise RenderError(f"a picture's sides must be from 1 to {LARGEST_PICTURE} pixels")
@@ -69,9 +70,7 @@ class Film:
         shots = range(len(project.shots)) if filming.shot is None else [filming.shot]
         self.length = frame_count(sum(project.shots[shot].duration for shot in shots), self.fps)
         self._cameras = {} if filming.camera is None else _cameras_named(project, list(shots), filming.camera)
-        self._automatic = cache(
-            lambda shot: automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])
-        )
+        self._automatic = cache(self._automatic_orbit)
 
     def picture(self, number: int, renderer: Renderer) -> Picture:
         shots = [list(same) for _, same in groupby(self.exposures(number), lambda one: one.frame.shot_index)]
@@ -88,19 +87,23 @@ class Film:
 
     def exposures(self, number: int) -> list[Exposure]:
         """Shot by shot. Shots and cameras stay as they are when the shutter opens, so no cut is smeared."""
-        time, only = float(number / self.fps), self.filming.shot
-        if only is None:
-            moments = self.project.shots_at(time)
-        else:
-            moments = [(only, self.project.shots[only].start + time, 1.0)]
         delays, exposures = self._delays(), []
-        for shot, opening, weight in moments:
+        for shot, opening, weight in self._moments(number):
             frames = [self._evaluator.at(opening + delay, shot) for delay in delays]
             camera = self._cameras.get(shot, frames[0].camera)
             exposures += [
                 Exposure(frame, self._view(frame, camera), weight / len(frames)) for frame in frames
             ]
         return exposures
+
+    def _moments(self, number: int) -> list[tuple[int, float, float]]:
+        time, only = float(number / self.fps), self.filming.shot
+        if only is None:
+            return self.project.shots_at(time)
+        return [(only, self.project.shots[only].start + time, 1.0)]
+
+    def _automatic_orbit(self, shot: int) -> Orbit:
+        return automatic_orbit(self._evaluator, shot, self.size[0] / self.size[1])
 
     def enlargement(self, renderer: Renderer) -> int:
         """How many times as wide a picture is drawn, for the samples that the renderer lacks."""
