@@ -122,7 +122,7 @@ class Screen:
 def _offsets(samples: int) -> Floats:
     """No two samples share a column, and neighbouring lines have theirs far apart. Four lie as a GPU's do."""
     if samples == 4:
-        return np.array([3, 7, 1, 5]) / 8
+        return np.array([0.375, 0.875, 0.125, 0.625])
     strides = [stride for stride in range(1, samples + 1) if math.gcd(stride, samples) == 1]
     stride = min(strides, key=lambda stride: abs(stride - math.sqrt(samples)))
     offsets: Floats = (np.arange(samples) * stride % samples + 0.5) / samples

@@ -48,7 +48,8 @@ class Light:
                 [(viewpoint.matrix[:3, :3] * (1, -1, 1)).T for viewpoint in sky.viewpoints], order="C"
             )
             weights, spreads = (np.array(numbers, np.float64) for numbers in sky.rays[1:])
-            self._sky = SkyShadow(maps, axes, weights, spreads, (*sky.middle.tolist(), sky.radius))
+            x, y, z = sky.middle.tolist()
+            self._sky = SkyShadow(maps, axes, weights, spreads, (x, y, z, sky.radius))
             if self.look.environment.ground:
                 self._ground = Ground(self.look, self._sky, frame.boxes[casters], crew)
 

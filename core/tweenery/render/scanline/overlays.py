@@ -84,7 +84,9 @@ def solids_layer(screen: Screen, solids: Solids, pixel_ratio: float) -> Layer:
             edge = np.clip(0.95 * pixel_ratio - (weights / steps).min(1), 0, 1)
             edge *= _smoothstep(1.5, 5, 1 / steps.max(1))
         else:
-            turning = sum(np.abs(normal_at(weights + step) - normal) for step in (across, down))
+            turning = np.abs(normal_at(weights + across) - normal) + np.abs(
+                normal_at(weights + down) - normal
+            )
             edge = _smoothstep(0.35, 0.65, 1 - np.abs(normal[:, 2]))
             edge *= 1 - _smoothstep(0.6, 1.2, np.hypot(turning[:, 0], turning[:, 1]))
         colours = np.ones((len(fragments), 4), np.float32)

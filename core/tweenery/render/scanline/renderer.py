@@ -59,9 +59,8 @@ class ScanlineRenderer:
         casters = passes.casters & view.shadows
         # A box holds only for morph weights from 0 to 1, so what morphs is always posed.
         morphs = stage.stock(frame.cast.geometry).parts["targets"] > 0
-        seen = (passes.solid | passes.wired) & (
-            screen.may_see(frame.boxes, POINT_SIZE * view.pixel_ratio) | morphs
-        )
+        in_view = screen.may_see(frame.boxes, POINT_SIZE * view.pixel_ratio) | morphs
+        seen = (passes.solid | passes.wired) & in_view
         pose = Pose(stage, frame, passes.styles, seen | casters, self._crew)
         light = self._light(frame, pose, casters, view.samples > 1)
         steps = _Scene(stage, pose, passes, seen, light, screen, view).steps()
@@ -125,19 +124,17 @@ class _Scene:
             steps.append(Band.forget_nearness)
             lay(*(overlays.solids_layer(screen, some, ratio) for some in solids if some.through), hides=True)
         if (outlined := passes.solid & passes.outlined & self._seen).any():
-            plain, nearness = (
-                Screen(screen.crew, view.viewpoint, view.picture_size),
-                np.empty(view.picture_size[::-1], np.float32),
-            )
-            self._pose.nearness(plain, outlined, nearness, self._point_size, culls=True)
-            steps.append(
-                partial(Band.tint, opacities=overlays.outline(nearness, ratio), colour=view.outline_colour)
-            )
-        lay(
-            *(overlays.lines_layer(screen, lines, ratio) for lines in passes.lines if lines.through),
-            where=ANYWHERE,
-        )
+            steps.append(partial(Band.tint, opacities=self._outline(outlined), colour=view.outline_colour))
+        through = (overlays.lines_layer(screen, lines, ratio) for lines in passes.lines if lines.through)
+        lay(*through, where=ANYWHERE)
         return steps
+
+    def _outline(self, items: Bools) -> Floats:
+        view = self._view
+        screen = Screen(self._screen.crew, view.viewpoint, view.picture_size)
+        nearness = np.empty(view.picture_size[::-1], np.float32)
+        self._pose.nearness(screen, items, nearness, self._point_size, culls=True)
+        return overlays.outline(nearness, view.pixel_ratio)
 
     def _layer(self, items: Ints) -> Layer:
         faces = self._pose.faces(self._corners, items[self._seen[items]], self._point_size)
