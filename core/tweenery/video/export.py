@@ -150,14 +150,14 @@ def _drawn(
         raise RenderError("drawing on a cluster needs Dask: pip install 'tweenery[farm]'")
     from tweenery.video.farm import drawn_on_farm
 
-    return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler)
+    return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler, notes)
 
 
 @contextmanager
 def _drawn_here(
     film: Film, numbers: Sequence[int], name: str, notes: list[str]
 ) -> Iterator[Iterator[Picture]]:
-    with closing(renderers.create_renderer(name)) as renderer:
+    with closing(renderers.create_renderer(name, notes.append)) as renderer:
         if (samples := film.filming.samples) > (
             most := renderer.most_samples * film.enlargement(renderer) ** 2
         ):

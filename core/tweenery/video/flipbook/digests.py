@@ -33,7 +33,7 @@ _NO_MATTER: dict[type, str] = {
     Options: "selectable",
     Material: "name",
     Image: "name",
-    Frame: "project shot_index values layout cast stack",
+    Frame: "project shot_index values layout cast stack muster",
     View: "scene",
 }
 """Fields that do not show; or only through the pose, the viewpoint and the weight; or are counted apart."""
