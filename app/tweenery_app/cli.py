@@ -6,7 +6,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from importlib.metadata import version
@@ -21,6 +21,7 @@ from tweenery.formats.reading import Opened
 from tweenery.formats.writing import Choices
 from tweenery.render import renderer
 from tweenery.scene.rates import parse_rate
+from tweenery.stream.rates import parse_data_rate
 from tweenery.summary import summarise
 from tweenery.video.burn_in import BURN_INS
 from tweenery.video.export import ExportSettings, export
@@ -135,6 +136,24 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     convert.add_argument("--linear", action="store_true", help="no cubic keys in glTF: fit them too")
     convert.add_argument("--frame", metavar="N", type=_frame, help="the pose for OBJ, STL and PLY")
     convert.set_defaults(run=_convert)
+
+    publish = commands.add_parser(
+        "publish", help="write a film as a stream, for any web host", allow_abbrev=False
+    )
+    publish.add_argument("file", metavar="FILE", help=_FILE)
+    publish.add_argument("-o", "--output", metavar="FOLDER", type=Path, required=True)
+    publish.add_argument("--rate", type=_data_rate, default="150kB/s", help="of the connection to plan for")
+    publish.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0], help=_RENDERER)
+    publish.set_defaults(run=_publish)
+
+    play = commands.add_parser("play", help="play a stream while it loads", allow_abbrev=False)
+    play.add_argument("file", metavar="URL|FOLDER|FILE", help=f"a published stream; or {_FILE}")
+    play.add_argument("--headless", action="store_true", help="in real time, with no window")
+    play.add_argument(
+        "--report", metavar="OUT.json", type=Path, help="write how late each shot was, and what it lacked"
+    )
+    play.add_argument("--renderer", choices=renderer.NAMES, default=renderer.NAMES[0], help=_RENDERER)
+    play.set_defaults(run=_play)
     return parser, list(commands.choices)
 
 
@@ -221,6 +240,26 @@ def _render(options: argparse.Namespace) -> None:
         print(f"tweenery: {options.output}: {note}", file=sys.stderr)
 
 
+def _publish(options: argparse.Namespace) -> None:
+    from tweenery_app import streaming
+
+    print(
+        streaming.publish_file(
+            options.file, options.output, options.rate, options.renderer, _teller(options.file)
+        )
+    )
+
+
+def _play(options: argparse.Namespace) -> None:
+    from tweenery_app import streaming
+
+    streaming.play_unseen(options.file, options.report, options.renderer, _teller(options.file))
+
+
+def _teller(file: str) -> Callable[[str], None]:
+    return lambda note: print(f"tweenery: {file}: {' '.join(note.splitlines())}", file=sys.stderr)
+
+
 def _warn(file: str, opened: Opened) -> None:
     for warning in opened.warnings:
         print(f"tweenery: {file}: warning: {warning}", file=sys.stderr)
@@ -269,6 +308,13 @@ def _burn_in(text: str) -> tuple[str, ...]:
 def _rate(text: str) -> Fraction:
     try:
         return parse_rate(text)
+    except SceneError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _data_rate(text: str) -> float:
+    try:
+        return parse_data_rate(text)
     except SceneError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 

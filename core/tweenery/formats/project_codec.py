@@ -7,10 +7,11 @@ A mesh, a clip and a node tree each keep their arrays in one blob of their own.
 import hashlib
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, get_args, get_origin
+from typing import Any, Generic, TypeVar, get_args, get_origin
 
 import cattrs
 import numpy as np
@@ -39,14 +40,16 @@ _ALIGNMENT = 8
 
 def encode(project: Project) -> tuple[Json, dict[str, bytes]]:
     """The description and its blobs by name. Equal projects give equal results."""
-    encoder = _Encoder()
-    body = encoder.converter.unstructure(project)
-    return {"project": body, "meshes": encoder.meshes}, encoder.blobs
+    with _ENCODERS.borrowed() as encoder:
+        body = encoder.converter.unstructure(project)
+        return {"project": body, "meshes": encoder.meshes}, encoder.blobs
 
 
 def decode(description: Json, blobs: Mapping[str, bytes]) -> Project:
     try:
-        return _Decoder(description["meshes"], blobs).converter.structure(description["project"], Project)
+        with _DECODERS.borrowed() as decoder:
+            decoder.bodies, decoder.blobs = description["meshes"], blobs
+            return decoder.converter.structure(description["project"], Project)
     except cattrs.BaseValidationError as error:
         fault = cattrs.transform_error(error, "project", lambda cause, _: _describe(cause))[0]
         raise ReadError(f"project.json is damaged: {fault.replace(' @ ', ', at ')}") from error
@@ -65,17 +68,14 @@ def _is(origin: object) -> Callable[[Any], bool]:
 
 class _Encoder:
     def __init__(self) -> None:
-        self.blobs: dict[str, bytes] = {}
-        self.meshes: list[Json] = []
-        self._mesh_numbers: dict[int | str, int] = {}
-        self._open_blobs: list[tuple[bytearray, dict[bytes, int]]] = []
+        self.clear()
         self.converter = converter = cattrs.Converter()
         converter.register_unstructure_hook(float, lambda number: float(number) + 0.0)
         converter.register_unstructure_hook(int, int)
         converter.register_unstructure_hook(bool, bool)
         converter.register_unstructure_hook(Fraction, lambda rate: [rate.numerator, rate.denominator])
-        converter.register_unstructure_hook(Image, cache(self._image))
-        converter.register_unstructure_hook(Audio, cache(self._audio))
+        converter.register_unstructure_hook(Image, lambda image: self._image(image))
+        converter.register_unstructure_hook(Audio, lambda audio: self._audio(audio))
         converter.register_unstructure_hook_func(_is(np.ndarray), self._array)
         converter.register_unstructure_hook_func(_is(frozenset), sorted)
         converter.register_unstructure_hook_factory(_is(Mapping), self._pairs)
@@ -84,6 +84,13 @@ class _Encoder:
         converter.register_unstructure_hook(Mesh, partial(self._mesh, self._with_blob(Mesh)))
         converter.register_unstructure_hook(Clip, self._with_blob(Clip))
         converter.register_unstructure_hook(NodeTree, self._with_blob(NodeTree))
+
+    def clear(self) -> None:
+        self.blobs: dict[str, bytes] = {}
+        self.meshes: list[Json] = []
+        self._mesh_numbers: dict[int | str, int] = {}
+        self._open_blobs: list[tuple[bytearray, dict[bytes, int]]] = []
+        self._image, self._audio = cache(self._encoded_image), cache(self._encoded_audio)
 
     def _blob(self, content: bytes) -> str:
         self.blobs[name := hashlib.sha256(content).hexdigest()] = content
@@ -111,10 +118,10 @@ class _Encoder:
         value = self.converter.get_unstructure_hook(get_args(kind)[1])
         return lambda mapping: [[key, value(mapping[key])] for key in sorted(mapping)]
 
-    def _image(self, image: Image) -> Json:
+    def _encoded_image(self, image: Image) -> Json:
         return {"name": image.name, "blob": self._blob(image.content)}
 
-    def _audio(self, audio: Audio) -> Json:
+    def _encoded_audio(self, audio: Audio) -> Json:
         return {"name": audio.name, "blob": self._blob(audio.content), "duration": audio.duration}
 
     def _one_of(self, kinds: Mapping[str, type], part: object) -> Json | None:
@@ -133,14 +140,10 @@ class _Encoder:
 
 
 class _Decoder:
-    def __init__(self, meshes: list[Json], blobs: Mapping[str, bytes]) -> None:
-        self._blobs = blobs
-        self._open_blobs: list[str] = []
-        # What was shared when it was saved is shared again: caches and the evaluator go by identity.
-        array, image = cache(self._array), cache(lambda name, blob: Image(str(name), blobs[blob]))
-        audio = cache(lambda name, blob, duration: Audio(str(name), blobs[blob], float(duration)))
+    def __init__(self) -> None:
+        self.clear()
         self.converter = converter = cattrs.Converter()
-        converter.register_structure_hook(Audio, lambda body, _: audio(**body))
+        converter.register_structure_hook(Audio, lambda body, _: self._audio(**body))
         converter.register_structure_hook(Fraction, lambda pair, _: Fraction(*pair))
         converter.register_structure_hook(
             Address, lambda key, _: Address(int(key[0]), str(key[1]), int(key[2]))
@@ -148,18 +151,28 @@ class _Decoder:
         converter.register_structure_hook(
             Channel, lambda key, _: Channel(int(key[0]), str(key[1]), int(key[2]))
         )
-        converter.register_structure_hook(Image, lambda body, _: image(body["name"], body["blob"]))
+        converter.register_structure_hook(Image, lambda body, _: self._image(body["name"], body["blob"]))
         converter.register_structure_hook_func(
-            _is(np.ndarray), lambda at, _: array(self._open_blobs[-1], *at)
+            _is(np.ndarray), lambda at, _: self._array(self._open_blobs[-1], *at)
         )
         converter.register_structure_hook_factory(_is(Mapping), self._pairs)
         converter.register_structure_hook(Recipe | None, partial(self._one_of, _RECIPES))
         converter.register_structure_hook(Model | None, partial(self._one_of, _MODELS))
-        mesh_fields = self._with_blob(Mesh)
-        mesh = cache(lambda number: mesh_fields(meshes[number], Mesh))
-        converter.register_structure_hook(Mesh, lambda number, _: mesh(number))
+        self._mesh_fields = self._with_blob(Mesh)
+        converter.register_structure_hook(Mesh, lambda number, _: self._mesh(number))
         converter.register_structure_hook(Clip, self._with_blob(Clip))
         converter.register_structure_hook(NodeTree, self._with_blob(NodeTree))
+
+    def clear(self) -> None:
+        self.bodies: list[Json] = []
+        """Of the meshes."""
+        self.blobs: Mapping[str, bytes] = {}
+        self._open_blobs: list[str] = []
+        # What was shared when it was saved is shared again: caches and the evaluator go by identity.
+        self._array = cache(self._decoded_array)
+        self._mesh = cache(lambda number: self._mesh_fields(self.bodies[number], Mesh))
+        self._image = cache(lambda name, blob: Image(str(name), self.blobs[blob]))
+        self._audio = cache(lambda name, blob, duration: Audio(str(name), self.blobs[blob], float(duration)))
 
     def _with_blob(self, kind: type) -> Callable[[Json, type], Any]:
         fields: Callable[[Json, type], Any] = make_dict_structure_fn(kind, self.converter)
@@ -173,8 +186,8 @@ class _Decoder:
 
         return decode_part
 
-    def _array(self, blob: str, number: str, offset: int, *shape: int) -> NDArray[Any]:
-        return np.frombuffer(self._blobs[blob], _NUMBERS[number], math.prod(shape), offset).reshape(shape)
+    def _decoded_array(self, blob: str, number: str, offset: int, *shape: int) -> NDArray[Any]:
+        return np.frombuffer(self.blobs[blob], _NUMBERS[number], math.prod(shape), offset).reshape(shape)
 
     def _pairs(self, kind: Any) -> Callable[[list[Any], type], dict[Any, Any]]:
         key_kind, value_kind = get_args(kind)
@@ -189,3 +202,29 @@ class _Decoder:
             return None
         ((name, fields),) = body.items()
         return self.converter.structure(fields, kinds[name])
+
+
+_Coder = TypeVar("_Coder", _Encoder, _Decoder)
+
+
+class _Pool(Generic[_Coder]):
+    """Making a converter takes far longer than using it on a small project. One thread has each at a time."""
+
+    def __init__(self, kind: type[_Coder]) -> None:
+        self._kind: type[_Coder] = kind
+        self._idle: list[_Coder] = []
+
+    @contextmanager
+    def borrowed(self) -> Iterator[_Coder]:
+        try:
+            coder = self._idle.pop()
+        except IndexError:
+            coder = self._kind()
+        try:
+            yield coder
+        finally:
+            coder.clear()
+            self._idle.append(coder)
+
+
+_ENCODERS, _DECODERS = _Pool(_Encoder), _Pool(_Decoder)

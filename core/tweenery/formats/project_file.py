@@ -36,7 +36,7 @@ def read(path: Path) -> Opened:
             with zipfile.ZipFile(file) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
                     raise ReadError(f"it unpacks to more than {_MOST_BYTES >> 30} GiB")
-                description = _upgraded(_parsed(_entry(archive, _DESCRIPTION)))
+                description = described(_entry(archive, _DESCRIPTION))
                 blobs = {
                     name.removeprefix("blobs/"): _entry(archive, name)
                     for name in archive.namelist()
@@ -45,6 +45,11 @@ def read(path: Path) -> Opened:
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             raise ReadError("it is cut off, damaged or not a project: its zip index is unreadable") from error
     return Opened(decode(description, blobs))
+
+
+def described(text: bytes) -> dict[str, Any]:
+    """A project's JSON, brought up to this version."""
+    return _upgraded(_parsed(text))
 
 
 def _entry(archive: zipfile.ZipFile, name: str) -> bytes:

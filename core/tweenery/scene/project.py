@@ -10,6 +10,7 @@ from typing import Self
 from tweenery.curves.keys import SAME_TIME
 from tweenery.scene.animation import UNBOUND, Channel, Clip, Layer, Strip, StripRef
 from tweenery.scene.cuts import CUT, CameraCut, Ramp, Transition, TransitionKind
+from tweenery.scene.importance import Importance
 from tweenery.scene.look import Studio, ToneCurve
 from tweenery.scene.material import Image, Material
 from tweenery.scene.nodes import NodeTree
@@ -161,6 +162,8 @@ class Project(Value):
     """Those that run across the shots, in film time."""
     ending: Transition = CUT
     """Out of the last shot."""
+    importance: Mapping[str, Importance] = field(default_factory=dict)
+    """The artist's marks on a stream's assets, by kind and id, such as "model 12"."""
 
     @classmethod
     def empty(cls) -> Self:

@@ -85,10 +85,19 @@ class Film:
         wanted = [text if name in self.filming.burn_in else "" for name, text in texts]
         return burned_in(picture, wanted, self.filming.transparent)
 
-    def exposures(self, number: int) -> list[Exposure]:
-        """Shot by shot. Shots and cameras stay as they are when the shutter opens, so no cut is smeared."""
+    def opening(self, shot: int) -> tuple[Frame, View]:
+        frame = self._evaluator.at(self.project.shots[shot].start, shot)
+        return frame, self._view(frame, self._cameras.get(shot, frame.camera))
+
+    def exposures(self, number: int, only: int | None = None) -> list[Exposure]:
+        """Shot by shot, or of `only` one of the shots.
+
+        Shots and cameras stay as they are when the shutter opens, so no cut is smeared.
+        """
         delays, exposures = self._delays(), []
         for shot, opening, weight in self._moments(number):
+            if only not in (None, shot):
+                continue
             frames = [self._evaluator.at(opening + delay, shot) for delay in delays]
             camera = self._cameras.get(shot, frames[0].camera)
             exposures += [

@@ -64,7 +64,7 @@ POSES_2 = {
 """The same for version 2, with strips, a limited layer, corrections and a planted foot."""
 
 FIELDS = {
-    "Project": ("shots clips next_id materials fps size poses sounds ending"),
+    "Project": ("shots clips next_id materials fps size poses sounds ending importance"),
     "Shot": (
         "id name own_clip active_clip layers nodes start end camera environment markers locks unkeyed "
         "shelved opened sources selections sounds script transition cuts"

@@ -25,7 +25,7 @@ _Known = dict[int, tuple[object, Digest]]
 """By identity. Holding a part keeps its identity from being used again."""
 
 _NO_MATTER: dict[type, str] = {
-    Project: "shots clips next_id size poses sounds ending",
+    Project: "shots clips next_id size poses sounds ending importance",
     Shot: """name own_clip active_clip layers start end camera markers locks unkeyed shelved opened sources
         selections sounds script transition cuts""",
     Environment: "reference reference_start reference_opacity",
