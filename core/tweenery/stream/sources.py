@@ -16,7 +16,7 @@ TIMEOUT = 8.0
 
 _CHUNK = 1 << 18
 _MOST_REDIRECTS = 5
-_LOOPBACK = "localhost", "127.0.0.1", "::1"
+_LOOPBACK = "localhost", "127.0.0.1", "[::1]"
 _PASSING_STATUSES = 408, 425, 429
 
 Chunks = Generator[tuple[int, bytes], None, None]
@@ -102,7 +102,8 @@ class WebSource:
         except httpx.InvalidURL as error:
             raise ReadError(f"this is not an address: {error}") from error
         headers = {"Accept-Encoding": "identity"}  # Sizes and ranges are then those of the files.
-        self._client = httpx.Client(headers=headers, timeout=TIMEOUT, trust_env=url.host not in _LOOPBACK)
+        direct = {f"all://{host}": None for host in _LOOPBACK}  # No proxy could reach these.
+        self._client = httpx.Client(headers=headers, timeout=TIMEOUT, mounts=direct)
 
     def chunks(self, name: str, start: int = 0) -> Chunks:
         try:

@@ -11,7 +11,7 @@ _CHUNK = 2048
 
 
 class Host(ThreadingHTTPServer):
-    """It serves `folder` under /film/. `faults` has, by file name, what befalls each request for it in turn."""
+    """It serves `folder` under /film/. `faults` has, by file, what befalls each request in turn."""
 
     def __init__(self, folder, rate):
         super().__init__(("127.0.0.1", 0), _Handler)
