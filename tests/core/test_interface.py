@@ -6,7 +6,17 @@ from tests.core.scenes import KNEE, at, puppet
 
 
 def test_the_public_names():
-    assert tweenery.__all__ == ["Evaluator", "Frame", "Project", "TweeneryError", "curves", "load", "save"]
+    assert tweenery.__all__ == [
+        "Evaluator",
+        "Frame",
+        "Project",
+        "TweeneryError",
+        "curves",
+        "load",
+        "save",
+        "stream",
+    ]
+    assert tweenery.stream.__all__ == ["Preload", "preload"]
     assert "Track" in tweenery.curves.__all__
     modules = tweenery, tweenery.curves, tweenery.modelling
     assert all(hasattr(module, name) for module in modules for name in module.__all__)
