@@ -1,3 +1,4 @@
+import itertools
 from collections import Counter
 from pathlib import Path
 
@@ -48,3 +49,12 @@ def test_it_fits_a_small_laptop(arm):
     assert panel.widget().width() <= panel.viewport().width()
     for bar in arm.window.findChildren(QToolBar):
         assert all(bar.widgetForAction(action).isVisible() for action in bar.actions() if action.isVisible())
+    keys = arm.window.keys_panel
+    for clip in "A clip with a name that is too long for its button", None:
+        keys.show_opened(clip)
+        for before, after in itertools.permutations(range(keys.tabs.count()), 2):
+            keys.tabs.setCurrentIndex(before)
+            keys.tabs.setCurrentIndex(after)
+        keys.show_clips()
+    arm.settle()
+    assert arm.window.width() == 1366

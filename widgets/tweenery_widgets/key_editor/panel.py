@@ -114,7 +114,7 @@ class KeysPanel(QWidget):
         self._opened.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._opened.setToolTip("This clip plays alone and takes the keys. Click to go back to the layers.")
         self._opened.clicked.connect(action("clip.close").trigger)
-        self._opened.hide()
+        self._has_opened = False
         tools = (
             *self._for_keys,
             *self._for_curves,
@@ -187,7 +187,7 @@ class KeysPanel(QWidget):
         self.tabs.setCurrentIndex(self._shots_tab)
 
     def show_opened(self, clip: str | None) -> None:
-        self._opened.setVisible(clip is not None)
+        self._has_opened = clip is not None
         name = self.fontMetrics().elidedText(clip or "", Qt.TextElideMode.ElideRight, 140)
         self._opened.setText(plain_title(f"Editing “{name}” alone · Done"))
         self._show_tools()
@@ -217,15 +217,18 @@ class KeysPanel(QWidget):
         self._show_tools()
 
     def _show_tools(self) -> None:
+        """Hiding comes first: the window would widen for both sets of tools, and stay so."""
         index = self.tabs.currentIndex()
-        for widgets, shown in (
+        groups: list[tuple[list[QWidget], bool]] = [
+            ([self._opened], self._has_opened),
             ([*self._for_keys, *self._for_posing], index <= _CURVES),
             (self._for_curves, index == _CURVES),
             (self._for_sounds, index == self._sounds_tab),
             (self._for_shots, index == self._shots_tab),
             (self._for_clips, index == _CLIPS),
-            (self._for_layers, index == _CLIPS and self._opened.isHidden()),
+            (self._for_layers, index == _CLIPS and not self._has_opened),
             (self._for_script, index == _SCRIPT),
-        ):
+        ]
+        for widgets, shown in sorted(groups, key=lambda group: group[1]):
             for widget in widgets:
                 widget.setVisible(shown)
