@@ -239,6 +239,13 @@ class Project(Value):
             return self
         return replace(self, shots=tuple(replace(shot, unkeyed={}) for shot in self.shots))
 
+    def without_references(self) -> Self:
+        """For a process that only draws. No renderer shows a reference, and a video is large."""
+        if not any(shot.environment.reference for shot in self.shots):
+            return self
+        shots = (replace(shot, environment=replace(shot.environment, reference=None)) for shot in self.shots)
+        return replace(self, shots=tuple(shots))
+
     def as_saved(self) -> Self:
         """Without what lasts only while it is edited: unkeyed changes, and a clip being open."""
         if not any(shot.unkeyed or shot.opened for shot in self.shots):

@@ -70,7 +70,7 @@ def export(
     `progress` hears of every frame, and can cancel by raising; `watch` sees each. Pictures are
     encoded on a second thread while the next are drawn.
     """
-    film = Film(project.as_saved(), settings.filming)
+    film = Film(project.as_saved().without_references(), settings.filming)
     whole = _numbers(film, settings.frames)
     notes: list[str] = []
     soundtrack = _soundtrack(film, whole.start, recordings := Recordings())

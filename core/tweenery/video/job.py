@@ -50,7 +50,7 @@ class ExportJob:
         """Of a recent frame, with alpha."""
         self._folder = tempfile.TemporaryDirectory(prefix="tweenery-export-")
         snapshot = Path(self._folder.name) / "snapshot.tweenery"
-        project_file.write(project.as_saved(), snapshot)
+        project_file.write(project.as_saved().without_references(), snapshot)
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(snapshot, settings, theirs), daemon=True)

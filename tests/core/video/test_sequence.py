@@ -6,8 +6,13 @@ import PIL.Image
 import pytest
 
 import tweenery
+from tests.core.scenes import image
 from tests.core.video.decoding import files_in, film
+from tweenery.edit.look import change_look
+from tweenery.errors import WriteError
+from tweenery.formats import project_file
 from tweenery.video.export import ExportSettings, export
+from tweenery.video.job import ExportJob
 
 RED, GREEN = film("#bf0000"), film("#00ff00")
 
@@ -80,3 +85,15 @@ def test_overlapping_exports_share_a_folder(run, tmp_path, earlier):
     _, notes = run(GREEN, (-2, 3), meanwhile=lambda done: done == 5 and run(GREEN, (1, 5)))
     assert notes == []
     assert reds(tmp_path) == {f"a.{number}.png": 0 for number in range(-2, 6)}
+
+
+def test_a_reference_is_no_part_of_what_is_exported(run, tmp_path, monkeypatch):
+    traced = change_look(RED, 0, reference=image([[[0, 0, 255]]]))
+    assert (run(RED)[0], run(traced)[0]) == (6, 0)
+
+    def full_disk(project, path):
+        raise WriteError(f"the snapshot has {project.shots[0].environment.reference}")
+
+    monkeypatch.setattr(project_file, "write", full_disk)
+    with pytest.raises(WriteError, match="the snapshot has None"):
+        ExportJob(traced, ExportSettings(tmp_path / "a.mp4"))

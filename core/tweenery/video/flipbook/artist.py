@@ -4,6 +4,7 @@ import multiprocessing
 import signal
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -52,7 +53,9 @@ class Artist:
         self._pipe.close()
 
     def _ask(self, edition: Edition, question: int | list[int]) -> Any:
-        snapshot = None if edition is self._edition else self._packer.pack(edition)
+        snapshot = None
+        if edition is not self._edition:
+            snapshot = self._packer.pack(replace(edition, project=edition.project.without_references()))
         self._edition = edition
         try:
             self._pipe.send((snapshot, question))
