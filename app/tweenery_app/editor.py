@@ -152,6 +152,13 @@ class Editor(QObject):
         return self.time + film_offset(self.project, self.shot_index)
 
     @property
+    def is_in_film(self) -> bool:
+        """Whether the playhead is seen and heard as in the film, with its transitions."""
+        shot = self.shot
+        is_within = shot.start - 1e-6 <= self.time < shot.end - 1e-6
+        return self.whole_film and is_within and not shot.opened and not self.is_recording
+
+    @property
     def shot_frames(self) -> tuple[int, int]:
         """The first and the last."""
         first = round(self.shot.start * self.project.fps)

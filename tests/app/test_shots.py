@@ -14,6 +14,7 @@ from tests.driver import RIGHT
 from tweenery.edit.shots import set_transition
 from tweenery.edit.sounds import add_sound
 from tweenery.edit.timing import set_range
+from tweenery.scene.cuts import Transition, TransitionKind
 from tweenery.scene.project import Environment
 
 
@@ -160,4 +161,13 @@ def test_sound_runs_on_from_shot_to_shot(opened, tmp_path, monkeypatch):
         driver.button(identity)
     driver.wait_until(lambda: not driver.editor.playing)
     assert (driver.editor.shot_index, driver.editor.frame_number) == (1, 251)
-    assert Tape(tmp_path / "tape.raw").heard(driver, RATE) == pytest.approx(rising, abs=1e-4)
+    tape = Tape(tmp_path / "tape.raw")
+    assert tape.heard(driver, RATE) == pytest.approx(rising, abs=1e-4)
+
+    fade = Transition(TransitionKind.FADE, 0.5)
+    driver.editor.apply("Fade", lambda project: set_transition(project, 1, fade))
+    driver.menu("Play", "Audible Scrubbing")
+    driver.editor.go_to(243)
+    samples = np.arange(RATE // 8, RATE // 6)
+    faded = rising[RATE // 2 + samples] * samples / (RATE / 4)
+    assert tape.heard(driver, 2879)[: len(samples)] == pytest.approx(faded, abs=1e-4), "scrubbing fades too"

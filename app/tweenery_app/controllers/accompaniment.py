@@ -118,13 +118,11 @@ class Accompaniment(QObject):
         return played
 
     def _scrub(self) -> None:
-        editor = self._editor
-        if (
-            not editor.playing
-            and (speaker := self._ready(self._listening.scrubbing, self._bank.mixer)) is not None
-        ):
+        editor, bank = self._editor, self._bank
+        mixer, time = (bank.film_mixer, editor.film_time) if editor.is_in_film else (bank.mixer, editor.time)
+        if not editor.playing and (speaker := self._ready(self._listening.scrubbing, mixer)) is not None:
             seconds = min(max(float(1 / editor.project.fps), _SHORTEST_SCRUB), _LONGEST_SCRUB)
-            samples = self._bank.mixer.block(round(editor.time * RATE), round(seconds * RATE))
+            samples = mixer.block(round(time * RATE), round(seconds * RATE))
             samples *= np.minimum(np.arange(len(samples))[::-1] / (_SCRUB_FADE * RATE), 1)[:, np.newaxis]
             speaker.hush()
             speaker.write(speaker.written, samples)

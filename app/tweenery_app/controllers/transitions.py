@@ -21,12 +21,11 @@ class Transitions:
 
     def moments(self) -> list[tuple[int, float, float]]:
         """What `Project.shots_at` says, while a transition is to be shown; otherwise nothing."""
-        editor, shot = self._editor, self._editor.shot
-        if not editor.whole_film or shot.opened or editor.is_recording:
+        editor = self._editor
+        if not editor.is_in_film:
             return []
         moments = editor.project.shots_at(editor.film_time)
-        is_within = shot.start - 1e-6 <= editor.time < shot.end - 1e-6
-        return moments if is_within and moments[0][2] < 1 else []
+        return moments if moments[0][2] < 1 else []
 
     def picture(self, renderer: Renderer, frame: Frame, view: View) -> Picture:
         """`frame` and `view` are those of the editor's own shot."""
