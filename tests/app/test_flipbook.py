@@ -6,6 +6,7 @@ import pytest
 
 from tests.core.scenes import image
 from tweenery.edit.look import change_look
+from tweenery.edit.timing import set_range
 from tweenery.errors import RenderError
 from tweenery.scene.cuts import Transition, TransitionKind
 from tweenery.scene.nodes import Style
@@ -172,3 +173,13 @@ def plays_the_whole_film(driver):
     film = Film(editor.project, Filming(canvas.picture_size))
     for number in 6, 8, 9, 12:
         assert np.array_equal(shown[number - 1], film.picture(number, bench.painter.renderer))
+
+    editor.change("Trim", set_range, 0, 4)
+    filled(driver)
+    driver.keys("Home", "Space")
+    filled(driver)
+    assert driver.window.vcr.slider.ready == [(0, 4)]
+    editor.show_shot(0)  # As playback does on reaching a frame that is not ready.
+    filled(driver)
+    assert (editor.playing, driver.window.vcr.slider.ready) == (True, [(0, 8)])
+    driver.keys("Space")

@@ -58,6 +58,7 @@ class Filling(QObject):
             changed.connect(self._disturb)
         for changed in editor.opened, choice.changed:
             changed.connect(self._try_afresh)
+        editor.shot_changed.connect(self._follow_shot)
 
     @property
     def is_settled(self) -> bool:
@@ -139,6 +140,11 @@ class Filling(QObject):
         if not self._is_off and self._painted is not self._edition():
             self._painted = self._edition()
             self._disturb()
+
+    def _follow_shot(self) -> None:
+        """Playback of the film goes from shot to shot with nothing else to renew the stripe."""
+        if self.book is not None and not self._watch.isActive():
+            self._watch.start()
 
     def _try_afresh(self) -> None:
         if self._choice.settings.preview is Preview.FLIPBOOK:
