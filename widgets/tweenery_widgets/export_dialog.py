@@ -56,11 +56,12 @@ class ExportDialog(QDialog):
         if self._is_still:
             shot, time = self._playhead
             frames = (round((time - self._project.shots[shot].start) * self._project.fps),) * 2
+        size = self._width.value(), self._height.value()
         return replace(
             self._earlier,
             output=self._output(),
             format=self._name,
-            size=(self._width.value(), self._height.value()),
+            size=None if size == self._project.size else size,
             shot=shot,
             frames=frames,
             renderer=renderer.NAMES[self.renderer.currentIndex()],
@@ -86,6 +87,8 @@ class ExportDialog(QDialog):
         shots = self._project.shots
         titles = [f"Shot {number}: {shot.name}" for number, shot in enumerate(shots, 1)]
         self.scope = Choice("One shot is exported without its transitions", ["The whole film", *titles])
+        if (shot := self._earlier.shot) is not None and shot < len(shots):
+            self.scope.setCurrentIndex(shot + 1)
         self.scope.chosen.connect(self._reset_range)
         self.first = _spin(0, 0, 0, "The first frame")
         self.last = _spin(0, 0, 0, "The last frame, which is included")
@@ -100,7 +103,8 @@ class ExportDialog(QDialog):
 
     def _add_picture(self) -> None:
         earlier, form = self._earlier, self._form
-        self._width, self._height = (_spin(side, 1, LARGEST_PICTURE, "Pixels") for side in self._project.size)
+        size = earlier.size or self._project.size
+        self._width, self._height = (_spin(side, 1, LARGEST_PICTURE, "Pixels") for side in size)
         self.transparent = _switch(
             "Transparent background", "Write alpha, if the format holds it", earlier.transparent
         )

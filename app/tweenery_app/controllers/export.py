@@ -124,7 +124,8 @@ class Export(QObject):
             notice.tell(f"The export was cancelled. {self._what_stays()}")
         elif self._settings is not None:
             notes = outcome.notes
-            notice.tell("; ".join([f"Exported {self._settings.output}", *notes]), notes)
+            clauses = f"Exported {self._settings.output}", *(note.removesuffix(".") for note in notes)
+            notice.tell("; ".join(clauses), notes)
 
     @property
     def _is_sequence(self) -> bool:
