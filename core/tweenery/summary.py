@@ -3,6 +3,7 @@
 from typing import Any
 
 from tweenery.formats.reading import Opened
+from tweenery.scene.cuts import TransitionKind
 from tweenery.scene.models import Shape
 from tweenery.scene.sounds import Sound
 from tweenery.scene.soundtrack import film_offset
@@ -21,7 +22,11 @@ def summarise(opened: Opened) -> dict[str, Any]:
         "agents": 0,  # No model has agents: only a crowd would.
         "shots": [{"name": shot.name, "duration": shot.duration} for shot in project.shots],
         "transitions": [
-            {"kind": str(transition.kind), "time": project.film_start(index), "duration": transition.length}
+            {
+                "kind": str(transition.kind if 0 < index < len(project.shots) else TransitionKind.FADE),
+                "time": project.film_start(index),
+                "duration": transition.length,
+            }
             for index in range(len(project.shots) + 1)
             if (transition := project.transition_into(index)).length
         ],

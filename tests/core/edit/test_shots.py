@@ -237,3 +237,9 @@ def test_one_shot_is_converted_and_the_film_is_described(tmp_path, capsys):
     assert ("dissolve at 5 s, over 1 s" in told, "Camera 2 at 6 s" in told) == (True, True)
     assert main(["convert", source, out, "--shot", "2"]) == 2
     assert "no shot 2" in capsys.readouterr().err
+
+
+def test_a_dissolve_that_is_moved_to_the_start_of_the_film_is_listed_as_a_fade(tmp_path, capsys):
+    tweenery.save(shots.move_shot(film(FADE, DISSOLVE), 1, 0), tmp_path / "a.tweenery")
+    assert main(["info", str(tmp_path / "a.tweenery")]) == 0
+    assert "transition fade at 0 s, over 1 s" in capsys.readouterr().out
