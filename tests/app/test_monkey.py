@@ -14,6 +14,7 @@ def test_random_use_raises_nothing_and_can_all_be_saved_and_undone(arm, tmp_path
     arm.window.animation.hide()
     Monkey(arm, seed).play(150)
     assert not document.in_gesture
+    assert arm.window.width() == 1366
     tweenery.save(document.project, tmp_path / "after.tweenery")
     assert tweenery.load(tmp_path / "after.tweenery") == document.project.without_unkeyed()
     while document.undo_name:
