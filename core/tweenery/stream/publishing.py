@@ -8,20 +8,23 @@ from tweenery.atomic import replacing, write_errors
 from tweenery.errors import ReadError, WriteError
 from tweenery.stream import manifest as manifests
 from tweenery.stream.planning import Plan
+from tweenery.values import Progress
 
 _OWN_FILE = re.compile(rf"[0-9a-f]{{64}}{re.escape(manifests.SUFFIX)}")
 
 
-def publish(plan: Plan, folder: Path) -> None:
+def publish(plan: Plan, folder: Path, progress: Progress = lambda share: None) -> None:
     """The manifest changes last. The files of the version before stay, for whoever is watching that."""
     earlier, is_new, added = _earlier_files(folder), not folder.exists(), []
     try:
         with write_errors(folder):
             folder.mkdir(exist_ok=True)
-        for file, content in plan.files.items():
+        for number, (file, content) in enumerate(plan.files.items()):
+            progress(number / len(plan.files))
             if not _holds(path := folder / (file + manifests.SUFFIX), content):
                 added += [path] * (file not in earlier)
                 _write(path, content)
+        progress(1.0)
         _write(folder / manifests.NAME, manifests.encoded(plan.manifest))
     except BaseException:
         with suppress(OSError):
@@ -34,6 +37,14 @@ def publish(plan: Plan, folder: Path) -> None:
         for path in folder.iterdir():
             if _OWN_FILE.fullmatch(path.name) and path.stem not in earlier and path.stem not in plan.files:
                 path.unlink()
+
+
+def title_in(folder: Path) -> str | None:
+    """Of the stream that publishing there would replace."""
+    try:
+        return manifests.decoded((folder / manifests.NAME).read_bytes()).title
+    except (OSError, ValueError, ReadError):
+        return None
 
 
 def _earlier_files(folder: Path) -> set[str]:
