@@ -1,11 +1,12 @@
 """Adding, copying, ordering and deleting shots. A new shot has the id `project.next_id`."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
 from tweenery.edit.clips import changed_strips
 from tweenery.edit.copying import renumbered_node
+from tweenery.edit.importance import with_copied_marks
 from tweenery.edit.library import save_pose
 from tweenery.edit.tree import materials_of, unused_name
 from tweenery.errors import EditError
@@ -52,6 +53,8 @@ def import_shots(project: Project, place: int, source: Project) -> Project:
         merged = merged if pose in project.poses else save_pose(merged, pose)
     begin = project.film_start(place)
     sounds = [replace(sound.moved(begin), id=new) for new, sound in enumerate(source.sounds, merged.next_id)]
+    ids = {old.id: new.id for old, new in zip(source.sounds, sounds, strict=True)}
+    merged = with_copied_marks(merged, source, ids)
     return replace(merged, sounds=(*merged.sounds, *sounds), next_id=merged.next_id + len(sounds))
 
 
@@ -91,6 +94,14 @@ def move_shot(project: Project, index: int, place: int) -> Project:
     shots = list(project.shots)
     shots.insert(place, shots.pop(index))
     return replace(project, shots=tuple(shots))
+
+
+def order_shots(project: Project, identities: Sequence[int]) -> Project:
+    """Move them all, into the order of their ids in `identities`."""
+    shots = {shot.id: shot for shot in project.shots}
+    if sorted(identities) != sorted(shots):
+        raise EditError("Shots have been added or deleted since this order was chosen.")
+    return replace(project, shots=tuple(shots[identity] for identity in identities))
 
 
 def rename_shot(project: Project, index: int, name: str) -> Project:
@@ -139,7 +150,7 @@ def unshare_clips(project: Project, index: int, clips: Collection[int] | None = 
         for old, new in copies.items()
     }
     return replace(
-        project.with_shot(index, shot),
+        with_copied_marks(project, project, copies).with_shot(index, shot),
         clips={**project.clips, **added},
         next_id=project.next_id + len(copies),
     )
@@ -198,7 +209,7 @@ def _with_copies(
         project = _inserted(
             project, index, replace(_renumbered(shot, ids), name=_free_name(project, shot.name))
         )
-    return project
+    return with_copied_marks(project, source, ids)
 
 
 def _ids_in(shot: Shot) -> list[int]:
