@@ -49,6 +49,7 @@ from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
 from tweenery_app.controllers.pose_panel import PosePanel
 from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.previewing import Previewing
+from tweenery_app.controllers.publishing import Publishing
 from tweenery_app.controllers.pulling import Pulling
 from tweenery_app.controllers.record_panel import RecordPanel
 from tweenery_app.controllers.recording import Recording
@@ -69,6 +70,7 @@ from tweenery_app.controllers.sound_form import SoundForm
 from tweenery_app.controllers.sounds_panel import SoundsPanel
 from tweenery_app.controllers.spline_panel import SplinePanel
 from tweenery_app.controllers.steering import Devices
+from tweenery_app.controllers.stream_panel import StreamPanel
 from tweenery_app.controllers.strip_drags import StripDrags
 from tweenery_app.controllers.strip_form import StripForm
 from tweenery_app.controllers.thumbnails import Thumbnails
@@ -214,6 +216,8 @@ class Workbench:
         )
         self.flipping = Flipping(self.working, self.animation, self.playback, self.filling.is_ready)
         self.model_export = ModelExport(editor, window, self.files)
+        self.publishing = Publishing(editor, window, self.files, preferences, renderer)
+        self.stream = StreamPanel(editor, window, self.publishing, preferences, renderer)
 
         self._show_hint()
         window.commands.keys_changed.connect(self._show_hint)
@@ -240,6 +244,8 @@ class Workbench:
         self.transit.close()
         self.script_runs.close()
         self.export.abandon()
+        self.stream.close()
+        self.publishing.close()
         self.autosave.clear()
         self.painter.close()
 

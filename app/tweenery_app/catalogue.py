@@ -81,6 +81,10 @@ ACTIONS = (
     Action("file.export", "Export Video…", "movie-open-outline", "Ctrl+E"),
     Action("file.export_still", "Export Still…", "image-outline", "", "Write this frame as a PNG picture"),
     Action("file.export_model", "Export Model…", "cube-send", "Ctrl+Shift+E"),
+    Action(
+        "file.publish", "Publish…", "cloud-upload-outline", "", "Write the film as a stream, for any web host"
+    ),
+    Action("file.stream", "Stream Panel", "", "", "How the film loads and looks on a slow connection"),
     Action("file.quit", "Quit", "", "Ctrl+Q"),
     Action("edit.undo", "Undo", "undo", "Ctrl+Z"),
     Action("edit.redo", "Redo", "redo", "Ctrl+Shift+Z Ctrl+Y"),

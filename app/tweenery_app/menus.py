@@ -17,7 +17,8 @@ GUIDES = "view.gate view.safe_areas view.thirds"
 MENUS = {
     "&File": """file.new file.open @recent @examples file.import sound.import file.transit
         | look.panorama reference.import | file.reload file.units file.report | file.save file.save_as
-        | file.settings file.export file.export_still file.export_model | file.quit""",
+        | file.settings file.export file.export_still file.export_model
+        | file.publish file.stream | file.quit""",
     "&Edit": """edit.undo edit.redo | edit.cut edit.copy edit.paste edit.paste_under @transit
         | edit.select_all edit.select_none
         | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing

@@ -104,6 +104,13 @@ def file_to_open(parent: QWidget, title: str, folder: Path, filters: Sequence[st
     return _chosen(dialog)
 
 
+def folder_to_use(parent: QWidget, title: str, start: Path) -> Path | None:
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _chosen(dialog)
+
+
 def file_to_save(
     parent: QWidget, title: str, suggestion: Path, kind: str, confirm: bool = True
 ) -> Path | None:

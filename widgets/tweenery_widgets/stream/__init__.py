@@ -1,0 +1,1 @@
+"""The Publish dialog and the Stream panel."""
