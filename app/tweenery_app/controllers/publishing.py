@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QSettings, Signal
-from PySide6.QtGui import QAction
 
 from tweenery.errors import SceneError, TweeneryError
 from tweenery.scene.project import Project
@@ -47,11 +46,8 @@ class Publishing(QObject):
         super().__init__(window)
         self._editor, self._window, self._files = editor, window, files
         self._preferences, self._renderer = preferences, renderer
-        self._published = Path()
         self.player = QProcess(self)
         self.player.finished.connect(self._player_ended)
-        self._play = QAction("Play", self, toolTip="Watch the published stream in the player")
-        self._play.triggered.connect(self._start_player)
         window.commands.bind("file.publish", self._ask)
 
     @property
@@ -88,10 +84,16 @@ class Publishing(QObject):
         dialog.deleteLater()
         if is_confirmed and self._may_replace(folder, origin.name):
             self.set_rate(rate)
-            if self._publish(project, origin.name, folder):
-                others = [pair for pair in self._habits.folders.items() if pair[0] != film]
-                folders = dict([*others, (film, str(folder))][-_MOST_FOLDERS:])
-                remember(self._preferences, _PREFERENCE, replace(self._habits, folders=folders))
+            if (summary := self._publish(project, origin.name, folder)) is not None:
+                self._remember_folder(film, folder)
+                if dialogs.ask(self._window, f"Published to {folder}", summary, ["Play"], "Close"):
+                    self.close()
+                    self.player.start(sys.executable, ["-m", "tweenery_app", "play", str(folder)])
+
+    def _remember_folder(self, film: str, folder: Path) -> None:
+        others = [pair for pair in self._habits.folders.items() if pair[0] != film]
+        folders = dict([*others, (film, str(folder))][-_MOST_FOLDERS:])
+        remember(self._preferences, _PREFERENCE, replace(self._habits, folders=folders))
 
     def _may_replace(self, folder: Path, title: str) -> bool:
         from tweenery.stream.publishing import title_in
@@ -101,8 +103,8 @@ class Publishing(QObject):
         question = f"Replace the stream “{other:.80}”?", f"It is published in {folder}."
         return dialogs.ask(self._window, *question, ["Replace"]) is not None
 
-    def _publish(self, project: Project, title: str, folder: Path) -> bool:
-        """Returns whether it was done. A cancel that comes after the manifest is written comes too late."""
+    def _publish(self, project: Project, title: str, folder: Path) -> str | None:
+        """Returns a sentence on what was written. Once the manifest is, a cancel comes too late."""
         from tweenery.stream.planner import Planner
         from tweenery.stream.publishing import publish
         from tweenery_app.streaming import summary_of
@@ -125,7 +127,7 @@ class Publishing(QObject):
             publish(planned, folder, noting(_PLANNING, 1))
             return summary_of(planned, rate)
 
-        with closing(Planner(self._renderer, check)) as planner:
+        with closing(Planner(self._renderer, check, is_urgent=True)) as planner:
             job = in_background(work)
             wait_for(self._window, f"Publishing {title}…", job.exception, share=lambda: shares[0])
             is_cancelled = not job.done()
@@ -133,21 +135,13 @@ class Publishing(QObject):
             planner.interrupt()
             wait_for(self._window, "Cancelling…", job.exception, cancellable=False)
         try:
-            summary = job.result()
+            return job.result()
         except (TweeneryError, OSError) as error:
             if is_cancelled:
                 self._window.notice.tell("Publishing was cancelled. The folder is as it was.")
             else:
                 dialogs.tell(self._window, f"The film was not published: {error}")
-            return False
-        self._published = folder
-        hint = f"Copy {folder} to a web host, and watch it with: tweenery play ADDRESS"
-        self._window.notice.tell(f"Published {folder}: {summary}", [summary, hint], offer=self._play)
-        return True
-
-    def _start_player(self) -> None:
-        self.close()
-        self.player.start(sys.executable, ["-m", "tweenery_app", "play", str(self._published)])
+            return None
 
     def _player_ended(self, status: int) -> None:
         if status:

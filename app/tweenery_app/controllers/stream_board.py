@@ -59,6 +59,7 @@ class StreamBoard(QObject):
         survey.drawn.connect(self._show_picture)
         self._editor.shot_changed.connect(self._follow_shot)
         self._editor.opened.connect(lambda: self._try(()))
+        self._editor.about_to_write.connect(board.rate.clearFocus)  # Which enters what is typed.
         self._publishing.rate_changed.connect(self._follow_rate)
         board.shown_changed.connect(self._shown_changed)
         board.rate.entered.connect(self._enter_rate)
@@ -140,7 +141,8 @@ class StreamBoard(QObject):
             self._trial = ()
         ids, patience = self._trial or shots, board.wait.value() / FULL_WAIT
         self._place = ids.index(self._shot) if self._shot in ids else 0
-        self.outlook = outlook = plan and Outlook(plan, self._rate, tuple(map(shots.index, ids)), patience)
+        order = tuple(map(shots.index, ids))
+        self.outlook = outlook = None if plan is None else Outlook(plan, self._rate, order, patience)
         board.chart.show_outlook(outlook, self._place)
         board.start.setCurrentIndex(0 if patience == 1 else 1 if patience else 2)
         board.earlier.setEnabled(self._place > 0)

@@ -30,9 +30,9 @@ class Glimpse(NamedTuple):
 class Planner(Child):
     """Questions are about the latest plan. The next packs only what has changed."""
 
-    def __init__(self, renderer: str, give_way: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, renderer: str, give_way: Callable[[], object], is_urgent: bool = False) -> None:
         """`give_way` is often called while a project is handed over, and may block."""
-        super().__init__("Stream", partial(_Desk, renderer))
+        super().__init__("Stream", partial(_Desk, renderer), is_urgent)
         self._packer = Packer(give_way)
 
     def survey(self, project: Project, progress: Progress) -> Plan:

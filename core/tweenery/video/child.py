@@ -1,4 +1,4 @@
-"""A child process of low priority that works only when it is asked, and ends when its parent does."""
+"""A child process that works only when it is asked, and ends when its parent does."""
 
 import multiprocessing
 import signal
@@ -29,15 +29,16 @@ class _Failure(NamedTuple):
 class Child:
     """Each question blocks until it is answered. After a `RenderError` it is of no more use."""
 
-    def __init__(self, name: str, answerer: Callable[[], Answerer]) -> None:
-        """`answerer` is pickled, and called once in the child."""
+    def __init__(self, name: str, answerer: Callable[[], Answerer], is_urgent: bool = False) -> None:
+        """`answerer` is pickled, and called once in the child. Unless it is urgent, its priority is low."""
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(theirs, answerer), name=name, daemon=True)
         with theirs:
             self._process.start()
-        with suppress(psutil.Error):  # It has ended already, or was started with a lower one.
-            psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
+        if not is_urgent:
+            with suppress(psutil.Error):  # It has ended already, or was started with a lower one.
+                psutil.Process(self._process.pid).nice(_LOW_PRIORITY)
 
     def ask(self, question: object, progress: Progress = lambda share: None) -> Any:
         try:

@@ -65,6 +65,7 @@ class Board(QWidget):
             text.setMinimumWidth(text.fontMetrics().horizontalAdvance("888.8 s"))
             text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._lay_out(publish)
+        self.move(parent.geometry().center() - self.rect().center())
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):

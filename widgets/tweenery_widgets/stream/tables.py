@@ -25,7 +25,7 @@ class Column(NamedTuple):
     tip: str
     widest: str = ""
     """A text that must fit. The column without one takes the slack."""
-    is_number: bool = True
+    is_flush_right: bool = True
 
 
 class Cell(NamedTuple):
@@ -35,7 +35,7 @@ class Cell(NamedTuple):
 
 
 SHOT_COLUMNS = (
-    Column("Shot", "In the order that is being tried", is_number=False),
+    Column("Shot", "In the order that is being tried", is_flush_right=False),
     Column("New", "What no earlier shot loads. The first loads every description", "88.8 MB"),
     Column("Loads", "How long that takes at this rate", "888.8 s"),
     Column("Plays", "The shot's length", "888.8 s"),
@@ -43,16 +43,16 @@ SHOT_COLUMNS = (
     Column("Lacks", "How many assets are dropped or coarse, after the chosen wait", "888"),
 )
 ASSET_COLUMNS = (
-    Column("Asset", "Fetched from the top, and dropped from the bottom", is_number=False),
+    Column("Asset", "Fetched from the top, and dropped from the bottom", is_flush_right=False),
     Column("Kind", "A placing action is the shot's own keys for one model", "placing action", False),
+    Column("Mark", "In brackets, an action or an image follows its model", "(expendable)", False),
     Column("Coarse", "A light version, which comes first. The full one comes last of all", "88.8 kB"),
     Column("Full", "Compressed", "88.8 MB"),
     Column("Uses", "In the whole film", "888"),
     Column("Weight", "Among models and sounds, and among actions, the heavier comes first", "88"),
     Column("Picture", "The share that a model fills, which decides between equal weights", "88.8%"),
-    Column("Mark", "In brackets, an action or an image follows its model", "(expendable)", False),
-    Column("Loaded by", "The earlier shot that has it already", "Shot 888", False),
-    Column("Arrives", "For a viewer at this rate, after the chosen wait", "dropped", False),
+    Column("Loaded by", "The earlier shot that has it already", "Shot 888"),
+    Column("Arrives", "For a viewer at this rate, after the chosen wait", "dropped"),
 )
 
 
@@ -75,7 +75,6 @@ def asset_cells(prospect: Prospect, own_mark: Importance | None) -> list[Cell]:
     inherited = f"({importance})" if importance and asset.models else ""
     kind = "primary sound" if asset.kind == "sound" and weight is None else str(asset.kind)
     facts = (
-        "placing action" if asset.is_placing else kind,
         "" if prospect.coarse_size is None else format_size(prospect.coarse_size),
         format_size(prospect.size),
         str(uses),
@@ -84,8 +83,9 @@ def asset_cells(prospect: Prospect, own_mark: Importance | None) -> list[Cell]:
     )
     return [
         Cell(asset.name, plain if prospect.arrival is Arrival.IN_TIME else _ARRIVALS[prospect.arrival]),
-        *(Cell(fact, plain) for fact in facts),
+        Cell("placing action" if asset.is_placing else kind, plain),
         Cell(str(own_mark), theme.ACCENT) if own_mark else Cell(inherited, theme.MUTED),
+        *(Cell(fact, plain) for fact in facts),
         Cell(prospect.loaded_by or "", theme.MUTED),
         Cell(str(prospect.arrival), _ARRIVALS[prospect.arrival]),
     ]
@@ -135,9 +135,9 @@ class _Rows(QAbstractTableModel):
                 return self._alignment(index.column())
         return None
 
-    def _alignment(self, column: int) -> _Align:
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return _Align.AlignVCenter | (
-            _Align.AlignRight if self._columns[column].is_number else _Align.AlignLeft
+            _Align.AlignRight if self._columns[column].is_flush_right else _Align.AlignLeft
         )
 
 
