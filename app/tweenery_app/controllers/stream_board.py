@@ -15,13 +15,14 @@ from tweenery.stream.planner import Glimpse
 from tweenery.stream.rates import format_size, parse_data_rate
 from tweenery.stream.schedule import forecast
 from tweenery_app.controllers.publishing import Publishing
+from tweenery_app.controllers.stream_figures import asset_cells, bars_of, shot_cells
 from tweenery_app.controllers.stream_survey import StreamSurvey
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.controls import ShortLabel, plain_tip
 from tweenery_widgets.stream.board import FULL_WAIT, WAITS, Board
 from tweenery_widgets.stream.chart import format_seconds
-from tweenery_widgets.stream.tables import Cell, asset_cells, shot_cells
+from tweenery_widgets.stream.tables import Cell
 
 _GEOMETRY = "window/stream"
 _MOST_NAMED = 20
@@ -143,7 +144,6 @@ class StreamBoard(QObject):
         self._place = ids.index(self._shot) if self._shot in ids else 0
         order = tuple(map(shots.index, ids))
         self.outlook = outlook = None if plan is None else Outlook(plan, self._rate, order, patience)
-        board.chart.show_outlook(outlook, self._place)
         board.start.setCurrentIndex(0 if patience == 1 else 1 if patience else 2)
         board.earlier.setEnabled(self._place > 0)
         board.later.setEnabled(self._place < len(ids) - 1)
@@ -152,10 +152,12 @@ class StreamBoard(QObject):
             button.setEnabled(bool(self._trial))
         self._list_assets([] if outlook is None else outlook.prospects(self._place))
         if outlook is None:
+            board.chart.show_bars((), 0, 0.0)
             board.shots.fill(0, lambda row: [])
             for text in board.summary, board.advice, board.lacks:
                 _say(text, "")
         else:
+            board.chart.show_bars(bars_of(outlook), self._place, outlook.wait)
             board.shots.fill(len(ids), partial(shot_cells, outlook), [self._place])
             self._describe(outlook)
             self._ask_for_picture()

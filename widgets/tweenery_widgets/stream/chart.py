@@ -1,14 +1,13 @@
 """Loading against playing: the shots as bars on one line of the viewer's time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from tweenery.stream.outlook import Outlook
 from tweenery_widgets import theme
 from tweenery_widgets.controls import plain_tip
 
@@ -16,11 +15,6 @@ LANES = "Loading", "Playing", "No preload"
 _RULER, _MARGIN, _TICK_ROOM = 20, 8, 70
 """Pixels."""
 _Align = Qt.AlignmentFlag
-
-
-def colour_of(shot: int) -> QColor:
-    """Neighbours are the golden angle apart."""
-    return QColor.fromHsv(round(190 + 137.5 * shot) % 360, 110, 150)
 
 
 def format_seconds(seconds: float) -> str:
@@ -35,19 +29,7 @@ class Bar(NamedTuple):
     length: float
     """Seconds."""
     title: str
-
-
-def bars_of(outlook: Outlook) -> Iterator[Bar]:
-    _, loads, plays, preload = outlook.forecast
-    loaded, played, stalled = 0.0, 0.0, 0.0
-    yield Bar(1, None, 0.0, preload.stall_free, "Preload")
-    for place, shot in enumerate(outlook.manifest.shots):
-        yield Bar(0, place, loaded, loads[place], shot.name)
-        yield Bar(1, place, preload.stall_free + played, plays[place], shot.name)
-        yield Bar(2, None, stalled + played, preload.waits[place], "Stall")
-        stalled += preload.waits[place]
-        yield Bar(2, place, stalled + played, plays[place], shot.name)
-        loaded, played = loaded + loads[place], played + plays[place]
+    colour: QColor | None = None
 
 
 class Chart(QWidget):
@@ -59,12 +41,11 @@ class Chart(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(300, 110)
         self.bars: list[Bar] = []
-        self._outlook: Outlook | None = None
-        self._place, self._span = 0, 1.0
+        self._place, self._start, self._span = 0, 0.0, 1.0
 
-    def show_outlook(self, outlook: Outlook | None, place: int) -> None:
-        self._outlook, self._place = outlook, place
-        self.bars = [] if outlook is None else [bar for bar in bars_of(outlook) if bar.length]
+    def show_bars(self, bars: Iterable[Bar], place: int, start: float) -> None:
+        """`place` is that of the selected shot, and `start` the time at which the viewer starts."""
+        self.bars, self._place, self._start = [bar for bar in bars if bar.length], place, start
         self._span = max((bar.start + bar.length for bar in self.bars), default=1.0)
         self.update()
 
@@ -75,13 +56,13 @@ class Chart(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.SUNKEN))
-            if (outlook := self._outlook) is None:
+            if not self.bars:
                 return
             self._paint_axes(painter)
             for bar in self.bars:
-                self._paint_bar(painter, bar, outlook)
+                self._paint_bar(painter, bar)
             painter.setPen(QPen(QColor(theme.KEYED), 1, Qt.PenStyle.DashLine))
-            x = self._x_of(min(outlook.wait, self._span))
+            x = self._x_of(min(self._start, self._span))
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height() - _RULER))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -127,13 +108,13 @@ class Chart(QWidget):
                 QRectF(_MARGIN, lane.top(), lane.left(), lane.height()), _Align.AlignVCenter, title
             )
 
-    def _paint_bar(self, painter: QPainter, bar: Bar, outlook: Outlook) -> None:
+    def _paint_bar(self, painter: QPainter, bar: Bar) -> None:
         box = self.box_of(bar)
-        if bar.place is None:
+        if bar.colour is None:
             painter.fillRect(box, QColor(theme.CHANGED).darker(350))
             painter.fillRect(box, QBrush(QColor(theme.CHANGED).darker(170), Qt.BrushStyle.BDiagPattern))
         else:
-            painter.fillRect(box, colour_of(outlook.order[bar.place]))
+            painter.fillRect(box, bar.colour)
         painter.setPen(QColor(theme.TEXT))
         if bar.place == self._place:
             painter.drawRect(box.adjusted(0, 0, -1, -1))

@@ -7,17 +7,12 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPe
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from tweenery.scene.importance import Importance
-from tweenery.stream.outlook import Arrival, Outlook, Prospect
-from tweenery.stream.rates import format_size
 from tweenery_widgets import theme
 from tweenery_widgets.controls import plain_tip
-from tweenery_widgets.stream.chart import colour_of, format_seconds
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _NO_PARENT = QModelIndex()
-_ARRIVALS = {Arrival.IN_TIME: theme.MUTED, Arrival.COARSE: theme.KEYED, Arrival.DROPPED: theme.RECORDING}
 
 
 class Column(NamedTuple):
@@ -54,41 +49,6 @@ ASSET_COLUMNS = (
     Column("Loaded by", "The earlier shot that has it already", "Shot 888"),
     Column("Arrives", "For a viewer at this rate, after the chosen wait", "dropped"),
 )
-
-
-def shot_cells(outlook: Outlook, place: int) -> list[Cell]:
-    forecast, lacks = outlook.forecast, len(outlook.dropped(place))
-    stall = forecast.preload.waits[place]
-    return [
-        Cell(outlook.manifest.shots[place].name, swatch=colour_of(outlook.order[place])),
-        Cell(format_size(forecast.sizes[place])),
-        Cell(format_seconds(forecast.loads[place])),
-        Cell(format_seconds(forecast.plays[place])),
-        Cell(format_seconds(stall) if stall else "", theme.CHANGED),
-        Cell(str(lacks or ""), theme.RECORDING),
-    ]
-
-
-def asset_cells(prospect: Prospect, own_mark: Importance | None) -> list[Cell]:
-    asset, uses, weight, importance, coverage = prospect.ranked
-    is_model, plain = bool(asset.nodes), theme.TEXT if prospect.loaded_by is None else theme.MUTED
-    inherited = f"({importance})" if importance and asset.models else ""
-    kind = "primary sound" if asset.kind == "sound" and weight is None else str(asset.kind)
-    facts = (
-        "" if prospect.coarse_size is None else format_size(prospect.coarse_size),
-        format_size(prospect.size),
-        str(uses),
-        "" if weight is None else str(weight),
-        f"{coverage:.1%}" if is_model else "",
-    )
-    return [
-        Cell(asset.name, plain if prospect.arrival is Arrival.IN_TIME else _ARRIVALS[prospect.arrival]),
-        Cell("placing action" if asset.is_placing else kind, plain),
-        Cell(str(own_mark), theme.ACCENT) if own_mark else Cell(inherited, theme.MUTED),
-        *(Cell(fact, plain) for fact in facts),
-        Cell(prospect.loaded_by or "", theme.MUTED),
-        Cell(str(prospect.arrival), _ARRIVALS[prospect.arrival]),
-    ]
 
 
 class _Rows(QAbstractTableModel):
