@@ -119,6 +119,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "--burn-in", metavar="WHAT", type=_burn_in, default=(), help=f"all, or some of {','.join(BURN_INS)}"
     )
     render.add_argument("--no-shadows", action="store_true", help="leave out shadows")
+    render.add_argument(
+        "--full-detail", action="store_true", help="give every agent of a crowd its whole mesh and exact pose"
+    )
     render.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
     render.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
     render.add_argument("--camera", metavar="NAME", help="look through the node of this name")
@@ -202,6 +205,7 @@ def _render(options: argparse.Namespace) -> None:
         shutter=options.shutter,
         blur_samples=options.blur_samples,
         burn_in=options.burn_in,
+        full_detail=options.full_detail,
         scheduler=options.scheduler,
     )
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no partial file stays.

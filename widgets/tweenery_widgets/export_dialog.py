@@ -66,6 +66,7 @@ class ExportDialog(QDialog):
             renderer=renderer.NAMES[self.renderer.currentIndex()],
             samples=list(_EDGES)[self.edges.currentIndex()],
             shadows=self._shadows.isChecked(),
+            full_detail=self.full_detail.isChecked(),
             transparent=self.transparent.isChecked(),
             shutter=float(self._shutter.value() * self.blur.isChecked()),
             blur_samples=self._blur_samples.value(),
@@ -111,6 +112,9 @@ class ExportDialog(QDialog):
         self.edges = Choice("Anti-aliasing. Finer takes longer", list(_EDGES.values()), 14)
         self.edges.setCurrentIndex(list(_EDGES).index(earlier.samples))
         self._shadows = _switch("Shadows", "Leaving them out is faster", earlier.shadows)
+        self.full_detail = _switch(
+            "Crowds in full detail", "Whole meshes and exact poses. It takes far longer", earlier.full_detail
+        )
         self.blur = _switch("Shutter", "Blur what moves, as a film camera does", earlier.shutter > 0)
         self._shutter = _spin(
             round(earlier.shutter) or _USUAL_SHUTTER, 1, 360, "At 360 it is open for the whole frame"
@@ -128,7 +132,7 @@ class ExportDialog(QDialog):
             "Size", side_by_side(self._width, label("×"), self._height, self.transparent, None, spacing=6)
         )
         form.addRow("Renderer", side_by_side(self.renderer, self._shadows, None, spacing=6))
-        form.addRow("Edges", side_by_side(self.edges, None))
+        form.addRow("Edges", side_by_side(self.edges, self.full_detail, None, spacing=6))
         form.addRow(
             "Motion blur",
             side_by_side(

@@ -7,6 +7,8 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import figures_box
+from tweenery.render.items import crowd_boxes, shown_crowds
+from tweenery.scene.crowds import Crowd, Gait
 from tweenery.scene.models import Camera
 from tweenery.scene.project import frame_count
 from tweenery.spatial import boxes, transforms
@@ -24,7 +26,7 @@ def camera_viewpoint(frame: Frame, node: int, size: tuple[float, float]) -> View
 
 
 def visible_box(frame: Frame) -> Floats | None:
-    """Round the shapes and bare skeletons that show; without any, round the nodes."""
+    """Round the shapes, crowds and bare skeletons that show; without any, round the nodes."""
     found = [box for box in (_shapes_box(frame), figures_box(frame)) if box is not None]
     return boxes.around(np.array(found) if found else frame.world[:, :, 3])
 
@@ -37,8 +39,8 @@ def _shapes_box(frame: Frame) -> Floats | None:
         len(geometry) <= _FEW_ITEMS
         and sum(len(surface.positions) for surface in geometry.surfaces) <= _FEW_VERTICES
     ):
-        return frame.bounds(geometry.nodes[shown])
-    return boxes.around(frame.boxes[shown])
+        return frame.bounds([*geometry.nodes[shown].tolist(), *shown_crowds(frame)])
+    return boxes.around(np.r_[frame.boxes[shown], crowd_boxes(frame)])
 
 
 def scene_size(frame: Frame) -> float:
@@ -49,10 +51,11 @@ def scene_size(frame: Frame) -> float:
 def action_box(evaluator: Evaluator, shot_index: int) -> Floats:
     """Round all that a shot shows, from its start to its end."""
     shot = evaluator.project.shots[shot_index]
-    steps = min(
-        frame_count(shot.duration, evaluator.project.fps), max(8, _POSE_BUDGET // (len(shot.nodes) + 500))
-    )
+    crowds = [model for model in shot.nodes.models if isinstance(model, Crowd)]
+    cost = len(shot.nodes) + sum(len(crowd.agents) for crowd in crowds) + 500
+    steps = min(frame_count(shot.duration, evaluator.project.fps), max(8, _POSE_BUDGET // cost))
     moves = any(evaluator.project.clips[strip.clip].tracks for _, strip in shot.playing())
+    moves |= any(crowd.march.gait is not Gait.STAND for crowd in crowds)
     frames = evaluator.over(np.linspace(shot.start, shot.end, steps + 1 if moves else 1), shot_index)
     return with_volume(boxes.around(np.array([box for box in map(visible_box, frames) if box is not None])))
 
@@ -68,7 +71,7 @@ def with_volume(box: Floats | None, fallback: float = 1.0) -> Floats:
 def best_side(frame: Frame) -> Floats:
     """How to turn a camera for a three-quarter view: from the front, unless a lone sheet faces elsewhere."""
     geometry, direction = frame.cast.geometry, np.array([0.6, 0.4, 1.0])
-    if len(geometry) == 1 and geometry.surfaces[0].triangles:
+    if len(geometry) == 1 and not frame.cast.crowds and geometry.surfaces[0].triangles:
         a, b, c = frame.vertices(0)[geometry.surfaces[0].indices].transpose(1, 0, 2)
         areas = np.cross(b - a, c - a) * np.sign(
             np.linalg.det(frame.matrices[geometry.first_matrices[0], :, :3])
@@ -85,8 +88,8 @@ def automatic_orbit(evaluator: Evaluator, shot_index: int, aspect: float) -> Orb
 
 
 def subject_box(frame: Frame, viewpoint: Viewpoint) -> Floats:
-    """Round what a camera is probably looking at: the shapes and bare skeletons in front of it."""
-    shown = frame.boxes[frame.visible[frame.cast.geometry.rows]]
+    """Round what a camera is probably looking at: the shapes, crowds and bare skeletons in front of it."""
+    shown = np.r_[frame.boxes[frame.visible[frame.cast.geometry.rows]], crowd_boxes(frame)]
     if (skeletons := figures_box(frame)) is not None:
         shown = np.r_[shown, [skeletons]]
     ahead = boxes.around(shown[viewpoint.depth(shown.mean(1)) > 0])

@@ -27,6 +27,22 @@ def shown_items(frame: Frame, only: frozenset[int] | None) -> Bools:
     return shown if only is None else shown & np.isin(geometry.nodes, list(only))
 
 
+def shown_crowds(frame: Frame, only: frozenset[int] | None = None) -> list[int]:
+    """The nodes of those that have any agents to show."""
+    return [
+        node
+        for node in frame.cast.crowds
+        if frame.visible[frame.shot.nodes.row(node)]
+        and (only is None or node in only)
+        and frame.throngs[node].crowd.count
+    ]
+
+
+def crowd_boxes(frame: Frame) -> Floats:
+    """(crowds, 2, 3) round those that show."""
+    return np.array([frame.throngs[node].box for node in shown_crowds(frame)]).reshape(-1, 2, 3)
+
+
 def two_sided_items(
     geometry: Geometry, options: tuple[Options, ...], materials: Mapping[int, Material]
 ) -> Bools:

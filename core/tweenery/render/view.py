@@ -79,6 +79,8 @@ class View(Value):
     outline_colour: Vector = (1.0, 1.0, 1.0)
     overlays: tuple[Overlay, ...] = ()
     ghosts: tuple[Ghost, ...] = ()
+    full_detail: bool = False
+    """Whether every agent of a crowd has its whole mesh and its exact pose, however small it looks."""
     scene: str = ""
     """A renderer keeps each scene loaded, so views of different projects can take turns."""
 

@@ -53,6 +53,12 @@ class Actor(Value):
         """Its height, or its length if that is more."""
         return float(np.ptp(self.box, axis=0).max())
 
+    @cached_property
+    def ball(self) -> tuple[float, float]:
+        """Round it, whatever its pose and heading: the height of the centre, and the radius."""
+        (x, _, z), (low, high) = np.abs(self.box).max(0), self.box[:, 1]
+        return float(low + high) / 2, float(np.linalg.norm([x, (high - low) / 2, z]))
+
     def motion_named(self, name: str) -> int | None:
         """In its own case if there is a choice."""
         named = [

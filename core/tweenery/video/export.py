@@ -51,6 +51,7 @@ class ExportSettings:
     shutter: float = Filming.shutter
     blur_samples: int = Filming.blur_samples
     burn_in: tuple[str, ...] = Filming.burn_in
+    full_detail: bool = Filming.full_detail
     scheduler: str | None = None
     """The address of a Dask cluster to draw on."""
 

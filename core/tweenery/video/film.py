@@ -50,6 +50,8 @@ class Filming:
     """The moments that are drawn while the shutter is open."""
     burn_in: tuple[str, ...] = ()
     """Some of `BURN_INS`."""
+    full_detail: bool = False
+    """Whether every agent of a crowd has its whole mesh and its exact pose."""
 
 
 class Exposure(NamedTuple):
@@ -137,6 +139,7 @@ class Film:
             shadows=filming.shadows,
             transparent=filming.transparent,
             overlays=overlays,
+            full_detail=filming.full_detail,
             scene=scene,
         )
 

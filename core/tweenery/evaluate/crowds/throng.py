@@ -95,12 +95,10 @@ class Throng:
     @cached_property
     def balls(self) -> tuple[Floats, Floats]:
         """Round each agent, whatever its pose and heading: (agents, 3) centres in the world, and radii."""
-        crowd, extents = self.crowd, np.array([role.actor.box for role in self.crowd.roles])
-        reaches = np.abs(extents).max(1)
-        reaches[:, 1] = np.ptp(extents[..., 1], axis=1) / 2
-        centres = self.stride.places.astype(float)
-        centres[:, 1] += extents[..., 1].mean(1)[crowd.agents.roles] * crowd.sizes
-        radii = np.linalg.norm(reaches, axis=1) * np.linalg.norm(self.matrix[:3, :3], 2)
+        crowd, centres = self.crowd, self.stride.places.astype(float)
+        heights, radii = np.array([role.actor.ball for role in crowd.roles]).T
+        centres[:, 1] += heights[crowd.agents.roles] * crowd.sizes
+        radii *= np.linalg.norm(self.matrix[:3, :3], 2)
         return centres @ self.matrix[:3, :3].T + self.matrix[:3, 3], radii[crowd.agents.roles] * crowd.sizes
 
     @cached_property

@@ -30,7 +30,9 @@ def is_mergeable(surface: Surface, copies: int) -> bool:
 
 def vertex_format(surface: Surface) -> Hashable:
     """Surfaces can be merged if this is the same for them."""
-    return surface.indices.shape[1], *((name, array.shape[1]) for name, array in _attributes(surface).items())
+    return surface.indices.shape[1], *(
+        (name, array.shape[1]) for name, array in attributes_of(surface).items()
+    )
 
 
 class Vertices:
@@ -39,7 +41,7 @@ class Vertices:
     def __init__(self, context: moderngl.Context, surfaces: Sequence[Surface]) -> None:
         self.surfaces = surfaces
         first = surfaces[0]
-        arrays = [_attributes(surface) for surface in surfaces]
+        arrays = [attributes_of(surface) for surface in surfaces]
         self.buffers = {
             name: (
                 context.buffer(np.concatenate([part[name] for part in arrays], dtype=np.float32)),
@@ -114,7 +116,7 @@ class Batch:
         return self._arrays[program]
 
 
-def _attributes(surface: Surface) -> dict[str, NDArray[Any]]:
+def attributes_of(surface: Surface) -> dict[str, NDArray[Any]]:
     arrays: dict[str, NDArray[Any] | None] = {
         "in_position": surface.positions,
         "in_normal": surface.normals,

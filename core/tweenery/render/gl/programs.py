@@ -22,9 +22,7 @@ class Program:
         header = "#version 330\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
 
         def source(file: str) -> str | None:
-            if not (path := _SHADERS / file).exists():
-                return None
-            return header + _INCLUDE.sub(lambda line: (_SHADERS / line[1]).read_text(), path.read_text())
+            return header + _text(file) if (_SHADERS / file).exists() else None
 
         self.native = context.program(
             vertex_shader=source(f"{name}.vert") or source("screen.vert") or "",
@@ -60,6 +58,10 @@ class Program:
     @cached_property
     def _bare(self) -> moderngl.VertexArray:
         return self.native.ctx.vertex_array(self.native, [])
+
+
+def _text(file: str) -> str:
+    return _INCLUDE.sub(lambda line: _text(line[1]), (_SHADERS / file).read_text())
 
 
 class Programs:

@@ -3,7 +3,7 @@ ghosts, the outline.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -13,15 +13,17 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.alpha import straightened
+from tweenery.render.crowds.parade import Parade, Run
 from tweenery.render.fading import faded
 from tweenery.render.gl.context import create_context
+from tweenery.render.gl.finishes import COVERAGE, SKY_PASS
 from tweenery.render.gl.ground import Ground
 from tweenery.render.gl.overlays import Overlays
 from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.shadows import ShadowMaps
 from tweenery.render.gl.sky_shadows import SkyShadows
 from tweenery.render.gl.stage import Stage
-from tweenery.render.gl.surfaces import COVERAGE, SKY_PASS, SurfacePass
+from tweenery.render.gl.surfaces import SurfacePass
 from tweenery.render.gl.surroundings import Surroundings
 from tweenery.render.gl.targets import Target
 from tweenery.render.gl.textures import Unit
@@ -30,7 +32,7 @@ from tweenery.render.lighting import Lighting, lighting_of
 from tweenery.render.look import Look, look_of
 from tweenery.render.passes import POINT_SIZE, Passes
 from tweenery.render.renderer import Picture
-from tweenery.render.shadowing import sky_columns
+from tweenery.render.shadowing import SKY_TILE, map_side, sky_columns
 from tweenery.render.view import Solids, Tint, View
 from tweenery.scene.models import LightKind
 from tweenery.scene.nodes import Style
@@ -38,6 +40,7 @@ from tweenery.values import Bools, Ints, Latest
 
 _FRAMEBUFFER_SRGB = 0x8DB9
 _GHOST: Defines = {"GHOST": 1}
+_BLENDING = moderngl.DEPTH_TEST | moderngl.BLEND
 _SOFTWARE = "llvmpipe", "softpipe", "swiftshader", "basic render"
 
 
@@ -53,7 +56,7 @@ class GlRenderer:
         self.is_software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE)
         self.most_samples = max(1, min(context.max_samples, context.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]))
         self._programs = Programs(context)
-        self._stages: dict[str, Stage] = defaultdict(partial(Stage, context))
+        self._stages: dict[str, Stage] = defaultdict(partial(Stage, context, self._programs))
         self._stage = self._stages[View.scene]
         self._overlays = Overlays(context, self._programs)
         self._target = lru_cache(6)(partial(Target, context))  # Three views, each rough and fine.
@@ -61,8 +64,8 @@ class GlRenderer:
         self._sky = SkyShadows(context)
         self._lighting, self._look = Latest(lighting_of), Latest(look_of)
         self._triangles = Latest(lambda geometry: sum(surface.triangles for surface in geometry.surfaces))
-        self._shadowed: tuple[Frame, bytes] | None = None
-        self._sky_shadowed: tuple[Frame, bytes, int] | None = None
+        self._shadowed: tuple[Frame, Hashable] | None = None
+        self._sky_shadowed: tuple[Frame, Hashable, int] | None = None
 
     def draw(self, frame: Frame, view: View) -> Picture:
         with self._context as context:
@@ -80,26 +83,32 @@ class GlRenderer:
         context = self._context
         self._stage = stage = self._stages[view.scene]
         stage.show(frame)
-        passes = Passes(frame, view, stage.appearances)
+        passes, parade = Passes(frame, view, stage.appearances), Parade(frame, view, stage.green_room)
         styles, solid, wired, outlined = passes.styles, passes.solid, passes.wired, passes.outlined
 
         target = self._target(view.picture_size, min(view.samples, self.most_samples))
         look, casters = self._look(frame), passes.casters
-        shadowed = view.shadows and bool(casters.any())
+        shadowed = view.shadows and bool(casters.any() or parade.casters)
         inputs = [_lighting_inputs(self._lighting(frame), view), self._surroundings.use(look)]
         if shadowed:
-            inputs.append(self._cast_shadows(frame, styles, casters, look, view.samples > 1))
+            inputs.append(self._cast_shadows(frame, styles, casters, parade, view.samples > 1))
             if look.panorama is not None:
-                inputs.append(self._shade_sky(frame, styles, casters, view, target))
+                inputs.append(self._shade_sky(frame, styles, casters, parade, view, target))
         defines = {name: value for some, _ in inputs for name, value in some.items()}
         uniforms = {name: value for _, some in inputs for name, value in some.items()}
 
         self._clear(view, look, target)
         context.point_size = POINT_SIZE * view.pixel_ratio
+        tinted = uniforms | {"u_tint": (*view.outline_colour, 1.0)}
+        # Agents come first, since they hide much ground that then needs no shading.
+        self._agents(parade, parade.opaque, view.viewpoint, defines, uniforms)
+        for run in parade.wired:
+            self._agents(
+                parade, [run], view.viewpoint, defines, tinted if parade.is_outlined(run) else uniforms
+            )
         context.enable_only(moderngl.DEPTH_TEST)
         self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(passes.opaque | (wired & ~outlined))
         if (wired & outlined).any():
-            tinted = uniforms | {"u_tint": (*view.outline_colour, 1.0)}
             self._pass(frame, styles, view.viewpoint, defines, tinted).draw(wired & outlined)
         self._draw_solids(view, through=False)
 
@@ -109,11 +118,12 @@ class GlRenderer:
         for tint in view.overlays:
             if isinstance(tint, Tint):
                 self._overlays.draw_tint(tint, view)
-        for lines in passes.lines:
+        for lines in parade.lines + passes.lines:
             if not lines.through:
                 self._overlays.draw_lines(lines, view)
+        self._agents(parade, parade.blended, view.viewpoint, defines, uniforms, _BLENDING)
         if len(passes.blended):
-            context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+            context.enable_only(_BLENDING)
             self._pass(frame, styles, view.viewpoint, defines, uniforms).draw_in_order(passes.blended)
         if view.ghosts:
             self._draw_ghosts(frame, view, uniforms)
@@ -129,8 +139,8 @@ class GlRenderer:
             self._draw_solids(view, through=True)
         target.resolve()
 
-        if (solid & outlined).any():
-            self._outline(frame, view, styles, solid & outlined, target)
+        if (solid & outlined).any() or parade.outlined:
+            self._outline(frame, view, styles, solid & outlined, parade, target)
         target.resolved.use()
         for lines in passes.lines:
             if lines.through:
@@ -151,35 +161,53 @@ class GlRenderer:
         uniforms = {**uniforms, "u_clip": viewpoint.clip_matrix.T}
         return SurfacePass(self._context, self._programs, self._stage, frame, styles, shading, uniforms)
 
+    def _agents(
+        self,
+        parade: Parade,
+        runs: list[Run],
+        viewpoint: Viewpoint,
+        shading: Defines,
+        uniforms: Mapping[str, Any],
+        flags: int = moderngl.DEPTH_TEST,
+        shadows: Hashable = None,
+    ) -> None:
+        if runs:
+            uniforms = {**uniforms, "u_clip": viewpoint.clip_matrix.T}
+            self._stage.crowds(parade.appearance).draw(runs, shading, uniforms, flags, shadows)
+
     def _cast_shadows(
-        self, frame: Frame, styles: Ints, casters: Bools, look: Look, is_fine: bool
+        self, frame: Frame, styles: Ints, shapes: Bools, parade: Parade, is_fine: bool
     ) -> tuple[Defines, dict[str, Any]]:
         """Return what shading needs of them. No map depends on the viewpoint, so views share them."""
 
-        def draw(eye: Viewpoint, items: Bools) -> None:
+        def draw(side: int, eye: Viewpoint, items: Bools) -> None:
             self._context.enable_only(moderngl.DEPTH_TEST)
-            self._pass(frame, styles, eye, COVERAGE, {}).draw(items, cull=False)
+            self._pass(frame, styles, eye, COVERAGE, {}).draw(items[: len(shapes)], cull=False)
+            self._agents(parade, parade.casting(side), eye, COVERAGE, {}, shadows=side)
 
         lighting, defines, uniforms = self._lighting(frame), dict[str, int](), dict[str, Any]()
+        look, key = self._look(frame), (shapes.tobytes(), parade.shadow_key)
+        boxes, casters = parade.among(frame.boxes, shapes)
         if lighting.shadowing:
-            if self._shadowed != (wanted := (frame, casters.tobytes())):
-                self._shadows.update(lighting.lamps[: lighting.shadowing], frame.boxes, casters, draw)
-                self._shadowed = wanted
+            if self._shadowed != (frame, key):
+                lamps = lighting.lamps[: lighting.shadowing]
+                self._shadows.update(lamps, boxes, casters, partial(draw, map_side(len(lamps))))
+                self._shadowed = frame, key
             self._shadows.use()
             defines, uniforms = {**self._shadows.defines}, {**self._shadows.uniforms}
         if look.panorama is not None or look.environment.ground:
-            triangles = self._triangles(frame.cast.geometry)
+            triangles = self._triangles(frame.cast.geometry) + parade.triangles(parade.casting(SKY_TILE))
             columns = sky_columns(look, lighting, triangles, is_fine, self.is_software)
-            if self._sky_shadowed != (wanted_of_sky := (frame, casters.tobytes(), columns)):
-                self._sky.update(look, columns, frame.boxes, casters, draw)
+            if self._sky_shadowed != (frame, key, columns):
+                self._sky.update(look, columns, boxes, casters, partial(draw, SKY_TILE))
                 self._sky.use()
                 if look.environment.ground:
-                    self._ground.update(look, frame.boxes[casters], self._sky.uniforms)
-                self._sky_shadowed = wanted_of_sky
+                    self._ground.update(look, boxes[casters], self._sky.uniforms)
+                self._sky_shadowed = frame, key, columns
         return defines, uniforms
 
     def _shade_sky(
-        self, frame: Frame, styles: Ints, items: Bools, view: View, target: Target
+        self, frame: Frame, styles: Ints, items: Bools, parade: Parade, view: View, target: Target
     ) -> tuple[Defines, dict[str, Any]]:
         """Draw how much of the panorama's light reaches some items. Return what shading needs of that."""
         (buffer, shares), viewpoint = target.sky_shares, view.viewpoint
@@ -191,6 +219,7 @@ class GlRenderer:
         ground = self._ground.use(look) if look.environment.ground else {"u_darkness": 0.0}
         uniforms = self._sky.uniforms | ground | plane | {"u_eye": _eye(viewpoint)}
         self._pass(frame, styles, viewpoint, SKY_PASS, uniforms).draw(items)
+        self._agents(parade, parade.opaque + parade.blended, viewpoint, SKY_PASS, uniforms)
         shares.use(Unit.SKY_SHARES)
         return {"SKY_SHADOWS": 1}, plane | {"u_sky_shares": int(Unit.SKY_SHARES)}
 
@@ -209,7 +238,7 @@ class GlRenderer:
                 self._overlays.draw_solids(solids, view)
 
     def _draw_ghosts(self, frame: Frame, view: View, uniforms: Mapping[str, Any]) -> None:
-        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        self._context.enable_only(_BLENDING)
         for ghost in view.ghosts:
             self._stage.show(ghost.frame)
             styles = np.full(len(ghost.frame.cast.geometry), STYLES.index(Style.SMOOTH))
@@ -219,12 +248,15 @@ class GlRenderer:
             )
         self._stage.show(frame)
 
-    def _outline(self, frame: Frame, view: View, styles: Ints, items: Bools, target: Target) -> None:
+    def _outline(
+        self, frame: Frame, view: View, styles: Ints, items: Bools, parade: Parade, target: Target
+    ) -> None:
         buffer, mask = target.mask
         buffer.use()
         buffer.clear()
         self._context.enable_only(moderngl.NOTHING)
         self._pass(frame, styles, view.viewpoint, COVERAGE, {}).draw(items)
+        self._agents(parade, parade.outlined, view.viewpoint, COVERAGE, {}, moderngl.NOTHING)
         target.resolved.use()
         self._overlays.draw_outline(mask, view)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from functools import partial
 
 import moderngl
 import numpy as np
@@ -10,9 +11,13 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.geometry import Geometry
 from tweenery.evaluate.layout import Layout
 from tweenery.render.appearance import Appearance, Appearances, Palette
+from tweenery.render.crowds.parade import GreenRoom
 from tweenery.render.gl.batches import Batch, Vertices, is_mergeable, vertex_format
+from tweenery.render.gl.crowds import Crowds
+from tweenery.render.gl.finishes import material_texels
+from tweenery.render.gl.programs import Programs
 from tweenery.render.gl.textures import Pictures, Table
-from tweenery.values import Bools, Floats, Ints, Latest
+from tweenery.values import Bools, Ints, Latest
 
 
 class Stage:
@@ -20,12 +25,13 @@ class Stage:
 
     appearance: Appearance
 
-    def __init__(self, context: moderngl.Context) -> None:
+    def __init__(self, context: moderngl.Context, programs: Programs) -> None:
         self._context = context
         self.pictures = Pictures(context)
         self.matrices, self.materials, self.weights = Table(context), Table(context), Table(context)
         self.batches: list[Batch] = []
-        self.appearances = Appearances()
+        self.appearances, self.green_room = Appearances(), GreenRoom()
+        self.crowds = Latest(partial(Crowds, context, programs))
         self._frame: Frame | None = None
         self._grouping: tuple[Geometry, list[Hashable], bytes, bytes] | None = None
         self._morphing: dict[int, int] = {}
@@ -39,7 +45,7 @@ class Stage:
         self.appearance = appearance = self.appearances.of(frame)
         self._prepare(geometry, appearance.palette, appearance.styles, appearance.two_sided)
         self.matrices.write(frame.matrices)
-        self.materials.write(_texels(appearance))
+        self.materials.write(material_texels(appearance))
         self.weights.write(frame.values[self._places(geometry, frame.layout)].repeat(4))
         self._frame = frame
 
@@ -99,16 +105,3 @@ class Stage:
             for target in range(targets)
         ]
         return np.array(weights, np.int64)
-
-
-def _texels(appearance: Appearance) -> Floats:
-    """Materials as the vertex shader reads them."""
-    of = appearance.of
-    return np.hstack(
-        [
-            *(of("base_colour"), of("opacity")),
-            *(of("specular_colour"), of("metallic")),
-            *(of("emission") * of("emission_strength"), of("roughness")),
-            *(of("alpha_cutoff"), of("normal_strength"), of("occlusion_strength"), of("opacity")),
-        ]
-    )

@@ -28,7 +28,11 @@ flat in vec4 v_outside;
 flat in vec4 v_inside;
 #endif
 in vec2 v_uv0, v_uv1, v_uv2, v_uv3;
+#ifdef AGENTS
+uniform vec4 v_base, v_specular, v_emission, v_strengths;  // A draw of agents has one material.
+#else
 flat in vec4 v_base, v_specular, v_emission, v_strengths;
+#endif
 
 out vec4 f_colour;
 
@@ -192,7 +196,7 @@ vec3 shaded(vec3 base) {
 
 void main() {
     vec4 varied = vec4(1.0);
-#if COLOURS
+#if COLOURS || defined(AGENTS)
     varied *= v_colour;
 #endif
 #ifdef BASE_COLOUR_MAP

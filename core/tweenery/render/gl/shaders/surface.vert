@@ -31,9 +31,7 @@ flat out vec4 v_specular;  // Colour, metallic.
 flat out vec4 v_emission;  // Colour, roughness.
 flat out vec4 v_strengths; // Alpha cut-off, normal map, occlusion map.
 
-vec4 fetch(sampler2D table, int index) {
-    return texelFetch(table, ivec2(index & 2047, index >> 11), 0);
-}
+#include "table.glsl"
 
 mat3x4 rows(int matrix) {
     int at = 3 * (in_item.x + matrix);
@@ -91,16 +89,5 @@ void main() {
 #if INSIDE_PAINT
     v_inside = in_inside;
 #endif
-#if UV_SETS > 0
-    v_uv0 = in_uv0;
-#endif
-#if UV_SETS > 1
-    v_uv1 = in_uv1;
-#endif
-#if UV_SETS > 2
-    v_uv2 = in_uv2;
-#endif
-#if UV_SETS > 3
-    v_uv3 = in_uv3;
-#endif
+#include "coordinates.glsl"
 }

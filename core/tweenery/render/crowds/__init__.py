@@ -1,0 +1,1 @@
+"""Which agents of a frame's crowds a picture shows, how finely and in what poses, for any renderer."""

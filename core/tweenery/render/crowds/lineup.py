@@ -1,0 +1,44 @@
+"""One of each actor at each level of detail, as ordinary shapes in a frame of their own.
+
+So a renderer dresses agents by the code that dresses shapes, and only places them differently.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from tweenery.evaluate.evaluator import Evaluator
+from tweenery.render.crowds.levels import Level, levels_of
+from tweenery.scene.actors import Actor
+from tweenery.scene.builder import ProjectBuilder
+from tweenery.scene.models import Shape
+from tweenery.scene.nodes import Node, Options
+
+
+class Player(NamedTuple):
+    actor: Actor
+    backs: bool | None
+    """As in the options of its crowd's node."""
+
+    @property
+    def key(self) -> tuple[int, bool | None]:
+        return id(self.actor), self.backs
+
+
+class Lineup:
+    def __init__(self, players: Iterable[Player]) -> None:
+        self.players = {player.key: player for player in players}
+        self._figures: dict[tuple[int, bool | None], list[tuple[Level, range]]] = {}
+        scene, ends = ProjectBuilder("Line-up"), [0]
+        for key, (actor, backs) in self.players.items():
+            levels, ends = levels_of(actor), ends[-1:]
+            for node, level in zip(scene.new_ids(len(levels)), levels, strict=True):
+                shape = Shape(level.mesh, tuple(map(scene.add_material, level.materials)))
+                scene.nodes.append(Node(node, actor.name, model=shape, options=Options(backs=backs)))
+                ends.append(ends[-1] + len(level.materials))
+            self._figures[key] = list(zip(levels, (range(*span) for span in pairwise(ends)), strict=True))
+        self.frame = Evaluator(scene.build()).at(0)
+
+    def figures(self, player: Player) -> list[tuple[Level, range]]:
+        """Its levels from the finest, each with its items in `frame`."""
+        return self._figures[player.key]

@@ -1,0 +1,186 @@
+"""Sorting a crowd's agents into squads, by role and by how large they look."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from tweenery.evaluate.crowds.throng import Throng
+from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.kernel import kernel
+from tweenery.render.crowds.levels import Level
+from tweenery.values import Bools, Floats, Ints, frozen
+
+PLACE, POSE, COSINE, SINE, SIZE, DEPTH, TINT, STANCE_WIDTH = 0, 3, 4, 5, 6, 7, 8, 12
+"""The columns of `Squad.stances`. The shaders know them too."""
+
+_STAGGER = 0.3
+"""Agents change level at sizes that differ by up to this share, so that no line of change crosses a crowd."""
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+class Sight(NamedTuple):
+    """What is seen, and how large. A plane is the weights of x, y, z and 1 in the world."""
+
+    bounds: Floats
+    """(planes, 4), which give metres inside what is seen."""
+    pixel: Floats
+    """The plane that gives the metres of a pixel."""
+    depth: Floats
+    """The plane that gives metres from the eye."""
+
+    @classmethod
+    def of(cls, viewpoint: Viewpoint, pixel_ratio: float) -> "Sight":
+        x, y, z, w = viewpoint.clip_matrix
+        wide, high = (w * (1 + 4 / side) for side in viewpoint.size)  # A wire reaches past its edge.
+        bounds = np.array([wide + x, wide - x, high + y, high - y, w + z, w - z])
+        bounds /= np.maximum(np.linalg.norm(bounds[:, :3], axis=1, keepdims=True), 1e-300)
+        pixel = w * 2 * viewpoint.half_height(1.0) / (viewpoint.size[1] * pixel_ratio)
+        return cls(bounds, pixel, np.r_[viewpoint.forward, -viewpoint.forward @ viewpoint.eye])
+
+    @classmethod
+    def everywhere(cls, pixel: float) -> "Sight":
+        return cls(np.zeros((0, 4)), np.array([0, 0, 0, pixel], float), np.zeros(4))
+
+
+@dataclass(frozen=True, eq=False)
+class Squad:
+    """Agents of one role that are drawn at one level of detail."""
+
+    node: int
+    items: range
+    """The level's, in the line-up."""
+    matrix: Floats
+    """4x4, from the crowd's space to the world."""
+    stances: Floats
+    """(agents, STANCE_WIDTH) float32: place and row of `bones`; heading, size and depth; tint."""
+    bones: Floats
+    """(poses, bones, 3, 4) float32. Some agent has each pose."""
+
+    @property
+    def is_mirrored(self) -> bool:
+        return bool(np.linalg.det(self.matrix[:3, :3]) < 0)
+
+    @property
+    def normal_matrix(self) -> Floats:
+        """3x3. What it gives is not of length one."""
+        x, y, z = self.matrix[:3, :3].T / (np.abs(self.matrix[:3, :3]).max() or 1)
+        cofactors = np.column_stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)])
+        return -cofactors if self.is_mirrored else cofactors
+
+
+class Sighted(NamedTuple):
+    """The agents that are present and may be seen. The other arrays have an entry for every agent."""
+
+    agents: Ints
+    pixels: Floats
+    """That its actor's size takes."""
+    depths: Floats
+
+
+def sighted(throng: Throng, sight: Sight) -> Sighted:
+    crowd, stretch = throng.crowd, np.linalg.norm(throng.matrix[:3, :3], 2)
+    balls = np.array([(*role.actor.ball, role.actor.size) for role in crowd.roles]) * (1, stretch, stretch)
+    planes = np.vstack([sight.depth, sight.pixel, sight.bounds]) @ throng.matrix
+    pixels, depths = np.zeros((2, len(crowd.agents)), np.float32)
+    own = _fixed(crowd.agents.roles, np.uint8), _fixed(crowd.agents.present, bool), _fixed(crowd.sizes)
+    return Sighted(_sight(*own, _fixed(throng.stride.places), balls, planes, pixels, depths), pixels, depths)
+
+
+def squads_of(
+    node: int,
+    throng: Throng,
+    figures: Sequence[Sequence[tuple[Level, range]]],
+    seen: Sighted,
+    is_exact: bool,
+    in_depth: bool = False,
+) -> Iterator[Squad]:
+    """`figures` has the levels to choose from for each role. `in_depth` puts the farthest agents first."""
+    agents, crowd = seen.agents, throng.crowd
+    if not len(agents):
+        return
+    if in_depth:
+        agents = agents[np.argsort(-seen.depths[agents], stable=True)]
+    columns = throng.stride.places, throng.stride.headings, crowd.sizes, crowd.agents.tints, seen.depths
+    fixed = tuple(map(_fixed, columns))
+    for role, members, poses, bones in throng.posed(agents, None if is_exact else seen.pixels[agents]):
+        largest = np.array([level.largest for level, _ in figures[role]])
+        levels = _levels(members, seen.pixels, largest)
+        for number, (level, items) in enumerate(figures[role]):
+            if len(chosen := np.flatnonzero(levels == number)):
+                stances, used = _stances(members[chosen], poses[chosen].astype(np.int64), len(bones), *fixed)
+                own = bones[used] if level.binds is None else bones[used] @ level.binds
+                yield Squad(node, items, throng.matrix, stances, own)
+
+
+def _fixed(array: NDArray[Any], dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """Of one type wherever it came from, so that a kernel is compiled once."""
+    return frozen(np.ascontiguousarray(array, dtype).view())
+
+
+@kernel
+def _sight(
+    roles: Ints,
+    present: Bools,
+    sizes: Floats,
+    places: Floats,
+    balls: Floats,
+    planes: Floats,
+    pixels: Floats,
+    depths: Floats,
+) -> Ints:
+    """`balls` has each role's height of centre, radius and size; `planes` the depth, pixel and bounds."""
+    found, count = np.empty(len(roles), np.int64), 0
+    for agent in range(len(roles)):
+        role, size, is_seen = roles[agent], sizes[agent], present[agent]
+        x, y, z = places[agent, 0], places[agent, 1] + balls[role, 0] * size, places[agent, 2]
+        for at in range(2, len(planes)):
+            inside = planes[at, 0] * x + planes[at, 1] * y + planes[at, 2] * z + planes[at, 3]
+            is_seen &= inside >= -balls[role, 1] * size
+        if is_seen:
+            pixel = planes[1, 0] * x + planes[1, 1] * y + planes[1, 2] * z + planes[1, 3]
+            pixels[agent] = balls[role, 2] * size / max(pixel, 1e-12)
+            depths[agent] = planes[0, 0] * x + planes[0, 1] * y + planes[0, 2] * z + planes[0, 3]
+            found[count] = agent
+            count += 1
+    return found[:count]
+
+
+@kernel
+def _levels(agents: Ints, pixels: Floats, largest: Floats) -> Ints:
+    levels = np.zeros(len(agents), np.uint8)
+    for index in range(len(agents)):
+        turns = agents[index] * _GOLDEN
+        size = pixels[agents[index]] * (1 + _STAGGER * (turns - math.floor(turns) - 0.5))
+        for level in range(1, len(largest)):
+            levels[index] += size <= largest[level]
+    return levels
+
+
+@kernel
+def _stances(
+    agents: Ints,
+    poses: Ints,
+    count: int,
+    places: Floats,
+    headings: Floats,
+    sizes: Floats,
+    tints: Floats,
+    depths: Floats,
+) -> tuple[Floats, Ints]:
+    """And which of the `count` poses they use, in the order that they number them."""
+    out = np.zeros((len(agents), STANCE_WIDTH), np.float32)
+    rows, used, found = np.full(count, -1), np.empty(count, np.int64), 0
+    for index in range(len(agents)):
+        agent, pose = agents[index], poses[index]
+        if rows[pose] < 0:
+            rows[pose], used[found] = found, pose
+            found += 1
+        for axis in range(3):
+            out[index, PLACE + axis], out[index, TINT + axis] = places[agent, axis], tints[agent, axis]
+        out[index, COSINE], out[index, SINE] = math.cos(headings[agent]), math.sin(headings[agent])
+        out[index, POSE], out[index, SIZE], out[index, DEPTH] = rows[pose], sizes[agent], depths[agent]
+    return out, used[:found]

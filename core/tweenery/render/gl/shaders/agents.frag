@@ -1,0 +1,2 @@
+#define AGENTS
+#include "surface.frag"
