@@ -9,7 +9,7 @@ from tweenery.scene.project import Project
 from tweenery_resources import FOLDER
 
 PREFIX = "example:"
-NAMES = ("arm", "pond", "title", "short")
+NAMES = ("arm", "pond", "title", "short", "crowd")
 
 
 def build(name: str) -> Project:
