@@ -3,7 +3,7 @@
 So a renderer dresses agents by the code that dresses shapes, and only places them differently.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,19 +19,20 @@ class Player(NamedTuple):
     actor: Actor
     backs: bool | None
     """As in the options of its crowd's node."""
+    with_maps: bool
 
     @property
-    def key(self) -> tuple[int, bool | None]:
-        return id(self.actor), self.backs
+    def key(self) -> Hashable:
+        return id(self.actor), self.backs, self.with_maps
 
 
 class Lineup:
     def __init__(self, players: Iterable[Player]) -> None:
         self.players = {player.key: player for player in players}
-        self._figures: dict[tuple[int, bool | None], list[tuple[Level, range]]] = {}
+        self._figures: dict[Hashable, list[tuple[Level, range]]] = {}
         scene, ends = ProjectBuilder("Line-up"), [0]
-        for key, (actor, backs) in self.players.items():
-            levels, ends = levels_of(actor), ends[-1:]
+        for key, (actor, backs, with_maps) in self.players.items():
+            levels, ends = levels_of(actor, with_maps), ends[-1:]
             for node, level in zip(scene.new_ids(len(levels)), levels, strict=True):
                 shape = Shape(level.mesh, tuple(map(scene.add_material, level.materials)))
                 scene.nodes.append(Node(node, actor.name, model=shape, options=Options(backs=backs)))

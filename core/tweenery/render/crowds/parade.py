@@ -43,21 +43,19 @@ class GreenRoom:
         self._lineup: Lineup | None = None
 
     def lineup(self, players: list[Player]) -> Lineup:
-        if self._lineup is None or self._lineup.players.keys() != {player.key for player in players}:
-            self._lineup = Lineup(players)
+        """It keeps the players of the same actors that views in other styles have asked for."""
+        known = {} if self._lineup is None else self._lineup.players
+        actors = {id(player.actor) for player in players}
+        kept = [player for player in known.values() if id(player.actor) in actors]
+        if self._lineup is None or len(kept) < len(known) or any(one.key not in known for one in players):
+            self._lineup = Lineup(kept + players)
         return self._lineup
 
 
 class Parade:
     def __init__(self, frame: Frame, view: View, room: GreenRoom) -> None:
-        self._frame, self._view, nodes = frame, view, frame.shot.nodes
-        options = {node: nodes.options[nodes.row(node)] for node in frame.cast.crowds}
-        self._players = {
-            node: [Player(role.actor, options[node].backs) for role in throng.crowd.roles]
-            for node, throng in frame.throngs.items()
-        }
-        self._room = room
-        self._styles = {node: options[node].style or view.style for node in shown_crowds(frame, view.only)}
+        self._frame, self._view, self._room = frame, view, room
+        self._styles = {node: self._style(node) for node in shown_crowds(frame, view.only)}
         self._sight = Sight.of(view.viewpoint, view.pixel_ratio)
         self._casting: dict[int, list[Run]] = {}
 
@@ -122,7 +120,18 @@ class Parade:
 
     @cached_property
     def _lineup(self) -> Lineup:
-        return self._room.lineup([player for players in self._players.values() for player in players])
+        return self._room.lineup(
+            [player for node in self._frame.cast.crowds for player in self._players(node)]
+        )
+
+    def _style(self, node: int) -> Style:
+        nodes = self._frame.shot.nodes
+        return nodes.options[nodes.row(node)].style or self._view.style
+
+    def _players(self, node: int) -> list[Player]:
+        nodes, roles = self._frame.shot.nodes, self._frame.throngs[node].crowd.roles
+        backs, with_maps = nodes.options[nodes.row(node)].backs, self._style(node) is Style.TEXTURED
+        return [Player(role.actor, backs, with_maps) for role in roles]
 
     def _seen(self) -> Iterator[Squad]:
         for node, style in self._styles.items():
@@ -138,7 +147,7 @@ class Parade:
 
     def _squads(self, node: int, sight: Sight, in_full: bool) -> Iterator[Squad]:
         throng, blended = self._frame.throngs[node], self.appearance.blended
-        figures = [self._lineup.figures(player)[: 1 if in_full else None] for player in self._players[node]]
+        figures = [self._lineup.figures(player)[: 1 if in_full else None] for player in self._players(node)]
         blends = any(blended[items].any() for levels in figures for _, items in levels)
         return squads_of(node, throng, figures, sighted(throng, sight), in_full, blends)
 
