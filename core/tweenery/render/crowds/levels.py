@@ -10,6 +10,7 @@ import numpy as np
 from tweenery.evaluate.crowds.posing import bone_matrices
 from tweenery.evaluate.geometry import skinned
 from tweenery.render.crowds.forms import simplified, spindle
+from tweenery.render.crowds.guises import Guises
 from tweenery.render.crowds.likeness import Form, Likeness, is_blended
 from tweenery.render.crowds.portraits import Booth
 from tweenery.scene.actors import Actor
@@ -37,24 +38,33 @@ class Level(NamedTuple):
     """The most pixels that the actor's size may take for this level to stand in for it."""
     binds: Floats | None = None
     """(bones, 4, 4) float32, from this mesh's space to that of the actor's own, if they differ."""
+    guise: int = 0
 
 
-_known: dict[tuple[int, bool], tuple[Level, ...]] = {}
+class Levels(NamedTuple):
+    every: tuple[Level, ...]
+    """The actor itself, and then for each guise from the finest to the coarsest."""
+    guises: Guises
 
 
-def levels_of(actor: Actor, with_maps: bool = True) -> tuple[Level, ...]:
-    """From the actor itself to the coarsest. They are kept for as long as it lives."""
+_known: dict[tuple[int, bool], Levels] = {}
+
+
+def levels_of(actor: Actor, with_maps: bool = True) -> Levels:
+    """They are kept for as long as the actor lives."""
     key = id(actor), with_maps and any(material.maps for material in actor.materials)
     if key not in _known:
         materials = actor.materials if key[1] else tuple(replace(one, maps={}) for one in actor.materials)
-        _known[key] = Level(actor.mesh, materials, np.inf), *_coarser(actor, materials)
+        every, guises = [Level(actor.mesh, materials, np.inf)], Guises(actor)
+        for guise, bones in enumerate(guises.poses):
+            every += (level._replace(guise=guise) for level in _coarser(actor, materials, bones.astype(float)))
+        _known[key] = Levels(tuple(every), guises)
         weakref.finalize(actor, _known.pop, key, None)
     return _known[key]
 
 
-def _coarser(actor: Actor, materials: tuple[Material, ...]) -> Iterator[Level]:
-    """They are made in its first pose, for its surfaces may each lie in a space of their own."""
-    bones = bone_matrices(actor, actor.motions[0].poses[:1])[0].astype(float)
+def _coarser(actor: Actor, materials: tuple[Material, ...], bones: Floats) -> Iterator[Level]:
+    """They are made in a pose, for the actor's surfaces may each lie in a space of their own."""
     points = np.concatenate([skinned(surface, bones) for surface in actor.mesh.surfaces])
     middle, length = (points.min(0) + points.max(0)) / 2, float(np.ptp(points, axis=0).max())
     if not length > 0:

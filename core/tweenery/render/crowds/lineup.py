@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.render.crowds.guises import Guises
 from tweenery.render.crowds.levels import Level, levels_of
 from tweenery.scene.actors import Actor
 from tweenery.scene.builder import ProjectBuilder
@@ -26,20 +27,26 @@ class Player(NamedTuple):
         return id(self.actor), self.backs, self.with_maps
 
 
+class Figure(NamedTuple):
+    levels: tuple[Level, ...]
+    guises: Guises
+    items: list[range]
+    """Of each level, in the line-up's frame."""
+
+
 class Lineup:
     def __init__(self, players: Iterable[Player]) -> None:
         self.players = {player.key: player for player in players}
-        self._figures: dict[Hashable, list[tuple[Level, range]]] = {}
+        self._figures: dict[Hashable, Figure] = {}
         scene, ends = ProjectBuilder("Line-up"), [0]
         for key, (actor, backs, with_maps) in self.players.items():
-            levels, ends = levels_of(actor, with_maps), ends[-1:]
+            (levels, guises), ends = levels_of(actor, with_maps), ends[-1:]
             for node, level in zip(scene.new_ids(len(levels)), levels, strict=True):
                 shape = Shape(level.mesh, tuple(map(scene.add_material, level.materials)))
                 scene.nodes.append(Node(node, actor.name, model=shape, options=Options(backs=backs)))
                 ends.append(ends[-1] + len(level.materials))
-            self._figures[key] = list(zip(levels, (range(*span) for span in pairwise(ends)), strict=True))
+            self._figures[key] = Figure(levels, guises, [range(*span) for span in pairwise(ends)])
         self.frame = Evaluator(scene.build()).at(0)
 
-    def figures(self, player: Player) -> list[tuple[Level, range]]:
-        """Its levels from the finest, each with its items in `frame`."""
+    def figure(self, player: Player) -> Figure:
         return self._figures[player.key]

@@ -147,8 +147,8 @@ class Parade:
 
     def _squads(self, node: int, sight: Sight, in_full: bool) -> Iterator[Squad]:
         throng, blended = self._frame.throngs[node], self.appearance.blended
-        figures = [self._lineup.figures(player)[: 1 if in_full else None] for player in self._players(node)]
-        blends = any(blended[items].any() for levels in figures for _, items in levels)
+        figures = [self._lineup.figure(player) for player in self._players(node)]
+        blends = any(blended[items].any() for figure in figures for items in figure.items)
         return squads_of(node, throng, figures, sighted(throng, sight), in_full, blends)
 
     def _runs(self, squads: Iterable[Squad]) -> Iterator[Run]:

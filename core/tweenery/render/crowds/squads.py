@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from tweenery.evaluate.crowds.throng import Throng
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.kernel import kernel
-from tweenery.render.crowds.levels import Level
+from tweenery.render.crowds.lineup import Figure
 from tweenery.values import Bools, Floats, Ints, frozen
 
 PLACE, POSE, COSINE, SINE, SIZE, DEPTH, TINT, STANCE_WIDTH = 0, 3, 4, 5, 6, 7, 8, 12
@@ -60,15 +61,15 @@ class Squad:
     bones: Floats
     """(poses, bones, 3, 4) float32. Some agent has each pose."""
 
-    @property
+    @cached_property
     def is_mirrored(self) -> bool:
         return bool(np.linalg.det(self.matrix[:3, :3]) < 0)
 
-    @property
+    @cached_property
     def normal_matrix(self) -> Floats:
         """3x3. What it gives is not of length one."""
-        x, y, z = self.matrix[:3, :3].T / (np.abs(self.matrix[:3, :3]).max() or 1)
-        cofactors = np.column_stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)])
+        rows = self.matrix[:3, :3] / (np.abs(self.matrix[:3, :3]).max() or 1)
+        cofactors = np.cross(rows[[1, 2, 0]], rows[[2, 0, 1]])
         return -cofactors if self.is_mirrored else cofactors
 
 
@@ -93,12 +94,12 @@ def sighted(throng: Throng, sight: Sight) -> Sighted:
 def squads_of(
     node: int,
     throng: Throng,
-    figures: Sequence[Sequence[tuple[Level, range]]],
+    figures: Sequence[Figure],
     seen: Sighted,
-    is_exact: bool,
+    in_full: bool,
     in_depth: bool = False,
 ) -> Iterator[Squad]:
-    """`figures` has the levels to choose from for each role. `in_depth` puts the farthest agents first."""
+    """There is a figure for each role. `in_depth` puts the farthest agents first."""
     agents, crowd = seen.agents, throng.crowd
     if not len(agents):
         return
@@ -106,14 +107,15 @@ def squads_of(
         agents = agents[np.argsort(-seen.depths[agents], stable=True)]
     columns = throng.stride.places, throng.stride.headings, crowd.sizes, crowd.agents.tints, seen.depths
     fixed = tuple(map(_fixed, columns))
-    for role, members, poses, bones in throng.posed(agents, None if is_exact else seen.pixels[agents]):
-        largest = np.array([level.largest for level, _ in figures[role]])
-        levels = _levels(members, seen.pixels, largest)
-        for number, (level, items) in enumerate(figures[role]):
-            if len(chosen := np.flatnonzero(levels == number)):
-                stances, used = _stances(members[chosen], poses[chosen].astype(np.int64), len(bones), *fixed)
-                own = bones[used] if level.binds is None else bones[used] @ level.binds
-                yield Squad(node, items, throng.matrix, stances, own)
+    for role, members, poses, bones in throng.posed(agents, None if in_full else seen.pixels[agents]):
+        (levels, guises, items), poses = figures[role], poses.astype(np.int64)
+        limits = np.array([(level.guise, level.largest) for level in levels[: 1 if in_full else None]])
+        numbers = _levels(members, guises.of(bones)[poses], seen.pixels, limits)
+        for number in np.flatnonzero(np.bincount(numbers)).tolist():
+            chosen, binds = np.flatnonzero(numbers == number), levels[number].binds
+            stances, used = _stances(members[chosen], poses[chosen], len(bones), *fixed)
+            own = bones[used] if binds is None else bones[used] @ binds
+            yield Squad(node, items[number], throng.matrix, stances, own)
 
 
 def _fixed(array: NDArray[Any], dtype: DTypeLike = np.float32) -> NDArray[Any]:
@@ -150,13 +152,15 @@ def _sight(
 
 
 @kernel
-def _levels(agents: Ints, pixels: Floats, largest: Floats) -> Ints:
+def _levels(agents: Ints, guises: Ints, pixels: Floats, limits: Floats) -> Ints:
+    """`limits` has each level's guise and largest size."""
     levels = np.zeros(len(agents), np.uint8)
     for index in range(len(agents)):
         turns = agents[index] * _GOLDEN
         size = pixels[agents[index]] * (1 + _STAGGER * (turns - math.floor(turns) - 0.5))
-        for level in range(1, len(largest)):
-            levels[index] += size <= largest[level]
+        for level in range(1, len(limits)):
+            if limits[level, 0] == guises[index] and size <= limits[level, 1]:
+                levels[index] = level
     return levels
 
 

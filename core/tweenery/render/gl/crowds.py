@@ -1,6 +1,6 @@
 """Drawing agents by instancing. An instance is a pack of them, because software OpenGL pays for each."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import moderngl
@@ -37,7 +37,7 @@ class Crowds:
 
     def draw(
         self,
-        runs: Iterable[Run],
+        runs: Sequence[Run],
         shading: Defines,
         uniforms: Mapping[str, Any],
         flags: int = moderngl.DEPTH_TEST,
@@ -46,16 +46,17 @@ class Crowds:
         """`shadows` names a kind of map. Each keeps its own skins, so that no pass undoes another's."""
         context = self._context
         finishes = Finishes(context, self._appearance, self._pictures, shading)
+        # Skinning between two draws would have the picture put away and fetched again.
+        for squad in dict.fromkeys(run.squad for run in runs):
+            self._skins_of(squad, shadows).prepare(squad)
         for squad, item, style, agents in runs:
             rest, is_wired = self._rest(squad), style is Style.WIREFRAME
             if (item, is_wired) not in self._packs:
                 start = rest.starts[item - squad.items.start]
                 self._packs[item, is_wired] = _Pack(context, self._surfaces[item], start, is_wired)
-            if (key := (shadows, squad.node, squad.items)) not in self._skins:
-                self._skins[key] = Skins(context, self._programs, rest)
             pack = self._packs[item, is_wired]
             own = {"u_crowd": squad.matrix.T, "u_crowd_normals": squad.normal_matrix.T}
-            for rows in self._skins[key].rounds(squad, agents):
+            for rows in self._skins_of(squad, shadows).rounds(squad, agents):
                 defines, maps = finishes.use(item, style, pack.buffers)
                 program = self._programs.get("agents", defines)
                 program.set({**uniforms, **UNITS, **own, **maps, **self._materials[item]})
@@ -63,6 +64,11 @@ class Crowds:
                 context.enable_only(flags)
                 for _ in finishes.sides(item, squad.is_mirrored, cull=shadows is None and not is_wired):
                     pack.draw(program, rows)
+
+    def _skins_of(self, squad: Squad, shadows: Hashable) -> Skins:
+        if (key := (shadows, squad.node, squad.items)) not in self._skins:
+            self._skins[key] = Skins(self._context, self._programs, self._rest(squad))
+        return self._skins[key]
 
     def _rest(self, squad: Squad) -> Rest:
         if squad.items not in self._rests:

@@ -44,17 +44,21 @@ class Skins:
         self._textures: list[moderngl.Texture] = []
         self._held: tuple[Squad, range] | None = None
 
+    def prepare(self, squad: Squad) -> bool:
+        """Skin a whole squad if it fits, and return whether it does."""
+        if fits := self._fits(squad, len(squad.stances), len(squad.bones)):
+            self._load(squad, range(len(squad.stances)))
+        return fits
+
     def rounds(self, squad: Squad, agents: range) -> Iterator[range]:
         """Bind the textures for some agents after others, in order, and give their rows of the stances."""
-        whole = range(len(squad.stances))
-        fits = self._fits(squad, len(whole), len(squad.bones))
-        for some in [whole] if fits else self._split(squad, agents):
-            if self._held != (squad, some):
+        is_whole = self.prepare(squad)
+        for some in [agents] if is_whole else self._split(squad, agents):
+            if not is_whole:
                 self._load(squad, some)
-                self._held = squad, some
             for unit, texture in enumerate([self._stances.texture, *self._textures]):
                 texture.use(unit)
-            yield agents if fits else range(len(some))
+            yield some if is_whole else range(len(some))
 
     def _fits(self, squad: Squad, agents: int, poses: int) -> bool:
         texels = max(
@@ -73,6 +77,8 @@ class Skins:
             yield from self._split(squad, agents[len(agents) // 2 :])
 
     def _load(self, squad: Squad, agents: range) -> None:
+        if self._held == (squad, agents):
+            return
         stances, bones, context = squad.stances[agents.start : agents.stop], squad.bones, self._context
         if len(stances) < len(squad.stances):
             stances = stances.copy()
@@ -96,3 +102,4 @@ class Skins:
         counts = {"u_vertices": self._rest.vertices, "u_bone_count": bones.shape[1], "u_poses": len(bones)}
         self._programs.get("skinning", self._rest.defines).cover({"u_rest": 0, "u_bones": 1, **counts})
         earlier.use()
+        self._held = squad, agents
