@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tweenery.evaluate.crowds.pursuit import Stride
-from tweenery.kernel import kernel
+from tweenery.kernel import inline, kernel
 from tweenery.scene.crowds import MOST_COMBINED, Agents, Cue, Role
 from tweenery.values import Bools, Floats, Ints
 
@@ -118,7 +118,7 @@ def _numbers(cue: Cue) -> tuple[float, ...]:
     return (cue.time, cue.fade, cue.loop, cue.in_step, not cue.clips, *spread, *way)
 
 
-@kernel
+@inline
 def _reaches(cues: Floats, cue: int, places: Floats, agent: int) -> float:
     """When a cue comes to an agent. It agrees with `Cue.delays`."""
     if cues[cue, _WAVE_SPEED] == 0.0:
@@ -127,10 +127,12 @@ def _reaches(cues: Floats, cue: int, places: Floats, agent: int) -> float:
     for axis in range(3):
         offset, way = places[agent, axis] - cues[cue, _ORIGIN + axis], cues[cue, _DIRECTION + axis]
         square, along, straight = square + offset * offset, along + offset * way, straight + way * way
-    return float(cues[cue, _TIME] + (max(along, 0.0) if straight else square**0.5) / cues[cue, _WAVE_SPEED])
+    return float(
+        cues[cue, _TIME] + (max(along, 0.0) if straight else np.sqrt(square)) / cues[cue, _WAVE_SPEED]
+    )
 
 
-@kernel
+@inline
 def _insert(events: Floats, count: int, time: float, cue: int) -> None:
     """After all that come no later."""
     at = count
@@ -140,9 +142,9 @@ def _insert(events: Floats, count: int, time: float, cue: int) -> None:
     events[at, 0], events[at, 1] = time, cue
 
 
-@kernel
+@inline
 def _queue(
-    events: Floats, count: int, cues: Floats, parts: Ints, timing: Floats, speed: float, out: Floats
+    events: Floats, count: int, cues: Floats, lengths: Floats, role: int, speed: float, out: Floats
 ) -> int:
     """From the cues that have come, in order, the stretches of what is played. Returns how many there are."""
     found, free, looping, looping_since = 0, -np.inf, float(_MARCH), 0.0
@@ -156,20 +158,17 @@ def _queue(
         elif cues[cue, _LOOP]:
             looping, looping_since = float(cue), start
         else:
-            length = 0.0
-            for part in parts[cue]:
-                length = max(length, timing[part, 0]) if part >= 0 else length
             out[found, _START], out[found, _CUE], out[found, _BEGAN] = start, cue, start
             out[found, _RISE] = cues[cue, _FADE]
             found += 1
-            start = free = start + length / (1.0 if cues[cue, _IN_STEP] else speed)
+            start = free = start + lengths[role, cue] / (1.0 if cues[cue, _IN_STEP] else speed)
         out[found, _START], out[found, _CUE], out[found, _BEGAN] = start, looping, looping_since
         out[found, _RISE] = cues[cue, _FADE]
         found += 1
     return found
 
 
-@kernel
+@inline
 def _heard(stretches: Floats, count: int, time: float, out: Floats) -> int:
     """The cue, the share and the seconds so far of up to two stretches. The march has the rest.
 
@@ -191,11 +190,12 @@ def _heard(stretches: Floats, count: int, time: float, out: Floats) -> int:
     return found
 
 
-@kernel
+@inline
 def _looped(timing: Floats, part: int, seconds: float, walked: float, phase: float, marches: bool) -> float:
     """A walk goes by the ground that has been covered."""
     duration, pace = timing[part, 0], timing[part, 1]
-    return float(((walked / pace if marches and pace else seconds) + phase * duration) % duration)
+    turns = (walked / pace if marches and pace else seconds) / duration + phase
+    return float((turns - np.floor(turns)) * duration)
 
 
 @kernel
@@ -218,6 +218,10 @@ def _play(
     weights: Floats,
 ) -> None:
     events, stretches, heard = np.empty((len(cues), 2)), np.empty((2 * len(cues), 4)), np.empty((2, 3))
+    lengths = np.zeros(combined.shape[:2])
+    for role, cue, member in np.ndindex(combined.shape):
+        if combined[role, cue, member] >= 0:
+            lengths[role, cue] = max(lengths[role, cue], timing[combined[role, cue, member], 0])
     for agent in range(len(roles)):
         role, speed, phase = roles[agent], float(speeds[agent]), float(phases[agent])
         count = 0
@@ -229,7 +233,7 @@ def _play(
                     _insert(events, count, comes, cue)
                     count += 1
         if count:
-            count = _queue(events, count, cues, combined[role], timing, speed, stretches)
+            count = _queue(events, count, cues, lengths, role, speed, stretches)
             count = _heard(stretches, count, time, heard)
 
         voice, left = 0, 1.0

@@ -60,15 +60,12 @@ class Throng:
         """By role. Without `nearness` all poses are exact; with it, `most` or the crowd's number."""
         limit = len(agents) if nearness is None else most or self.crowd.poses
         poses, rows = shared_poses(self.playing, agents, np.zeros(0) if nearness is None else nearness, limit)
-        of_poses, of_agents, found = (
-            self.company.roles_of_parts[poses.parts[:, 0]],
-            self.crowd.agents.roles[agents],
-            [],
-        )
+        of_poses, found = self.company.roles_of_parts[poses.parts[:, 0]], []
         for role in np.unique(of_poses).tolist():
-            own, chosen = of_poses == role, of_agents == role
+            own = of_poses == role
+            chosen = np.flatnonzero(own.take(rows))
             bones = self.company.puppeteers[role].bones(poses.rows(own))
-            found.append(Posed(role, agents[chosen], (own.cumsum() - 1)[rows[chosen]], bones))
+            found.append(Posed(role, agents.take(chosen), (own.cumsum() - 1).take(rows.take(chosen)), bones))
         return found
 
     def joints(self, agent: int) -> Floats:

@@ -41,17 +41,18 @@ def simplified(likeness: Likeness, triangles: int) -> Form:
     return Form(points + np.clip(offset, -_SWELLING, _MOST_SWELLING) * outward, faces, is_close=True)
 
 
-def spindle(likeness: Likeness, rings: int) -> Form:
-    """Along the actor's longest axis: two points with rings of four between them; or with none, a wedge."""
+def spindle(likeness: Likeness, rings: int, sides: int) -> Form:
+    """Along the actor's longest axis: two points with rings between them; or with none, a wedge."""
     order = np.roll([0, 1, 2], 1 - int((likeness.places.std(0) * (1, 1.3, 1)).argmax()))
     places = likeness.places[:, order]
     if rings:
         slices = np.array_split(places[places[:, 1].argsort(stable=True)].repeat(rings, 0), rings)
-        square = np.array([(1, 0, 0), (0, 0, -1), (-1, 0, 0), (0, 0, 1)])
-        loops = [part.mean(0) + 1.7 * (part.std(0) + 1e-3) * square for part in slices]
+        turns = 2 * np.pi * np.arange(sides) / sides
+        ring = np.column_stack([np.sin(turns), np.zeros(sides), np.cos(turns)])
+        loops = [part.mean(0) + 1.7 * (part.std(0) + 1e-3) * ring for part in slices]
         ends = np.array([slices[0].mean(0), slices[-1].mean(0)])
         ends[:, 1] = places[:, 1].min(), places[:, 1].max()
-        points, faces = np.concatenate([*loops, ends]), _spindle_faces(rings)
+        points, faces = np.concatenate([*loops, ends]), _spindle_faces(rings, sides)
     else:
         points, faces = places.mean(0) + 1.5 * (places.std(0) + 1e-3) * _TETRAHEDRON[0], _TETRAHEDRON[1]
     points = points[:, order.argsort()]
@@ -59,12 +60,14 @@ def spindle(likeness: Likeness, rings: int) -> Form:
     return Form(middle + (points - middle) * _stretches(points, faces, wanted), faces, is_close=False)
 
 
-def _spindle_faces(rings: int) -> Ints:
+def _spindle_faces(rings: int, sides: int) -> Ints:
     """The rings' vertices come first, from the lowest, and then the lower and the upper point."""
-    here, onward, top = np.arange(4), np.roll(np.arange(4), -1), 4 * (rings - 1)
-    fans = [(onward, here, np.full(4, top + 4)), (here + top, onward + top, np.full(4, top + 5))]
-    for low in range(0, top, 4):
-        fans += [(here + low, onward + low, onward + low + 4), (here + low, onward + low + 4, here + low + 4)]
+    here, onward, top = np.arange(sides), np.roll(np.arange(sides), -1), sides * (rings - 1)
+    lower = np.full(sides, sides * rings)
+    fans = [(onward, here, lower), (here + top, onward + top, lower + 1)]
+    for low in range(0, top, sides):
+        high = low + sides
+        fans += [(here + low, onward + low, onward + high), (here + low, onward + high, here + high)]
     return np.concatenate([np.column_stack(fan) for fan in fans])
 
 

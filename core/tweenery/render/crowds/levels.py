@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweenery.evaluate.crowds.posing import bone_matrices
 from tweenery.evaluate.geometry import skinned
 from tweenery.render.crowds.forms import simplified, spindle
 from tweenery.render.crowds.guises import Guises
@@ -21,8 +20,8 @@ from tweenery.values import Floats
 
 _SIMPLIFIED = (9000, 520.0), (3000, 240.0), (1000, 110.0), (360, 60.0), (140, 36.0), (60, 22.0)
 """Triangles, and the most pixels long that an agent is drawn with them."""
-_SPINDLES = (2, 13.0), (1, 8.0), (0, 4.5)
-"""Rings, and likewise."""
+_SPINDLES = (2, 4, 14.0), (1, 3, 11.0), (0, 0, 4.5)
+"""Rings and their sides, and likewise."""
 _LEAST_SAVING = 0.7
 """A level has at most this share of the triangles of the one before."""
 _LEAST_OVERLAP = 0.55
@@ -39,6 +38,11 @@ class Level(NamedTuple):
     binds: Floats | None = None
     """(bones, 4, 4) float32, from this mesh's space to that of the actor's own, if they differ."""
     guise: int = 0
+
+    @property
+    def stands_in(self) -> bool:
+        """Whether it is not the actor's own mesh."""
+        return self.binds is not None
 
 
 class Levels(NamedTuple):
@@ -57,7 +61,9 @@ def levels_of(actor: Actor, with_maps: bool = True) -> Levels:
         materials = actor.materials if key[1] else tuple(replace(one, maps={}) for one in actor.materials)
         every, guises = [Level(actor.mesh, materials, np.inf)], Guises(actor)
         for guise, bones in enumerate(guises.poses):
-            every += (level._replace(guise=guise) for level in _coarser(actor, materials, bones.astype(float)))
+            every += (
+                level._replace(guise=guise) for level in _coarser(actor, materials, bones.astype(float))
+            )
         _known[key] = Levels(tuple(every), guises)
         weakref.finalize(actor, _known.pop, key, None)
     return _known[key]
@@ -89,7 +95,7 @@ def _coarser(actor: Actor, materials: tuple[Material, ...], bones: Floats) -> It
             parts = [part for likeness, form in pairs for part in likeness.dressed(form, count in _FACETED)]
             mesh, before = Mesh(actor.name, tuple(surface for surface, _ in parts)), count
             coarse = tuple(material for _, material in parts)
-            yield Level(mesh, coarse, pixels * actor.size / length, binds.astype(np.float32))
+            yield Level(mesh, coarse, pixels * actor.size / length, binds.astype(np.float32, "C"))
 
 
 def _forms(likenesses: list[Likeness], whole: int) -> Iterator[tuple[list[Form], float]]:
@@ -99,8 +105,8 @@ def _forms(likenesses: list[Likeness], whole: int) -> Iterator[tuple[list[Form],
                 [simplified(one, max(triangles * len(one.faces) // whole, 12)) for one in likenesses],
                 pixels,
             )
-    for rings, pixels in _SPINDLES:
-        yield [spindle(one, rings) for one in likenesses], pixels
+    for rings, sides, pixels in _SPINDLES:
+        yield [spindle(one, rings, sides) for one in likenesses], pixels
 
 
 def _posed(surface: Surface, bones: Floats) -> Surface:

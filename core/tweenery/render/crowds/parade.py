@@ -19,6 +19,12 @@ from tweenery.scene.nodes import Style
 from tweenery.spatial import boxes, transforms
 from tweenery.values import Bools, Floats
 
+EYEWARD = 0.5
+"""How far a lit vertex leans its normal to the eye. Most lie on the outline, which is lit unlike the rest."""
+
+MOST_VERTICES = 2_000_000
+
+_FEW_TRIANGLES = 64
 _WIRE_DETAIL, _SHADOW_DETAIL = 0.35, 0.7
 """Wires and shadows take the level of an agent that looks so much smaller."""
 _MOST_BOXES = 400
@@ -62,7 +68,10 @@ class Parade:
         runs = list(self._runs(self._seen()))
         solid = [run for run in runs if run.style is not Style.WIREFRAME]
         self.wired = [run for run in runs if run.style is Style.WIREFRAME]
-        self.opaque = [run for run in solid if not self.appearance.blended[run.item]]
+        opaque = [run for run in solid if not self.appearance.blended[run.item]]
+        self.tiny = [run for run in opaque if self._is_tiny(run)]
+        """Those that are lit at their vertices: software pays for 16 pixels, however small a triangle is."""
+        self.opaque = [run for run in opaque if not self._is_tiny(run)]
         self.blended = _farthest_first([run for run in solid if self.appearance.blended[run.item]])
         self.outlined = [run for run in solid if self.is_outlined(run)]
 
@@ -89,9 +98,8 @@ class Parade:
     @cached_property
     def casters(self) -> tuple[int, ...]:
         """The nodes of the crowds that cast shadows."""
-        return tuple(
-            node for node, style in self._styles.items() if style not in (Style.BOX, Style.WIREFRAME)
-        )
+        styles = self._styles if self._view.shadows else {}
+        return tuple(node for node, style in styles.items() if style not in (Style.BOX, Style.WIREFRAME))
 
     def among(self, items: Floats, casters: Bools) -> tuple[Floats, Bools]:
         """Some (items, 2, 3) boxes and which of them cast shadows, followed by the crowds that do.
@@ -118,11 +126,33 @@ class Parade:
             self._lineup.frame.cast.geometry.surfaces[run.item].triangles * len(run.agents) for run in runs
         )
 
+    def in_rounds(self, runs: Iterable[Run]) -> Iterator[list[Run]]:
+        """In order, and cut so that a round has no more vertices than a CPU should hold at once."""
+        some, room = list[Run](), MOST_VERTICES
+        for run in runs:
+            each, left = len(self._lineup.frame.cast.geometry.surfaces[run.item].positions), run.agents
+            while left:
+                count = min(max(room // each, 1), len(left))
+                some.append(run._replace(agents=left[:count]))
+                left, room = left[count:], room - count * each
+                if room < each:
+                    yield some
+                    some, room = [], MOST_VERTICES
+        if some:
+            yield some
+
     @cached_property
     def _lineup(self) -> Lineup:
         return self._room.lineup(
             [player for node in self._frame.cast.crowds for player in self._players(node)]
         )
+
+    def _is_tiny(self, run: Run) -> bool:
+        lineup = self._lineup.frame
+        if self._view.shadows and self._frame.shot.environment.surroundings is not None:
+            return False  # A panorama's shadows are found for pixels.
+        is_lit = not lineup.project.materials[int(lineup.cast.geometry.materials[run.item])].unlit
+        return is_lit and run.squad.level.stands_in and run.squad.level.mesh.triangles <= _FEW_TRIANGLES
 
     def _style(self, node: int) -> Style:
         nodes = self._frame.shot.nodes
@@ -153,9 +183,12 @@ class Parade:
 
     def _runs(self, squads: Iterable[Squad]) -> Iterator[Run]:
         for squad in squads:
+            style = self._styles[squad.node]
+            if style is Style.FLAT and squad.level.stands_in:
+                style = Style.SMOOTH  # Its faces are not the actor's.
             for item in squad.items:
                 if self.appearance.colours[item, 3] > 0:
-                    yield Run(squad, item, self._styles[squad.node], range(len(squad.stances)))
+                    yield Run(squad, item, style, range(len(squad.stances)))
 
     def _boxes(self, node: int) -> Lines:
         throng = self._frame.throngs[node]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from tweenery.evaluate.crowds.throng import Throng
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.kernel import kernel
+from tweenery.render.crowds.levels import Level
 from tweenery.render.crowds.lineup import Figure
 from tweenery.values import Bools, Floats, Ints, frozen
 
@@ -47,30 +47,36 @@ class Sight(NamedTuple):
         return cls(np.zeros((0, 4)), np.array([0, 0, 0, pixel], float), np.zeros(4))
 
 
+class Space(NamedTuple):
+    """A crowd's, in the world."""
+
+    matrix: Floats
+    """4x4."""
+    normal_matrix: Floats
+    """3x3. What it gives is not of length one."""
+    is_mirrored: bool
+
+    @classmethod
+    def of(cls, matrix: Floats) -> "Space":
+        rows = matrix[:3, :3] / (np.abs(matrix[:3, :3]).max() or 1)
+        cofactors = np.cross(rows[[1, 2, 0]], rows[[2, 0, 1]])
+        is_mirrored = bool(rows[0] @ cofactors[0] < 0)
+        return cls(matrix, -cofactors if is_mirrored else cofactors, is_mirrored)
+
+
 @dataclass(frozen=True, eq=False)
 class Squad:
     """Agents of one role that are drawn at one level of detail."""
 
     node: int
+    level: Level
     items: range
     """The level's, in the line-up."""
-    matrix: Floats
-    """4x4, from the crowd's space to the world."""
+    space: Space
     stances: Floats
     """(agents, STANCE_WIDTH) float32: place and row of `bones`; heading, size and depth; tint."""
     bones: Floats
     """(poses, bones, 3, 4) float32. Some agent has each pose."""
-
-    @cached_property
-    def is_mirrored(self) -> bool:
-        return bool(np.linalg.det(self.matrix[:3, :3]) < 0)
-
-    @cached_property
-    def normal_matrix(self) -> Floats:
-        """3x3. What it gives is not of length one."""
-        rows = self.matrix[:3, :3] / (np.abs(self.matrix[:3, :3]).max() or 1)
-        cofactors = np.cross(rows[[1, 2, 0]], rows[[2, 0, 1]])
-        return -cofactors if self.is_mirrored else cofactors
 
 
 class Sighted(NamedTuple):
@@ -106,7 +112,7 @@ def squads_of(
     if in_depth:
         agents = agents[np.argsort(-seen.depths[agents], stable=True)]
     columns = throng.stride.places, throng.stride.headings, crowd.sizes, crowd.agents.tints, seen.depths
-    fixed = tuple(map(_fixed, columns))
+    fixed, space = tuple(map(_fixed, columns)), Space.of(throng.matrix)
     for role, members, poses, bones in throng.posed(agents, None if in_full else seen.pixels[agents]):
         (levels, guises, items), poses = figures[role], poses.astype(np.int64)
         limits = np.array([(level.guise, level.largest) for level in levels[: 1 if in_full else None]])
@@ -114,8 +120,8 @@ def squads_of(
         for number in np.flatnonzero(np.bincount(numbers)).tolist():
             chosen, binds = np.flatnonzero(numbers == number), levels[number].binds
             stances, used = _stances(members[chosen], poses[chosen], len(bones), *fixed)
-            own = bones[used] if binds is None else bones[used] @ binds
-            yield Squad(node, items[number], throng.matrix, stances, own)
+            own = bones[used] if binds is None else _rebound(bones, used, binds)
+            yield Squad(node, levels[number], items[number], space, stances, own)
 
 
 def _fixed(array: NDArray[Any], dtype: DTypeLike = np.float32) -> NDArray[Any]:
@@ -162,6 +168,16 @@ def _levels(agents: Ints, guises: Ints, pixels: Floats, limits: Floats) -> Ints:
             if limits[level, 0] == guises[index] and size <= limits[level, 1]:
                 levels[index] = level
     return levels
+
+
+@kernel
+def _rebound(bones: Floats, used: Ints, binds: Floats) -> Floats:
+    """`bones[used] @ binds`, which numpy is slow at for matrices so small."""
+    out = np.zeros((len(used), len(binds), 3, 4), np.float32)
+    for pose, bone, i, k in np.ndindex(out.shape):
+        for j in range(4):
+            out[pose, bone, i, j] += bones[used[pose], bone, i, k] * binds[bone, k, j]
+    return out
 
 
 @kernel

@@ -35,6 +35,11 @@ class Crowds:
         self._packs: dict[tuple[int, bool], _Pack] = {}
         self._skins: dict[Hashable, Skins] = {}
 
+    def prepare(self, runs: Sequence[Run], shadows: Hashable = None) -> None:
+        """Skin ahead of drawing. Between two draws, that would have to wait for the first."""
+        for squad in dict.fromkeys(run.squad for run in runs):
+            self._skins_of(squad, shadows).prepare(squad)
+
     def draw(
         self,
         runs: Sequence[Run],
@@ -44,25 +49,23 @@ class Crowds:
         shadows: Hashable = None,
     ) -> None:
         """`shadows` names a kind of map. Each keeps its own skins, so that no pass undoes another's."""
+        self.prepare(runs, shadows)
         context = self._context
         finishes = Finishes(context, self._appearance, self._pictures, shading)
-        # Skinning between two draws would have the picture put away and fetched again.
-        for squad in dict.fromkeys(run.squad for run in runs):
-            self._skins_of(squad, shadows).prepare(squad)
         for squad, item, style, agents in runs:
             rest, is_wired = self._rest(squad), style is Style.WIREFRAME
             if (item, is_wired) not in self._packs:
                 start = rest.starts[item - squad.items.start]
                 self._packs[item, is_wired] = _Pack(context, self._surfaces[item], start, is_wired)
             pack = self._packs[item, is_wired]
-            own = {"u_crowd": squad.matrix.T, "u_crowd_normals": squad.normal_matrix.T}
+            own = {"u_crowd": squad.space.matrix.T, "u_crowd_normals": squad.space.normal_matrix.T}
             for rows in self._skins_of(squad, shadows).rounds(squad, agents):
                 defines, maps = finishes.use(item, style, pack.buffers)
                 program = self._programs.get("agents", defines)
                 program.set({**uniforms, **UNITS, **own, **maps, **self._materials[item]})
                 program.set({"u_vertices": rest.vertices})
                 context.enable_only(flags)
-                for _ in finishes.sides(item, squad.is_mirrored, cull=shadows is None and not is_wired):
+                for _ in finishes.sides(item, squad.space.is_mirrored, cull=shadows is None and not is_wired):
                     pack.draw(program, rows)
 
     def _skins_of(self, squad: Squad, shadows: Hashable) -> Skins:

@@ -13,7 +13,7 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.alpha import straightened
-from tweenery.render.crowds.parade import Parade, Run
+from tweenery.render.crowds.parade import EYEWARD, Parade, Run
 from tweenery.render.fading import faded
 from tweenery.render.gl.context import create_context
 from tweenery.render.gl.finishes import COVERAGE, SKY_PASS
@@ -97,11 +97,16 @@ class GlRenderer:
         defines = {name: value for some, _ in inputs for name, value in some.items()}
         uniforms = {name: value for _, some in inputs for name, value in some.items()}
 
+        if shown := parade.opaque + parade.tiny:
+            target.scene.use()
+            stage.crowds(parade.appearance).prepare(shown)
         self._clear(view, look, target)
         context.point_size = POINT_SIZE * view.pixel_ratio
         tinted = uniforms | {"u_tint": (*view.outline_colour, 1.0)}
         # Agents come first, since they hide much ground that then needs no shading.
         self._agents(parade, parade.opaque, view.viewpoint, defines, uniforms)
+        lit_vertices = {**defines, "LIT_VERTICES": 1}, uniforms | {"u_eyeward": EYEWARD}
+        self._agents(parade, parade.tiny, view.viewpoint, *lit_vertices)
         for run in parade.wired:
             self._agents(
                 parade, [run], view.viewpoint, defines, tinted if parade.is_outlined(run) else uniforms

@@ -34,7 +34,7 @@ class Band:
     """`keep_nearest` comes first, then `shade`; after that, layers can be laid over it in any order."""
 
     def __init__(self, grid: Grid, number: int, nearness: Floats | None = None) -> None:
-        """It keeps its nearness in its rows of `nearness`, if that is given."""
+        """It keeps its nearness in its rows of `nearness`, if that is given, and adds to what they hold."""
         self._grid, self._number, self._top = grid, number, number * grid.rows
         self.rows = slice(self._top, min(self._top + grid.rows, grid.height))
         shape = (self.rows.stop - self._top) * len(grid.offsets), grid.width
@@ -43,7 +43,8 @@ class Band:
         self._nearness, self._owners = own.reshape(shape), room("owners", self._size, np.int32).reshape(shape)
         self._shaded: Floats = np.empty((0, 4), np.float32)
         self._backdrop: Floats | None = None
-        self.forget_nearness()
+        if nearness is None:
+            self.forget_nearness()
 
     def forget_nearness(self) -> None:
         self._nearness.fill(0)
@@ -60,6 +61,16 @@ class Band:
             fragments = fragments[: gather_owners(self._owners, self._grid, self._top, fragments)]
             weigh(layer.faces, entries, layer.needs_slopes, fragments)
             self._shaded = layer.shader(fragments)
+
+    def cover(self, layer: Layer) -> None:
+        """Keep and shade what is nearer of another opaque layer. It comes before any `lay`."""
+        if len(layer.of(self._number)):
+            under, shaded = self._owners.copy(), self._shaded
+            self.keep_nearest(layer)
+            assert self._backdrop is not None
+            self.shade(layer, self._backdrop)
+            np.copyto(self._owners, np.where(self._owners < 0, under, self._owners + len(shaded)))
+            self._shaded = np.concatenate([shaded, self._shaded])
 
     def lay(self, layer: Layer, where: Test = NEARER, hides: bool = False) -> None:
         """Shade each of a layer's faces where it shows, and blend them in order."""
@@ -103,7 +114,7 @@ class Band:
 
 
 def nearness_of(screen: Screen, whole: Layer, masked: Layer, nearness: Floats) -> None:
-    """Fill it for a screen with one sample to the pixel. It is 0 where there is nothing."""
+    """Add to it for a screen with one sample to the pixel. It is 0 where there is nothing."""
 
     def draw(number: int) -> None:
         band = Band(screen.grid, number, nearness)

@@ -27,6 +27,7 @@ ITEM = np.dtype(
         ("first_vertex", np.int64),
         *((name, np.int64) for name in ("colours", "outside_colours", "inside_colours", "uvs")),  # Or ABSENT.
         *((name, np.int32) for name in ("vertices", "uv_sets", "material")),  # No sets unless it is textured.
+        ("tint", np.float32, 3),  # An agent's. It multiplies the base colour and paint.
         *((name, np.bool_) for name in ("is_smooth", "is_lit")),
     ],
     align=True,
@@ -107,8 +108,8 @@ def dress(fragments: Records, cast: Cast, eye: tuple[float, float, float, float]
         for axis in range(3):
             spot.position[axis], spot.to_eye[axis] = position[axis], to_eye[axis]
             spot.facing[axis] = spot.normal[axis] = facing[axis]
-            spot.base[axis], spot.emission[axis] = material.base_colour[axis], material.emission[axis]
-            spot.specular[axis] = material.specular_colour[axis]
+            spot.base[axis] = material.base_colour[axis] * item.tint[axis]
+            spot.specular[axis], spot.emission[axis] = material.specular_colour[axis], material.emission[axis]
         spot.opacity, spot.cutoff, spot.open = material.opacity, material.alpha_cutoff, 1
         spot.metallic, spot.roughness, spot.is_lit = material.metallic, material.roughness, item.is_lit
         spot.column, spot.row = fragment.x, fragment.y
@@ -125,7 +126,9 @@ def dress(fragments: Records, cast: Cast, eye: tuple[float, float, float, float]
         is_painted = at != ABSENT and colours[at + k, 3] > 0
         spot.is_painted = is_painted or (material.has_inside and not fragment.is_front)
         for axis in range(3 if spot.is_painted else 0):
-            spot.base[axis] = colours[at + k, axis] if is_painted else material.inside_colour[axis]
+            spot.base[axis] = (
+                colours[at + k, axis] * item.tint[axis] if is_painted else material.inside_colour[axis]
+            )
 
 
 @kernel

@@ -1,20 +1,17 @@
 """All the light of a frame: its lamps, its surroundings, and the depth maps for their shadows."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tweenery.evaluate.frame import Frame
-from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render import shadowing
 from tweenery.render.lighting import Lamp, lighting_of, shadow_viewpoints
 from tweenery.render.look import look_of
+from tweenery.render.scanline.casters import Casters
 from tweenery.render.scanline.ground import Ground
-from tweenery.render.scanline.layers import Crew, Layer, Screen
+from tweenery.render.scanline.layers import Layer, Screen
 from tweenery.render.scanline.pooling import pooled
 from tweenery.render.scanline.shading import BLOCK, lamp_table, light_on_the_level, shade
 from tweenery.render.scanline.shadows import LampShadow, SkyShadow, past_lamp_shadow, past_sky_shadow
-from tweenery.render.scanline.stage import Pose
 from tweenery.render.scanline.surroundings import surround
 from tweenery.render.toning import toned
 from tweenery.scene.look import ToneCurve
@@ -28,22 +25,23 @@ _SKY_LIFT = 1.8
 class Light:
     """No map depends on the viewpoint, so the views of one frame can share this."""
 
-    def __init__(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool, crew: Crew) -> None:
+    def __init__(self, frame: Frame, casting: Casters, is_fine: bool) -> None:
         self.look, lighting = look_of(frame), lighting_of(frame)
         self._lamps, self._ambient = lamp_table(lighting.lamps), tuple(lighting.ambient.tolist())
         self._taps = 4 if is_fine else 1
         self._shadows: list[LampShadow] = []
         self._sky: SkyShadow | None = None
         self._ground: Ground | None = None
+        boxes, casters, crew = casting.boxes, casting.casters, casting.crew
         if not casters.any():
             return
         for lamp in lighting.lamps[: lighting.shadowing]:
-            own = shadowing.lamp_casters(lamp, frame.boxes, casters)
-            self._shadows.append(_lamp_shadow(lamp, pose, own, shadowing.map_side(lighting.shadowing), crew))
+            own = shadowing.lamp_casters(lamp, boxes, casters)
+            self._shadows.append(_lamp_shadow(lamp, casting, own, shadowing.map_side(lighting.shadowing)))
         if self.look.panorama is not None or self.look.environment.ground:
-            columns = shadowing.sky_columns(self.look, lighting, pose.triangles, is_fine, is_software=True)
-            sky = shadowing.sky_views(self.look, columns, frame.boxes, casters)
-            maps, _ = _depth_maps(pose, sky.casters, sky.viewpoints, shadowing.SKY_TILE, crew)
+            columns = shadowing.sky_columns(self.look, lighting, casting.triangles, is_fine, is_software=True)
+            sky = shadowing.sky_views(self.look, columns, boxes, casters)
+            maps, _ = casting.depth_maps(sky.casters, sky.viewpoints, shadowing.SKY_TILE, shadowing.SKY_TILE)
             axes = np.array(
                 [(viewpoint.matrix[:3, :3] * (1, -1, 1)).T for viewpoint in sky.viewpoints], order="C"
             )
@@ -51,7 +49,7 @@ class Light:
             x, y, z = sky.middle.tolist()
             self._sky = SkyShadow(maps, axes, weights, spreads, (x, y, z, sky.radius))
             if self.look.environment.ground:
-                self._ground = Ground(self.look, self._sky, frame.boxes[casters], crew)
+                self._ground = Ground(self.look, self._sky, boxes[casters], crew)
 
     def colours(self, spots: Records) -> Floats:
         """(spots, 4) as they are shown."""
@@ -94,23 +92,13 @@ class Light:
         return shares
 
 
-def _lamp_shadow(lamp: Lamp, pose: Pose, casters: Bools, side: int, crew: Crew) -> LampShadow:
-    boxes = pose.appearance.frame.boxes[casters]
-    viewpoints = shadow_viewpoints(lamp, boxes, side)
-    side = side if len(viewpoints) == 1 else side // 3
+def _lamp_shadow(lamp: Lamp, casting: Casters, casters: Bools, cell: int) -> LampShadow:
+    boxes = casting.boxes[casters]
+    viewpoints = shadow_viewpoints(lamp, boxes, cell)
+    side = cell if len(viewpoints) == 1 else cell // 3
     is_sun = lamp.light.kind is LightKind.DIRECTIONAL
     source = np.r_[-lamp.direction, 0] if is_sun else np.r_[lamp.position, 1]
     near, further = (2 * viewpoints[0].half_height([0.0, 1.0]) / side).tolist()
     lens = map(float, shadowing.lamp_lens(lamp, viewpoints[0], boxes))
-    maps, lenses = _depth_maps(pose, casters, viewpoints, side, crew)
+    maps, lenses = casting.depth_maps(casters, viewpoints, side, cell)
     return LampShadow(maps, lenses, tuple(source.tolist()), (near, further - near), *lens)
-
-
-def _depth_maps(
-    pose: Pose, casters: Bools, viewpoints: Sequence[Viewpoint], side: int, crew: Crew
-) -> tuple[Floats, Floats]:
-    """And the lens of each."""
-    maps = np.empty((len(viewpoints), side, side), np.float32)
-    screens = [Screen(crew, viewpoint, (side, side)) for viewpoint in viewpoints]
-    crew.each(lambda number: pose.nearness(screens[number], casters, maps[number]), len(screens))
-    return maps, np.array([screen.lens for screen in screens])

@@ -11,12 +11,15 @@ import numpy as np
 
 from tweenery.errors import RenderError
 from tweenery.evaluate.frame import Frame
+from tweenery.render.crowds.parade import Parade
 from tweenery.render.fading import faded
 from tweenery.render.items import STYLES, shown_items
 from tweenery.render.passes import POINT_SIZE, WIRE_GAIN, WIRE_LIFT, Passes
 from tweenery.render.renderer import Picture
 from tweenery.render.scanline import overlays
 from tweenery.render.scanline.band import ANYWHERE, AS_NEAR, HOWEVER_FAR, NEARER, Band, Test
+from tweenery.render.scanline.casters import Casters
+from tweenery.render.scanline.crowds import CrowdLayers
 from tweenery.render.scanline.layers import MOST_SAMPLES, Crew, Layer, Screen
 from tweenery.render.scanline.light import Light
 from tweenery.render.scanline.stage import Pose, Stage
@@ -56,14 +59,18 @@ class ScanlineRenderer:
         stage = self._stages[view.scene]
         screen = Screen(self._crew, view.viewpoint, view.picture_size, min(view.samples, MOST_SAMPLES))
         passes = Passes(frame, view, stage.appearances)
-        casters = passes.casters & view.shadows
+        parade, casters = Parade(frame, view, stage.green_room), passes.casters & view.shadows
         # A box holds only for morph weights from 0 to 1, so what morphs is always posed.
         morphs = stage.stock(frame.cast.geometry).parts["targets"] > 0
         in_view = screen.may_see(frame.boxes, POINT_SIZE * view.pixel_ratio) | morphs
         seen = (passes.solid | passes.wired) & in_view
         pose = Pose(stage, frame, passes.styles, seen | casters, self._crew)
-        light = self._light(frame, pose, casters, view.samples > 1)
-        steps = _Scene(stage, pose, passes, seen, light, screen, view).steps()
+        wanted = frame, casters.tobytes(), parade.shadow_key, view.samples > 1
+        light = self._light(
+            wanted, lambda: Light(frame, Casters(stage, pose, casters, parade, self._crew), view.samples > 1)
+        )
+        crowds = CrowdLayers(stage.lineup, parade, light, screen, view)
+        steps = _Scene(stage, pose, passes, seen, light, screen, view).steps(crowds)
         picture = np.empty((screen.grid.height, screen.grid.width, 4), np.uint8)
 
         def draw_band(number: int) -> None:
@@ -75,11 +82,10 @@ class ScanlineRenderer:
         self._crew.each(draw_band, screen.bands)
         return picture
 
-    def _light(self, frame: Frame, pose: Pose, casters: Bools, is_fine: bool) -> Light:
-        wanted = frame, casters.tobytes(), is_fine
+    def _light(self, wanted: object, made: Callable[[], Light]) -> Light:
         if self._lit is None or self._lit[0] != wanted:
             self._lit = None  # So that the old maps' memory can serve the new.
-            self._lit = wanted, Light(frame, pose, casters, is_fine, self._crew)
+            self._lit = wanted, made()
         return self._lit[1]
 
 
@@ -94,7 +100,7 @@ class _Scene:
         self._corners = screen.corners(pose.cast.positions)
         self._point_size = POINT_SIZE * view.pixel_ratio
 
-    def steps(self) -> list[_Step]:
+    def steps(self, crowds: CrowdLayers) -> list[_Step]:
         passes, screen, view, ratio = self._passes, self._screen, self._view, self._view.pixel_ratio
         hiding, masks = passes.opaque | passes.wired, self._pose.appearance.palette.masks
         opaque, backdrop = self._layer(np.flatnonzero(hiding & ~masks)), self._backdrop()
@@ -102,17 +108,21 @@ class _Scene:
         steps: list[_Step] = [
             lambda band: band.keep_nearest(opaque),
             lambda band: band.shade(opaque, backdrop(band.rows)),
+            *(partial(Band.cover, layer=layer) for layer in crowds.opaque()),
         ]
 
         def lay(*layers: Layer, where: Test = NEARER, hides: bool = False) -> None:
             steps.extend(partial(Band.lay, layer=layer, where=where, hides=hides) for layer in layers)
 
+        lay(*crowds.masked(), hides=True)
         if (hiding & masks).any():
             lay(self._layer(np.flatnonzero(hiding & masks)), hides=True)
         lay(*(overlays.solids_layer(screen, some, ratio) for some in solids if not some.through), hides=True)
         lay(*self._light.ground(screen), where=HOWEVER_FAR)
         lay(*(overlays.tint_layer(screen, tint) for tint in view.overlays if isinstance(tint, Tint)))
-        lay(*(overlays.lines_layer(screen, lines, ratio) for lines in passes.lines if not lines.through))
+        edges = crowds.parade.lines + passes.lines
+        lay(*(overlays.lines_layer(screen, lines, ratio) for lines in edges if not lines.through))
+        lay(*crowds.blended())
         if len(passes.blended):
             lay(self._layer(passes.blended))
         if view.ghosts:
@@ -123,17 +133,19 @@ class _Scene:
         if any(some.through for some in solids):
             steps.append(Band.forget_nearness)
             lay(*(overlays.solids_layer(screen, some, ratio) for some in solids if some.through), hides=True)
-        if (outlined := passes.solid & passes.outlined & self._seen).any():
-            steps.append(partial(Band.tint, opacities=self._outline(outlined), colour=view.outline_colour))
+        if (outlined := passes.solid & passes.outlined & self._seen).any() or crowds.parade.outlined:
+            opacities = self._outline(outlined, crowds)
+            steps.append(partial(Band.tint, opacities=opacities, colour=view.outline_colour))
         through = (overlays.lines_layer(screen, lines, ratio) for lines in passes.lines if lines.through)
         lay(*through, where=ANYWHERE)
         return steps
 
-    def _outline(self, items: Bools) -> Floats:
+    def _outline(self, items: Bools, crowds: CrowdLayers) -> Floats:
         view = self._view
         screen = Screen(self._screen.crew, view.viewpoint, view.picture_size)
-        nearness = np.empty(view.picture_size[::-1], np.float32)
+        nearness = np.zeros(view.picture_size[::-1], np.float32)
         self._pose.nearness(screen, items, nearness, self._point_size, culls=True)
+        crowds.mark_outlined(screen, nearness)
         return overlays.outline(nearness, view.pixel_ratio)
 
     def _layer(self, items: Ints) -> Layer:

@@ -1,5 +1,7 @@
 """A scene that is kept loaded, and some of its items posed for one picture."""
 
+from functools import cached_property
+
 import numpy as np
 
 from tweenery.evaluate.deforming import ABSENT, deform
@@ -7,6 +9,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.geometry import Geometry
 from tweenery.evaluate.layout import Layout
 from tweenery.render.appearance import Appearance, Appearances, Palette
+from tweenery.render.crowds.parade import GreenRoom
 from tweenery.render.items import STYLES
 from tweenery.render.scanline import raster
 from tweenery.render.scanline.band import nearness_of, room
@@ -32,57 +35,66 @@ class Stage:
         self.stock = Latest(Stock)
         self.first_weights = Latest(_first_weights)
         self.wardrobe = Latest(_Wardrobe)
+        self.green_room = GreenRoom()
+
+    @cached_property
+    def lineup(self) -> "Stage":
+        """That of its crowds' line-up."""
+        return Stage()
 
 
-class Pose:
-    """Arrays of booleans, and `styles`, have an entry for each of the frame's items."""
+class Posed:
+    """Items to draw, each of which shows one of a frame's. A subclass fills their positions and normals."""
 
-    def __init__(self, stage: Stage, frame: Frame, styles: Ints, wanted: Bools, crew: Crew) -> None:
-        """Only the `wanted` items can be drawn."""
-        self.appearance = appearance = stage.appearances.of(frame)
+    def __init__(
+        self,
+        stage: Stage,
+        appearance: Appearance,
+        sources: Ints,
+        styles: Ints,
+        mirrored: Bools,
+        wanted: Bools,
+    ) -> None:
+        """The arrays have an entry for each. Only those that are `wanted` can be drawn."""
+        frame, palette = appearance.frame, appearance.palette
+        self.appearance, self._sources, self._styles, self._mirrored = appearance, sources, styles, mirrored
         self._stock = stock = stage.stock(frame.cast.geometry)
-        self._styles, self.triangles = styles, int(stock.faces[stock.corners == 3].sum())
-        wardrobe, rows = stage.wardrobe(appearance.palette, frame.layout), appearance.palette.rows
-        counts = stock.vertices * wanted
+        self.masks: Bools = palette.masks[sources]
+        wardrobe, rows = stage.wardrobe(palette, frame.layout), palette.rows[sources]
+        counts = stock.vertices[sources] * wanted
 
         items = np.empty(len(styles), ITEM)
         items["first_vertex"], items["vertices"], items["material"] = counts.cumsum() - counts, counts, rows
         for name in "colours", "outside_colours", "inside_colours", "uvs":
-            items[name] = stock.starts[name]
-        items["uv_sets"] = stock.uv_sets * (styles == _TEXTURED)
-        has_normals = stock.starts["normals"] != ABSENT
+            items[name] = stock.starts[name][sources]
+        items["uv_sets"], items["tint"] = stock.uv_sets[sources] * (styles == _TEXTURED), 1
+        has_normals = stock.starts["normals"][sources] != ABSENT
         items["is_smooth"] = has_normals & (styles != _FLAT)
         items["is_lit"] = (
-            ~wardrobe.unlit[rows] & (has_normals | (stock.corners == 3)) & (styles != _WIREFRAME)
+            ~wardrobe.unlit[rows] & (has_normals | (stock.corners[sources] == 3)) & (styles != _WIREFRAME)
         )
 
-        parts = stock.parts[wanted]
-        parts["to"] = items["first_vertex"][wanted]
-        parts["weight"] = stage.first_weights(frame.cast.geometry, frame.layout, stock)[wanted]
         positions, normals = np.empty((counts.sum(), 3)), np.empty((counts.sum(), 3), np.float32)
-        arrays = frame.values, frame.matrices, positions, normals
-        crew.shared(lambda first, last: deform(stock.rest, parts[first:last], *arrays), counts[wanted])
-
         materials = wardrobe.materials(appearance)
         self.cast = Cast(items, materials, positions, normals, stock.colours, stock.uvs)
         self.is_mapped = bool((wanted & (items["uv_sets"] > 0) & (materials["maps"][rows] > 0)).any())
-        self._maps = stage.textures.maps(appearance.palette, frame) if self.is_mapped else None
+        self._maps = stage.textures.maps(palette, frame) if self.is_mapped else None
 
     def faces(self, corners: Floats, items: Ints, point_size: float = 1.0, culls: bool = True) -> Faces:
         """Of some items, in that order. Of one that is seen through, the backs come before the fronts."""
-        appearance, stock, is_wired = self.appearance, self._stock, self._styles == _WIREFRAME
-        has_backs = appearance.two_sided | is_wired | (not culls)
-        is_split = (appearance.two_sided & appearance.blended & ~is_wired & (stock.corners == 3) & culls)[
-            items
-        ]
+        appearance, stock = self.appearance, self._stock
+        splits = appearance.two_sided & appearance.blended & (stock.corners == 3) & culls
+        is_split = splits[self._sources[items]] & (self._styles[items] != _WIREFRAME)
         twice, items = is_split.repeat(1 + is_split), items.repeat(1 + is_split)
+        sources, is_wired = self._sources[items], self._styles[items] == _WIREFRAME
+        has_backs = (appearance.two_sided | (stock.corners < 3) | (not culls))[sources] | is_wired
         runs = np.empty(len(items), raster.RUN)
         runs["item"], runs["first_vertex"] = items, self.cast.items["first_vertex"][items]
-        runs["first_face"], runs["faces"] = stock.first_faces[items], stock.faces[items]
-        runs["form"] = (stock.corners + (is_wired & (stock.corners == 3)))[items]
+        runs["first_face"], runs["faces"] = stock.first_faces[sources], stock.faces[sources]
+        runs["form"] = stock.corners[sources] + (is_wired & (stock.corners[sources] == 3))
         runs["width"] = np.where(runs["form"] == raster.POINTS, point_size, 1)
-        runs["winding"] = np.where(appearance.mirrored[items], -1, 1)
-        runs["hidden"] = np.where((has_backs | (stock.corners < 3))[items], raster.NEITHER, raster.BACKS)
+        runs["winding"] = np.where(self._mirrored[items], -1, 1)
+        runs["hidden"] = np.where(has_backs, raster.NEITHER, raster.BACKS)
         runs["hidden"][twice] = np.resize([raster.FRONTS, raster.BACKS], twice.sum())
         return Faces(corners, stock.indices, runs)
 
@@ -97,19 +109,34 @@ class Pose:
     def nearness(
         self, screen: Screen, items: Bools, into: Floats, point_size: float = 1.0, culls: bool = False
     ) -> None:
-        """Draw a (height, width) depth map of some items, with the holes of their masks."""
+        """Add some items to a (height, width) depth map, with the holes of their masks."""
 
         def holes(fragments: Records) -> Floats:
             spots, colours = self.spots(fragments, screen), np.empty((len(fragments), 4), np.float32)
             colours[:, 3] = spots["opacity"] >= spots["cutoff"]
             return colours
 
-        corners, masks = screen.corners(self.cast.positions), self.appearance.palette.masks
+        corners, masks = screen.corners(self.cast.positions), self.masks
         whole, masked = (
             screen.layer(self.faces(corners, np.flatnonzero(some), point_size, culls), holes, self.is_mapped)
             for some in (items & ~masks, items & masks)
         )
         nearness_of(screen, whole, masked, into)
+
+
+class Pose(Posed):
+    """A frame's own items."""
+
+    def __init__(self, stage: Stage, frame: Frame, styles: Ints, wanted: Bools, crew: Crew) -> None:
+        appearance = stage.appearances.of(frame)
+        super().__init__(stage, appearance, np.arange(len(styles)), styles, appearance.mirrored, wanted)
+        stock, cast = self._stock, self.cast
+        self.triangles = int(stock.faces[stock.corners == 3].sum())
+        parts = stock.parts[wanted]
+        parts["to"] = cast.items["first_vertex"][wanted]
+        parts["weight"] = stage.first_weights(frame.cast.geometry, frame.layout, stock)[wanted]
+        arrays = frame.values, frame.matrices, cast.positions, cast.normals
+        crew.shared(lambda first, last: deform(stock.rest, parts[first:last], *arrays), parts["vertices"])
 
 
 class _Wardrobe:

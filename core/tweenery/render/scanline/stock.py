@@ -29,7 +29,7 @@ class Stock:
         self.colours = self._joined(["colours", "outside_colours", "inside_colours"], (4,))
 
         counts = np.array([_counts(surface) for surface in surfaces], np.int64).reshape(-1, 6)
-        self.vertices, self.faces, self.corners, self.uv_sets, targets, influences = counts[self._rows].T
+        self.vertices, self.faces, self.corners, self.uv_sets, targets, self.influences = counts[self._rows].T
         self.first_faces: Ints = (counts[:, 1].cumsum() - counts[:, 1])[self._rows]
         self.indices = np.concatenate([np.empty((0, 3), np.uint32), *map(_triples, surfaces)])
 
@@ -37,7 +37,10 @@ class Stock:
         """But for their first morph weight, and where their results go."""
         for name in Rest._fields[:4]:
             self.parts[name] = self.starts[name]
-        self.parts["pulls"], self.parts["influences"] = self.starts["joints"], influences * geometry.skinned
+        self.parts["pulls"], self.parts["influences"] = (
+            self.starts["joints"],
+            self.influences * geometry.skinned,
+        )
         self.parts["vertices"], self.parts["targets"] = self.vertices, targets
         self.parts["matrix"] = geometry.first_matrices
 

@@ -23,6 +23,13 @@ flat out vec4 v_inside;
 out vec2 v_uv0, v_uv1, v_uv2, v_uv3;
 
 #include "table.glsl"
+#ifdef LIT_VERTICES
+#define AGENTS
+#define IS_FRONT true
+#define PIXEL vec2(0.0)
+#include "shading.glsl"
+uniform float u_eyeward;
+#endif
 
 vec3 turned(vec3 own, vec2 heading) {
     return vec3(heading.x * own.x + heading.y * own.z, own.y, heading.x * own.z - heading.y * own.x);
@@ -50,4 +57,8 @@ void main() {
     v_inside = tint * in_inside;
 #endif
 #include "coordinates.glsl"
+#ifdef LIT_VERTICES
+    v_normal += u_eyeward * normalize(u_eye.xyz - v_position * u_eye.w);
+    v_colour = vec4(clamp(toned(shaded(v_base.rgb * v_colour.rgb)), 0.0, 1.0), 1.0);
+#endif
 }
