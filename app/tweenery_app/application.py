@@ -23,9 +23,11 @@ from tweenery_app.controllers.clip_preview import ClipPreview
 from tweenery_app.controllers.clips_panel import ClipsPanel
 from tweenery_app.controllers.commands import Commands
 from tweenery_app.controllers.constraining import bind_constraints
+from tweenery_app.controllers.cue_drags import CueDrags
 from tweenery_app.controllers.curve_commands import CurveCommands
 from tweenery_app.controllers.deforming import Deforming
 from tweenery_app.controllers.dials import Dials
+from tweenery_app.controllers.directing import Directing
 from tweenery_app.controllers.export import Export
 from tweenery_app.controllers.fallback import ready_painter
 from tweenery_app.controllers.files import Files, Prepared, prepared
@@ -135,6 +137,7 @@ class Workbench:
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
         self.booleans = Booleans(editor, window, self.working)
+        self.directing = Directing(editor, self.working, window)
         self.modes: list[Mode] = [
             Outlining(editor, self.working),
             Deforming(editor, self.working),
@@ -142,6 +145,7 @@ class Workbench:
             PartMaking(editor, self.working),
             JointDrawing(editor, self.working),
             Painting(editor, self.working, preferences),
+            self.directing,
         ]
         self.shaping = Shaping(editor, window, self.working)
         self.pointers = (
@@ -165,7 +169,7 @@ class Workbench:
         self.recording = Recording(
             editor, window, preferences, self.playback, clock, (self.working, self.animation)
         )
-        self.nodes = NodeCommands(editor, keys, window, self.working)
+        self.nodes = NodeCommands(editor, keys, window, self.working, self.directing.delete)
         self.autosave = Autosave(editor, places.recovery_folder())
         self.files = Files(editor, window, preferences, self.autosave)
         self.transit = Transit(
@@ -176,6 +180,7 @@ class Workbench:
         self.shots = shots = ShotsPanel(editor, window, self.sound_bank)
         self.shot_tools = ShotDrags(editor, window, shots), ShotForm(editor, window, shots)
         self.thumbnails, self.cuts = Thumbnails(editor, shots, self.painter), CameraCuts(editor, window)
+        self.cue_drags = CueDrags(editor, window, self.directing)
         self.posing = Posing(editor, window)
         bind_retargeting(editor, window, self.posing, self.files, self.painter, clock)
         self.reference = Reference(editor, window, self.animation, self.files)

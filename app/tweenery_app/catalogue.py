@@ -131,6 +131,9 @@ ACTIONS = (
     Action("add.grid", "Grid", "grid", "", "A plane that is divided into cells"),
     Action("add.text", "Text", "format-text", "", "Solid letters, in any installed font"),
     Action("add.path", "Path", "vector-polyline", "", "A curve for other nodes to follow"),
+    Action(
+        "add.crowd", "Crowd", "account-group-outline", "", "Of the selected characters, on a selected ground"
+    ),
     Action("add.camera", "Camera", "video-outline"),
     *(Action(f"add.{kind}", f"{kind.capitalize()} Light", icon) for kind, icon in LIGHT_ICONS.items()),
     Action("tool.select", "Select", "cursor-default-outline", "Q"),
@@ -385,6 +388,12 @@ ACTIONS = (
     Action("view.joint_axes", "Joint Axes", "", "", "Show each joint's own X, Y and Z"),
     Action(
         "tool.joints", "Draw Joints", "bone", "N", "Click to add joints to a chain; drag one to move it alone"
+    ),
+    Action("tool.direct", "Direct Agents", "bullhorn-outline", "V", "Choose agents of a crowd, and cue them"),
+    Action("crowd.queue", "Queue Clip", "", "", "On the chosen agents, from this frame"),
+    Action("crowd.dequeue", "Dequeue", "", "", "Drop what the chosen agents play, from this frame"),
+    Action(
+        "crowd.hero", "Make Hero", "account-star-outline", "", "Turn the chosen agent into ordinary nodes"
     ),
     Action("rig.mirror", "Mirror Joints", "flip-horizontal", "", "Copy the selected limb to the other side"),
     Action(

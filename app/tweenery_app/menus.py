@@ -23,7 +23,7 @@ MENUS = {
         | tool.select tool.move tool.reach tool.rotate tool.scale tool.trackball tool.pivot tool.timing
         | tool.local tool.snap | edit.shortcuts""",
     "&Add": """add.cube add.sphere add.cylinder add.cone add.torus add.capsule add.plane add.grid
-        | add.text tool.outline | add.empty add.path add.camera
+        | add.text tool.outline | add.empty add.path add.crowd add.camera
         | add.ambient add.directional add.point add.spot""",
     "&Model": """tool.outline
         | solid.join solid.cut solid.intersect solid.preview solid.keep_tool
@@ -44,7 +44,7 @@ MENUS = {
     "Cha&racter": """pose.key pose.reset pose.select | pose.copy pose.paste pose.paste_mirrored
         | pose.flip pose.left_to_right pose.right_to_left | pose.only_selected pose.in_place
         | pose.save pose.save_selection pose.panel | clip.retarget
-        | tool.joints rig.mirror rig.bind rig.reweigh rig.unbind""",
+        | tool.joints rig.mirror rig.bind rig.reweigh rig.unbind | @crowd""",
     "C&lip": """clip.panel | clip.make clip.retarget clip.place clip.preview clip.open clip.close
         | clip.rename clip.duplicate clip.delete | @strip @layer""",
     "Scr&ipt": """script.panel script.starter script.insert | script.run script.convert
@@ -72,7 +72,7 @@ BUILD_BAR = """tool.outline
     | tool.deform tool.pull
     | tool.part
     | tool.paint
-    | tool.joints"""
+    | tool.joints tool.direct"""
 """The toolbar at the left edge."""
 
 SUBMENUS = {
@@ -96,6 +96,7 @@ SUBMENUS = {
         "Layer",
         "layer.add layer.correct layer.zero | layer.raise layer.lower layer.limit layer.delete",
     ),
+    "crowd": ("Crowd", "add.crowd tool.direct | crowd.queue crowd.dequeue | crowd.hero"),
     "sound": ("Sound", "sound.import | sound.to_playhead sound.end_shot | sound.duplicate sound.remove"),
     "shot": ("Shot", "shot.add shot.duplicate shot.rename shot.delete | shot.earlier shot.later"),
     "eases": ("Ease", action_ids("interpolation", EASE_TITLES)),

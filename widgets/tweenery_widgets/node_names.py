@@ -7,6 +7,7 @@ from tweenery.characters.character import Character, characters_of
 from tweenery.characters.stance import bind_stance
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.constraints import Constraint, ConstraintKind
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Camera, Light, LightKind, Shape
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.parts import owner_of
@@ -32,6 +33,8 @@ def node_kind(nodes: NodeTree, row: int) -> tuple[str, str]:
             return mesh.name or "Shape", "cube-outline"
         case Path():
             return "Path", "vector-polyline"
+        case Crowd():
+            return "Crowd", "account-group-outline"
         case Camera():
             return "Camera", "video-outline"
         case Light(kind=kind):

@@ -64,8 +64,17 @@ def light_for(kind: LightKind, distance: float) -> Light:
 
 
 class NodeCommands(QObject):
-    def __init__(self, editor: Editor, keys: KeySelection, window: MainWindow, working: WorkingView) -> None:
+    def __init__(
+        self,
+        editor: Editor,
+        keys: KeySelection,
+        window: MainWindow,
+        working: WorkingView,
+        delete_within: Callable[[], bool],
+    ) -> None:
+        """`delete_within` deletes what is chosen within a node, and says whether anything was."""
         super().__init__(window)
+        self._delete_within = delete_within
         self._editor, self._keys, self._window, self._working = editor, keys, window, working
         outliner = window.outliner
         outliner.selected.connect(editor.select)
@@ -182,7 +191,7 @@ class NodeCommands(QObject):
     def _delete(self) -> None:
         if self._keys.on_path:
             self._window.commands["keys.delete"].trigger()
-        else:
+        elif not self._delete_within():
             self._editor.change("Delete", tree.delete_nodes, self._editor.selection)
 
     def _duplicate(self) -> None:

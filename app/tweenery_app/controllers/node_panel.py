@@ -15,6 +15,7 @@ from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.framing import scene_size, with_volume
 from tweenery.scene.animation import Channel
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import (
     Camera,
     Light,
@@ -33,6 +34,8 @@ from tweenery.scene.skeletons import carrier
 from tweenery.spatial import boxes, transforms
 from tweenery.spatial.euler import RotationOrder
 from tweenery_app.controllers.constraining import constraint_rows
+from tweenery_app.controllers.crowd_making import CrowdMaking
+from tweenery_app.controllers.crowd_rows import CrowdRows
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.form_panel import FormPanel
 from tweenery_app.controllers.limbs import Limbs
@@ -80,6 +83,7 @@ class NodePanel(FormPanel):
         self._shaping = shaping
         self._limbs = Limbs(editor, window.commands)
         self._materials = MaterialRows(editor, self.rows, files, self.show)
+        self._crowds = CrowdRows(editor, window, self.rows, CrowdMaking(editor, window, files), self.show)
         outlining = next(mode for mode in modes if isinstance(mode, Outlining))
         self._recipes = RecipeRows(editor, self.rows, outlining.change_points)
         for changed in editor.selection_changed, editor.tools_changed:
@@ -126,6 +130,8 @@ class NodePanel(FormPanel):
                 sections.append(Section("Light", list(self._light(node.id, node.model))))
             case Path():
                 sections.append(Section("Path", list(self._path(node.id, node.model))))
+            case Crowd():
+                sections[1:1] = self._crowds.sections(node.id, node.model)
             case Shape():
                 sections += self._shaping.weights(self.rows, node.id, node.model)
                 sections += self._materials.sections(node.id, node.model)

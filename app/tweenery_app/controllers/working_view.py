@@ -64,6 +64,10 @@ class WorkingView(OrbitView):
         self.hot: Handle | None = None
         self.retouches: list[Callable[[Frame, View], tuple[Frame, View]]] = []
         """Other controllers' changes to what is drawn."""
+        self.painters: list[Callable[[], list[Decoration]]] = []
+        """What other controllers paint over it, that moves with the scene."""
+        self.chosen_box: Callable[[], Floats | None] = lambda: None
+        """Round what is chosen within the selected node, to be framed in its place."""
         self._free_rotation = self.orbit.rotation
         self._gizmo = Latest(self._made_gizmo)
         self._reach = Latest(self._made_reach)
@@ -137,6 +141,7 @@ class WorkingView(OrbitView):
             found.append(chain)
         if (gizmo := self.gizmo()) is not None:
             found.append(GizmoDrawing(gizmo, self.hot))
+        found += [decoration for painter in self.painters for decoration in painter()]
         remarks = []
         if self.orbit.projection is Projection.ORTHOGRAPHIC:
             remarks.append(_SIDE_NAMES[tuple(self.orbit.rotation[:, 2].round().tolist())])
@@ -248,7 +253,7 @@ class WorkingView(OrbitView):
         if not (chosen := nodes.hierarchy.with_descendants(self.editor.selection)):
             self._frame_all()
             return
-        shapes = frame.bounds(chosen)
+        shapes = frame.bounds(chosen) if (within := self.chosen_box()) is None else within
         parts = [frame.world[list(map(nodes.row, chosen)), :, 3] if shapes is None else shapes]
         for trail in self.motion.trails():
             parts += [trail.points] if trail.polygon is None else [trail.points, trail.polygon[2]]

@@ -11,9 +11,10 @@ from tweenery.curves import Track
 from tweenery.edit.clips import family_of
 from tweenery.edit.copying import Copy, with_free_names
 from tweenery.edit.spaces import kept_in_place, parent_matrix
-from tweenery.edit.tree import materials_of, unbound, with_nodes
+from tweenery.edit.tree import detached, materials_of, unbound, with_nodes
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
@@ -42,7 +43,7 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
     """Add a parcel's content under `parent`, as the last rows of the frame's shot.
 
     With `keep_world` it is where it was in the world, at the frame's time; otherwise its top nodes keep
-    their own values. A constraint to a node that stayed behind holds if this shot has that node.
+    their own values. A constraint or a crowd keeps a target that stayed behind if this shot has that node.
     """
     origin, tree = parcel.shots[0], project.shots[frame.shot_index].nodes
     inside = content(parcel)
@@ -57,9 +58,11 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
         return (
             target is None
             or target in nodes
-            or (target in tree and tree[target].name == origin.nodes[target].name)
+            or (target in tree and target in origin.nodes and tree[target].name == origin.nodes[target].name)
         )
 
+    absent = {target for node in nodes.values() for target in _crowd_targets(node) if not is_here(target)}
+    nodes = {identity: detached(node, absent) for identity, node in nodes.items()}
     pasted = [
         replace(
             node, constraints=tuple(entry for entry in node.constraints if all(map(is_here, entry.targets)))
@@ -80,7 +83,11 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     needed = dict.fromkeys(
         other
         for node in nodes
-        for other in (node.parent, *(at for entry in node.constraints for at in entry.targets))
+        for other in (
+            node.parent,
+            *(at for entry in node.constraints for at in entry.targets),
+            *(at for at in _crowd_targets(node) if at in tree),
+        )
     )
     anchors = [_anchor(frame, node) for node in needed if node is not None and node not in members]
     if any(node.parent is None for node in nodes):
@@ -103,6 +110,10 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     kept |= {layer.id for layer in shot.layers}
     targets = {target for strip in shot.strips() for target in strip.targets}
     return unbound(parcel, 0, (targets | {lock.target for lock in shot.locks}) - kept)
+
+
+def _crowd_targets(node: Node) -> tuple[int | None, ...]:
+    return node.model.targets if isinstance(node.model, Crowd) else ()
 
 
 def _anchor(frame: Frame, node: int) -> Node:

@@ -1,6 +1,6 @@
 """Adding, changing and deleting nodes."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -13,6 +13,7 @@ from tweenery.edit.partition import Partition
 from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import UNBOUND, Strip
 from tweenery.scene.constraints import levels
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Model, Shape
@@ -95,6 +96,8 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
         held = tuple(replace(entry, pole=None) if entry.pole in gone else entry for entry in kept)
         tree = tree.with_node(replace(tree[node], constraints=held))
     tree = tree.without(gone)
+    for node in tree.carrying(Crowd):
+        tree = tree.with_node(detached(tree[node], gone))
     project = project.with_shot(shot_index, with_nodes(shot, tree))
     in_use = {material for other in project.shots for material in materials_of(other.nodes.models)}
     freed = materials_of(map(shot.nodes.model, gone)) - in_use
@@ -102,6 +105,11 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
         identity: material for identity, material in project.materials.items() if identity not in freed
     }
     return unbound(replace(project, materials=materials), shot_index, gone | freed | gone_constraints)
+
+
+def detached(node: Node, gone: Container[int | None]) -> Node:
+    """If it carries a crowd, that forgets a ground or a target which has gone."""
+    return replace(node, model=node.model.without(gone)) if isinstance(node.model, Crowd) else node
 
 
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:

@@ -41,13 +41,19 @@ def in_disc(count: int, spacing: float, radius: float, dice: np.random.Generator
 
 def on_surface(corners: Floats, count: int, spacing: float, dice: np.random.Generator) -> Floats:
     """On those of some (triangles, 3, 3) that face up."""
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas = np.linalg.norm(normals, axis=1) * (unit(normals)[:, 1] >= _STEEPEST)
+    areas = standing_areas(corners)
     if not areas.sum() > 0:
         raise EditError("That surface has no face that looks upward, so there is nowhere to stand.")
     chosen = corners[dice.choice(len(areas), _darts(count), p=areas / areas.sum())]
     darts = np.einsum("di,dij->dj", dice.dirichlet(np.ones(3), len(chosen)), chosen)
     return _enough(darts[_spread(darts, spacing, count)], count, "on that surface")
+
+
+def standing_areas(corners: Floats) -> Floats:
+    """For each of some (triangles, 3, 3); 0 for one that is too steep."""
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    areas: Floats = np.linalg.norm(normals, axis=1) / 2 * (unit(normals)[:, 1] >= _STEEPEST)
+    return areas
 
 
 def along_course(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tweenery.evaluate.crowds.throng import Throng
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.kernel import kernel
@@ -22,6 +23,8 @@ _REACH = 5.0
 """Pixels by which a click may miss an icon, or a shape if it hits nothing else."""
 _NEAR = 4
 """Which of the planes is the near one."""
+_MOST_POSED = 100
+"""Agents of one crowd that are tried for a click."""
 
 
 class FaceHit(NamedTuple):
@@ -86,6 +89,22 @@ class Picker(NamedTuple):
             joints = dict.fromkeys(self.bones.joints_within(low, high + 1), 0.0)
         return list(self._selectable(joints | self._icons(planes) | shapes))
 
+    def agent_at(self, point: Point) -> tuple[int, int] | None:
+        """The node of a crowd, and the agent of it that is seen at a pixel or just beside it."""
+        for reach in 0.5, _REACH:
+            found = self._agents(_round(self.viewpoint, point, reach))
+            if depths := self._selectable({node: depth for node, (depth, _) in found.items()}):
+                node = min(depths, key=depths.__getitem__)
+                return node, found[node][1]
+        return None
+
+    def agents_within(self, node: int, corner: Point, opposite: Point) -> Bools:
+        """Which of a crowd's agents have their middles in a rectangle, hidden behind others or not."""
+        low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
+        planes = _planes(self.viewpoint, (low[0], low[1]), (high[0] + 1, high[1] + 1))
+        throng = self.frame.throngs[node]
+        return _reaching_in(planes, throng.balls[0], 0.0) & throng.crowd.agents.present
+
     def middles(self, point: Point) -> list[Floats]:
         """Halfway through each thickness of shape behind a pixel, nearest first. A sheet gives itself."""
         frame, (origin, direction) = self.frame, self.viewpoint.ray(point)
@@ -131,10 +150,19 @@ class Picker(NamedTuple):
         return dict(zip(self.icons.owners[hits].tolist(), depths[hits].tolist(), strict=True))
 
     def _shapes(self, planes: Floats) -> dict[int, float]:
-        found: dict[int, float] = {}
+        found = {node: depth for node, (depth, _) in self._agents(planes).items()}
         for item, _, hits, depths in self._seen(planes):
             node = int(self.frame.cast.geometry.nodes[item])
             found[node] = min(found.get(node, np.inf), depths[hits].min())
+        return found
+
+    def _agents(self, planes: Floats) -> dict[int, tuple[float, int]]:
+        """By crowd, the depth and the index of the nearest agent that reaches inside."""
+        frame, found = self.frame, {}
+        for node in frame.cast.crowds:
+            is_shown = frame.visible[frame.shot.nodes.row(node)] and (self.only is None or node in self.only)
+            if is_shown and (nearest := _nearest_agent(frame.throngs[node], planes)):
+                found[node] = nearest
         return found
 
     def _seen(self, planes: Floats) -> Iterator[tuple[int, Floats, Ints, Floats]]:
@@ -164,6 +192,28 @@ class Picker(NamedTuple):
             vertices, indices = frame.vertices(item), frame.cast.geometry.surfaces[item].indices
             depths = _depths(vertices @ planes[:, :3].T + planes[:, 3], indices)
             yield item, vertices, np.flatnonzero(np.isfinite(depths)), depths
+
+
+def _nearest_agent(throng: Throng, planes: Floats) -> tuple[float, int] | None:
+    """Agents are posed one by one, from the front, until the next one's ball lies behind a hit."""
+    (centres, radii), crowd, near = throng.balls, throng.crowd, planes[_NEAR]
+    agents = np.flatnonzero(_reaching_in(planes, centres, radii) & crowd.agents.present)
+    fronts = centres[agents] @ near[:3] + near[3] - radii[agents] * np.linalg.norm(near[:3])
+    order, best = fronts.argsort()[:_MOST_POSED], (np.inf, -1)
+    for agent, front in zip(agents[order].tolist(), fronts[order].tolist(), strict=True):
+        if front > best[0]:
+            break
+        faces = crowd.roles[crowd.agents.roles[agent]].actor.mesh.faces.astype(np.uint32)
+        depths = _depths(throng.vertices(agent) @ planes[:, :3].T + planes[:, 3], faces)
+        best = min(best, (float(depths.min()), agent))
+    return best if np.isfinite(best[0]) else None
+
+
+def _reaching_in(planes: Floats, centres: Floats, radii: Floats | float) -> Bools:
+    inside = np.ones(len(centres), bool)
+    for plane in planes:
+        inside &= centres @ plane[:3] + plane[3] >= -radii * np.linalg.norm(plane[:3])
+    return inside
 
 
 def _round(viewpoint: Viewpoint, point: Point, reach: float) -> Floats:

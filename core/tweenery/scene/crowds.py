@@ -1,6 +1,7 @@
 """A crowd: one model that holds many agents as arrays, in its node's space."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -139,6 +140,10 @@ class Cue(Value):
     """If not, each plays it at its own speed, and a loop at its own phase."""
     wave: Wave | None = None
 
+    def is_for(self, actor: Actor) -> bool:
+        """Whether agents of that character take notice."""
+        return not self.clips or any(actor.motion_named(name) is not None for name, _ in self.clips)
+
     def delays(self, places: Floats) -> Floats:
         """Seconds, for agents that started at some places."""
         if (wave := self.wave) is None:
@@ -161,6 +166,20 @@ class Crowd(Value):
     """In any order. Of two at one time, the earlier in this list comes first."""
     poses: int = 500
     """How many distinct ones are drawn in a frame."""
+
+    @property
+    def targets(self) -> tuple[int | None, int | None]:
+        """The nodes of its ground and of its march."""
+        return self.casting.ground, self.march.target
+
+    def without(self, gone: Container[int | None]) -> "Crowd":
+        """Without its ground or its target, if those are among some nodes. The agents keep their places."""
+        ground, target = (None if node in gone else node for node in self.targets)
+        if (ground, target) == self.targets:
+            return self
+        return replace(
+            self, casting=replace(self.casting, ground=ground), march=replace(self.march, target=target)
+        )
 
     @cached_property
     def count(self) -> int:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from tweenery.scene.cuts import CameraCut
 from tweenery_widgets import theme
-from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.timeline.lane import Lane
 from tweenery_widgets.timeline.slider import TimeSlider
 
 _HEIGHT = 18
@@ -25,23 +24,13 @@ class Angle(NamedTuple):
     """The one that begins it. The shot's first has none."""
 
 
-class CutLane(QWidget):
-    pressed = Signal(Pointer)
-    moved = Signal(Pointer)
-    released = Signal(Pointer)
-    escaped = Signal()
-    menu_wanted = Signal(Pointer, QPoint)
-
+class CutLane(Lane):
     def __init__(self, slider: TimeSlider) -> None:
         super().__init__()
         self._slider = slider
         self.angles: Sequence[Angle] = ()
         self.setFixedHeight(_HEIGHT)
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setToolTip("Which camera films when. Right-click to cut to another; drag a cut to move it.")
-        self.hide()
 
     def show_angles(self, angles: Sequence[Angle]) -> None:
         """With none it takes no room."""
@@ -67,22 +56,3 @@ class CutLane(QWidget):
                 )
                 painter.setPen(QColor(theme.TEXT))
                 painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, title)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointer = Pointer.of(event, QPointF())
-        if pointer.button == Qt.MouseButton.RightButton:
-            self.menu_wanted.emit(pointer, event.globalPosition().toPoint())
-        else:
-            self.pressed.emit(pointer)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.moved.emit(Pointer.of(event, QPointF()))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.released.emit(Pointer.of(event, QPointF()))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.escaped.emit()
-        else:
-            event.ignore()

@@ -11,6 +11,7 @@ from tweenery.scene.rates import FARTHEST_FRAME, parse_frame, timecode
 from tweenery_widgets.controls import Choice, action_button, label, side_by_side
 from tweenery_widgets.form.fields import NumberField
 from tweenery_widgets.form.rows import Scale
+from tweenery_widgets.timeline.cue_lane import CueLane
 from tweenery_widgets.timeline.cut_lane import CutLane
 from tweenery_widgets.timeline.slider import TimeSlider
 
@@ -81,7 +82,7 @@ class Vcr(QWidget):
             return [action_button(action(f"play.{name}"), size) for name in names.split()]
 
         self.slider = TimeSlider()
-        self.cuts = CutLane(self.slider)
+        self.cuts, self.cues = CutLane(self.slider), CueLane(self.slider)
         self.frame = FrameField("The current frame: type or drag")
         self.first = FrameField("The first frame of the playback range")
         self.last = FrameField(
@@ -129,6 +130,7 @@ class Vcr(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.addWidget(self.cues)
         layout.addWidget(self.cuts)
         layout.addWidget(self.slider)
         layout.addLayout(row)

@@ -38,6 +38,7 @@ class Tool(StrEnum):
     PULL = "pull"
     PART = "part"
     PAINT = "paint"
+    DIRECT = "direct"
 
 
 TRANSFORM_TOOLS = (
