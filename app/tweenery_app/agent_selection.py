@@ -1,4 +1,4 @@
-"""The agents that are chosen and the cue that is picked. Like the selection, they are no part of the project."""
+"""The chosen agents and the picked cue. Like the selection, they are no part of the project."""
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal

@@ -37,6 +37,7 @@ class Monkey:
         self.driver.window.commands["shot.duplicate"].trigger()
         self.driver.window.keys_panel.show_keys()
         moves = [self.act] * 4 + [self.select, self.scrub, self.tab, self.field, self.field] + [self.drag] * 5
+        moves += [self.direct] * 3 * bool(self.driver.editor.frame.cast.crowds)
         for _ in range(steps):
             self.random.choice(moves)()
             self.driver.settle()
@@ -52,6 +53,23 @@ class Monkey:
         self.driver.editor.select(
             self.random.sample(nodes, min(len(nodes), self.random.choice([1, 1, 1, 2])))
         )
+
+    def direct(self):
+        """Chooses agents, cues them, or drags a cue."""
+        driver, choose = self.driver, self.random.choice
+        lane, commands = driver.window.vcr.cues, driver.window.commands
+        if lane.bars and self.random.random() < 0.4:
+            x, y = lane.box_of(choose(lane.bars)).center().toTuple()
+            driver.drag(lane, (x, y), (x + self.random.uniform(-200, 200), y), release=False)
+            choose([self.act, driver.settle, driver.settle])()
+            driver.release(lane, (x, y))
+        elif crowds := driver.editor.frame.cast.crowds:
+            driver.editor.select([node := choose(crowds)])
+            commands["tool.direct"].trigger()
+            commands["view.frame_selection"].trigger()
+            spot = driver.on_screen(choose(driver.editor.frame.throngs[node].balls[0]))
+            driver.click(driver.bench.working.canvas, spot.clip(0, 250), keys=choose([PLAIN, SHIFT]))
+            commands[choose(["crowd.queue", "crowd.queue", "crowd.dequeue", "crowd.hero"])].trigger()
 
     def scrub(self):
         self.driver.scrub(self.random.randint(*self.driver.editor.shot_frames))

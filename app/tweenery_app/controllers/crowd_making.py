@@ -51,7 +51,7 @@ class CrowdMaking:
         editor = self._editor
         found = casting.characters_among(editor.project, editor.shot_index, editor.shot.nodes.hierarchy.rows)
         here = (
-            Command(self._title(tops[0]), partial(self._add_from_shot, node, tops))
+            Command(casting.character_name(editor.shot, tops), partial(self._add_from_shot, node, tops))
             for tops in found[:_MOST_OFFERED]
         )
         return [*here, Command("From a File…", partial(self._add_from_file, node), "folder-open-outline")]

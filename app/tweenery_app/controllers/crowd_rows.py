@@ -24,6 +24,7 @@ from tweenery_app.window import MainWindow
 from tweenery_widgets.form.form import pop_up
 from tweenery_widgets.form.rows import Buttons, Command, Note, Numbers, Options, Phase, Row, Scale, Section
 from tweenery_widgets.node_names import node_title
+from tweenery_widgets.viewport.gizmo import Tool
 
 _MOST_LIVE = 10_000
 """Agents that are made again while a field is dragged. More wait for its release."""
@@ -83,7 +84,12 @@ class CrowdRows:
             "crowd",
             "",
             [
-                Command("Direct Agents", direct.trigger, tip=direct.toolTip(), checked=direct.isChecked()),
+                Command(
+                    "Direct Agents",
+                    direct.trigger,
+                    tip=direct.toolTip(),
+                    checked=self._editor.tools.tool is Tool.DIRECT,
+                ),
                 Command(
                     "Add Character…",
                     lambda: pop_up(self._window, QCursor.pos(), self._making.offers(node)),
@@ -108,9 +114,9 @@ class CrowdRows:
         )
         if now.formation in _NEEDS:
             place = partial(self._change, "Place Agents", node, casting.change_casting)
-            row = self._node_row("Ground", now.formation, node, now.ground, lambda at: place(ground=at))
+            ground = self._node_row("Ground", now.formation, node, now.ground, lambda at: place(ground=at))
             yield replace(
-                row, buttons=[Command("Place them again, on the ground as it is now", place, "reload")]
+                ground, buttons=[Command("Place them again, on the ground as it is now", place, "reload")]
             )
         suited = casting.suited_spacing(crowd.roles)
         suit = partial(self._change, "Change Spacing", node, casting.change_casting, spacing=suited)
@@ -246,7 +252,9 @@ class CrowdRows:
     def _offered(self, kind: Formation | None, node: int, current: int | None = None) -> _Choices:
         nodes = self._editor.shot.nodes
         choices = {at: title for at, title in self._choices(nodes)[kind].items() if at != node}
-        if kind is Formation.SURFACE and current in nodes and not isinstance(nodes.model(current), Path):
+        if kind is not Formation.SURFACE or current is None or current not in nodes:
+            return choices
+        if not isinstance(nodes.model(current), Path):
             choices.setdefault(current, node_title(nodes, nodes.row(current)))  # It may be a group.
         return choices
 

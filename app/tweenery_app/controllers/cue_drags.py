@@ -28,6 +28,8 @@ class CueDrags(Dragging):
         super().__init__(editor, self._lane, window)
         self._agents, self._cues = directing.agents, directing.cues
         self._spans = Latest(cue_spans, kept=8)
+        self._grabbed: CueBar | None = None
+        """What the latest press was on. The lane may have unfolded since."""
         self._lane.pressed.connect(self._pick)
         self._lane.menu_wanted.connect(self._pop_up)
         self._lane.delete_pressed.connect(self._cues.remove)
@@ -35,11 +37,10 @@ class CueDrags(Dragging):
             changed.connect(self._show)
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
-        bar = self._lane.bar_at(press.at)
-        return None if bar is None else _CueDrag(self.editor, self._slider, bar, press)
+        return None if self._grabbed is None else _CueDrag(self.editor, self._slider, self._grabbed, press)
 
     def click(self, press: Pointer) -> None:
-        if self._lane.bar_at(press.at) is None:
+        if self._grabbed is None:
             self._agents.choose(self._agents.chosen)
             self.editor.go_to(self._slider.frame_at(press.at[0]))
 
@@ -53,15 +54,16 @@ class CueDrags(Dragging):
         )
 
     def _pick(self, press: Pointer) -> None:
-        if (bar := self._lane.bar_at(press.at)) is not None:
+        self._grabbed = bar = self._lane.bar_at(press.at)
+        if bar is not None:
             self.editor.select(bar.key[:1])
             self.editor.set_tools(tool=Tool.DIRECT)
             self._agents.pick(bar.key[1])
             self._lane.setFocus()
 
     def _pop_up(self, pointer: Pointer, at: QPoint) -> None:
-        if self._lane.bar_at(pointer.at) is not None:
-            self._pick(pointer)
+        self._pick(pointer)
+        if self._grabbed is not None:
             commands = (
                 Command("Move Cue to Playhead", lambda: self._cues.change(time=self.editor.time)),
                 Command("Delete Cue", self._cues.remove),
@@ -69,10 +71,11 @@ class CueDrags(Dragging):
             pop_up(self._lane, at, commands)
 
     def _show(self) -> None:
+        """Those of the selected crowd; or without one, those of all, folded to leave the keys their room."""
         editor, agents, nodes = self.editor, self._agents, self.editor.shot.nodes
         rate, bars = float(editor.project.fps), []
-        crowds = [] if editor.shot.opened else editor.frame.cast.crowds
-        for node in crowds:
+        crowds = [node for node in editor.frame.cast.crowds if agents.node in (None, node)]
+        for node in [] if editor.shot.opened else crowds:
             crowd = nodes.model(node)
             assert isinstance(crowd, Crowd)
             owner = f"{node_title(nodes, nodes.row(node))}: " * (len(crowds) > 1)
@@ -80,12 +83,12 @@ class CueDrags(Dragging):
                 frames = (time * rate for time in (cue.time, span.starts, span.ends, span.spread))
                 bars.append(CueBar((node, index), owner + _title(crowd, cue, span), _colour(cue), *frames))
         picked = None if agents.node is None or agents.picked is None else (agents.node, agents.picked)
-        self._lane.show_bars(bars, picked, hold_still=editor.document.in_gesture)
+        self._lane.show_bars(bars, picked, folded=agents.node is None, hold_still=editor.document.in_gesture)
 
 
 def _title(crowd: Crowd, cue: Cue, span: CueSpan) -> str:
     name = " + ".join(" ".join(name.splitlines()) for name, _ in cue.clips) or "Dequeue"
-    whom = "all" if span.count == crowd.count else f"{span.count:,}"
+    whom = "all" if span.heeding == crowd.count else f"{span.heeding:,}"
     return f"{name}{', looping' * (cue.loop and bool(cue.clips))} ({whom})"
 
 

@@ -84,7 +84,7 @@ class CueRows(QObject):
                 Command(f"Queue on {whom}", self.queue, tip=tip),
                 Command("Dequeue", partial(self.queue, dequeue=True), tip=ending),
             ]
-            return Section("New cue", [*rows, Buttons("queue", "", commands)])
+            return Section("New cue", [Buttons("queue", "", commands), *rows])
         differs = bool(agents.count) and not np.array_equal(agents.chosen, cues.addressed(crowd, cue))
         commands = [
             Command(
@@ -100,7 +100,7 @@ class CueRows(QObject):
         ]
         start = self._frames("time", "Frame", cue.time, -FARTHEST_FRAME, "When it is given")
         return Section(
-            "Picked cue" if cue.clips else "Picked dequeue", [start, *rows, Buttons("cue", "", commands)]
+            "Picked cue" if cue.clips else "Picked dequeue", [Buttons("cue", "", commands), start, *rows]
         )
 
     def _clips(self, crowd: Crowd, cue: Cue) -> Iterator[Row]:

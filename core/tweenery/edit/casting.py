@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from tweenery.modelling.scattering import course_length, standing_areas
 from tweenery.scene.crowds import MOST_ROLES, Casting, Formation, Gait, March, Role
 from tweenery.scene.models import Shape
 from tweenery.scene.paths import Path
-from tweenery.scene.project import Project
+from tweenery.scene.project import Project, Shot
 from tweenery.scene.skeletons import belonging, skin_joints
 from tweenery.values import with_item
 
@@ -66,7 +67,14 @@ def role_from(project: Project, shot_index: int, tops: Sequence[int]) -> Role:
     """The character may be hidden, as it is once a crowd has been made of it."""
     hierarchy = project.shots[shot_index].nodes.hierarchy
     line = {*tops, *(above for top in tops for above in hierarchy.ancestors(top))}
-    return role_of(actor_from(_shown(project, shot_index, line, True), shot_index, tops))
+    actor = actor_from(_shown(project, shot_index, line, True), shot_index, tops)
+    return role_of(replace(actor, name=character_name(project.shots[shot_index], tops)))
+
+
+def character_name(shot: Shot, tops: Sequence[int]) -> str:
+    """That of its file if it has one, as the top of a skeleton is mostly called "root" or the like."""
+    files = (source.name for source in shot.sources if tops[0] in source.left_in(shot.nodes))
+    return PurePath(next(files, "")).stem or shot.nodes[tops[0]].name or "Character"
 
 
 def role_from_file(source: Project) -> Role:
@@ -75,7 +83,7 @@ def role_from_file(source: Project) -> Role:
     if not everything:
         raise EditError("The file holds no character.")
     tops = [top for tops in characters_among(source, 0, everything) for top in tops]
-    return role_of(actor_from(source, 0, tops or everything))
+    return role_from(source, 0, tops or source.shots[0].nodes.hierarchy.topmost(everything))
 
 
 def height_of(role: Role) -> float:

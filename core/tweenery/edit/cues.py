@@ -29,13 +29,15 @@ def addressed(crowd: Crowd, cue: Cue) -> Bools:
     """The agents that a cue is for, and that are present."""
     chosen = np.full(len(crowd.agents), cue.agents is None)
     chosen[[] if cue.agents is None else cue.agents] = True
-    return chosen & crowd.agents.present
+    chosen &= crowd.agents.present
+    return chosen
 
 
 def heeding(crowd: Crowd, cue: Cue) -> Bools:
     """Those of them whose character has one of its clips."""
     knows = np.array([cue.is_for(role.actor) for role in crowd.roles])
-    return addressed(crowd, cue) & knows[crowd.agents.roles]
+    heeds: Bools = addressed(crowd, cue) & knows[crowd.agents.roles]
+    return heeds
 
 
 def add_cue(project: Project, shot_index: int, node: int, cue: Cue) -> Project:

@@ -20,6 +20,7 @@ from tweenery.scene.actors import POSE_WIDTH, Actor, Motion
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.builder import ProjectBuilder
 from tweenery.scene.material import Material
+from tweenery.scene.mesh import Surface
 from tweenery.scene.models import Shape, Skin
 from tweenery.scene.nodes import Constants, Node, Options
 from tweenery.scene.project import Project
@@ -40,7 +41,7 @@ _Tracks = dict[tuple[int, str, int], Track]
 def make_hero(
     project: Project, shot_index: int, node: int, agent: int, progress: Progress = lambda _: None
 ) -> Project:
-    """The new nodes are the last rows, with their top first. Its way over the ground is in the shot's keys."""
+    """The new nodes are the last rows, with their top first. Its travel is in the shot's own keys."""
     crowd, shot = crowd_of(project, shot_index, node), project.shots[shot_index]
     if agent >= len(crowd.agents) or not crowd.agents.present[agent]:
         raise EditError("That agent is no longer in the crowd.")
@@ -103,7 +104,8 @@ def _add_body(scene: ProjectBuilder, top: int, actor: Actor, tint: Floats) -> li
     distinct = {id(material): material for material in actor.materials}
     ids = {key: scene.add_material(_tinted(material, tint, scene.name)) for key, material in distinct.items()}
     skin = Skin(tuple(joints[bone] for bone in actor.bones.tolist()), actor.inverse_binds)
-    shape = Shape(actor.mesh, tuple(ids[id(material)] for material in actor.materials), skin=skin)
+    mesh = replace(actor.mesh, surfaces=tuple(_repainted(surface, tint) for surface in actor.mesh.surfaces))
+    shape = Shape(mesh, tuple(ids[id(material)] for material in actor.materials), skin=skin)
     scene.nodes.append(Node(scene.new_id(), actor.name, top, shape))
     return joints
 
@@ -111,6 +113,14 @@ def _add_body(scene: ProjectBuilder, top: int, actor: Actor, tint: Floats) -> li
 def _tinted(material: Material, tint: Floats, owner: str) -> Material:
     red, green, blue = np.multiply(material.base_colour, tint).tolist()
     return replace(material, name=f"{owner} {material.name}".strip(), base_colour=(red, green, blue))
+
+
+def _repainted(surface: Surface, tint: Floats) -> Surface:
+    """Paint lies over the material, so it needs the tint too."""
+    factors = np.r_[tint, 1].astype(np.float32)
+    coats = surface.outside_colours, surface.inside_colours
+    outside, inside = (None if coat is None else coat * factors for coat in coats)
+    return replace(surface, outside_colours=outside, inside_colours=inside)
 
 
 def _node(identity: int, name: str, parent: int | None, pose: Floats) -> Node:

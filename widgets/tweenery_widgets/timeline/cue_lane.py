@@ -12,9 +12,12 @@ from tweenery_widgets.timeline.lane import Lane
 from tweenery_widgets.timeline.slider import TimeSlider
 from tweenery_widgets.viewport.decorations import faded
 
-_ROW, _TALLEST = 17, 68
-"""Pixels. Rows share the greatest height if there are many."""
+_OPEN, _FOLDED = (16, 75), (6, 18)
+"""Pixels: the height of a row, and the most that all rows share."""
+_LEGIBLE = 9
 _NARROWEST, _REACH = 10.0, 4.0
+_LEAST_SHARE = 1 / 14
+"""Of the width, that a cue has for its title."""
 
 
 class CueBar(NamedTuple):
@@ -31,7 +34,7 @@ class CueBar(NamedTuple):
 
 
 class CueLane(Lane):
-    """A bar is as long as its cue plays. Its ends slope by the time that a wave takes."""
+    """A bar is as long as its cue plays. A wedge after it is as long as its wave takes."""
 
     delete_pressed = Signal()
 
@@ -42,12 +45,15 @@ class CueLane(Lane):
         self._rows: dict[tuple[int, int], int] = {}
         self._picked: tuple[int, int] | None = None
 
-    def show_bars(self, bars: Sequence[CueBar], picked: tuple[int, int] | None, hold_still: bool) -> None:
+    def show_bars(
+        self, bars: Sequence[CueBar], picked: tuple[int, int] | None, folded: bool, hold_still: bool
+    ) -> None:
         """With none it takes no room. With `hold_still`, each keeps its row: one is being dragged."""
         self.bars, self._picked = bars, picked
         if not hold_still or self._rows.keys() != {bar.key for bar in bars}:
             self._rows = self._packed()
-            self.setFixedHeight(min(_ROW * self._row_count, _TALLEST))
+            row, most = _FOLDED if folded else _OPEN
+            self.setFixedHeight(min(row * self._row_count, most))
         self.setVisible(bool(bars))
         self.update()
 
@@ -92,29 +98,30 @@ class CueLane(Lane):
         for bar in sorted(self.bars, key=lambda bar: bar.given):
             begins = min(max(bar.given, first), last)
             row = rows[bar.key] = next((row for row, at in enumerate(free) if at <= begins + 1e-6), len(free))
-            free[row : row + 1] = [max(bar.ends + bar.spread, begins + (last - first) / 20)]
+            free[row : row + 1] = [max(bar.ends + bar.spread, begins + (last - first) * _LEAST_SHARE)]
         return rows
 
     def _paint_bar(self, painter: QPainter, bar: CueBar) -> None:
         box, is_picked = self.box_of(bar), bar.key == self._picked
-        top, bottom, starts = box.top(), box.bottom(), self._x(bar.starts)
-        corners = (
-            (starts, top),
-            (self._x(bar.ends), top),
-            (self._x(bar.ends + bar.spread), bottom),
-            (self._x(bar.starts + bar.spread), bottom),
-        )
+        starts, ends, middle = self._x(bar.starts), self._x(bar.ends), box.center().y()
         edge = QColor(theme.KEYED if is_picked else bar.colour)
-        painter.fillRect(box, faded(bar.colour, 0.08))
-        painter.setBrush(faded(bar.colour, 0.55 if is_picked else 0.3))
-        painter.setPen(QPen(edge, 1))
-        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
         painter.setPen(QPen(edge, 1, Qt.PenStyle.DotLine))
-        painter.drawLine(QLineF(box.left(), top, starts, top))
-        painter.fillRect(QRectF(box.left() - 1.5, top, 3, box.height()), edge)
-        if box.height() >= _ROW - 4:
+        painter.drawLine(QLineF(box.left(), middle, starts, middle))
+        painter.setPen(QPen(faded(theme.KEYED if is_picked else bar.colour, 0.6), 1))
+        painter.setBrush(faded(bar.colour, 0.14))
+        wedge = (ends, box.top()), (self._x(bar.ends + bar.spread), box.bottom()), (ends, box.bottom())
+        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in wedge]))
+        painter.setPen(QPen(edge, 1))
+        painter.setBrush(faded(bar.colour, 0.5 if is_picked else 0.3))
+        painter.drawRect(QRectF(starts, box.top(), ends - starts, box.height()))
+        painter.fillRect(QRectF(box.left() - 1.5, box.top(), 3, box.height()), edge)
+        if box.height() >= _LEGIBLE:
+            (font := painter.font()).setPixelSize(min(int(box.height()), 11))
+            painter.setFont(font)
             words = box.adjusted(6, -2, 0, 2)
-            words.setWidth(max(words.width(), self.width() / 20 - 8))
-            title = self.fontMetrics().elidedText(bar.title, Qt.TextElideMode.ElideRight, int(words.width()))
+            words.setWidth(max(words.width(), self.width() * _LEAST_SHARE - 8))
+            title = painter.fontMetrics().elidedText(
+                bar.title, Qt.TextElideMode.ElideRight, int(words.width())
+            )
             painter.setPen(QColor(theme.TEXT))
             painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, title)

@@ -18,14 +18,14 @@ class CueSpan(NamedTuple):
     """Infinite for a loop that no later cue ends for all of its agents."""
     spread: float
     """Seconds from the first agent that it reaches to the last."""
-    count: int
-    """Of the agents that heed it."""
+    heeding: int
+    """How many agents take notice of it."""
 
 
 class _Reach(NamedTuple):
     first: int
     spread: float
-    count: int
+    heeding: int
 
 
 def cue_spans(crowd: Crowd) -> list[CueSpan]:

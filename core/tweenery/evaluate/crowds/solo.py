@@ -26,7 +26,7 @@ class Solo:
         assert isinstance(crowd, Crowd)
         gait, role = gait_of(crowd, nodes), int(crowd.agents.roles[agent])
         self._times, self._marches = _turning_points(crowd, gait, frames), gait is not Gait.STAND
-        rows = []
+        rows: list[Floats] = []
         for frame in evaluator.over(self._times, shot_index):
             progress(len(rows) / len(self._times))
             rows.append(np.hstack([column[agent] for column in frame.throngs[node].stride]))
