@@ -45,6 +45,12 @@ _BEFORE = (
     Phrase("Light", "LIGHT lamp SUN AT 4, 6, 5 LOOK AT 0, 0, 0 BRIGHTNESS 2"),
     Phrase("Camera", "CAMERA eye AT 0, 2, 9 LOOK AT 0, 0, 0"),
     Phrase("Sound file", 'SOUND tune FILE "tune.wav"'),
+    Phrase("Crowd", 'OBJECT extra FILE "character.glb"\nCROWD people OF extra COUNT 500 DISC'),
+    Phrase(
+        "Crowd that walks along a path",
+        'OBJECT walker FILE "character.glb"\nPATH street -20 0 0, 0 0 5, 20 0 0\n'
+        "CROWD parade OF walker COUNT 40 FOLLOW street LANES 4",
+    ),
     Phrase("Variable", "LET lift = 2"),
     Phrase("Frame rate", "FPS 25"),
     Phrase("Picture size", "PICTURE 1920, 1080"),
@@ -75,6 +81,10 @@ _AFTER = (
     Phrase("Frame objects with the camera", "FIELD ball, box FROM 0 TO 24"),
     Phrase("Move the camera", "CHANGE OBSERVER TO 4, 3, 8 FROM 0 TO 48"),
     Phrase("Play a sound or a clip", "PLAY tune AT FRAME 0"),
+    Phrase("Cue a crowd to loop a clip", "CUE Walk ON people AT FRAME 0 REPEAT OWN TIME"),
+    Phrase("Cue a wave through a crowd", "CUE Jump ON people AT FRAME 24 WAVE FROM 0, 0, 0 SPEED 10"),
+    Phrase("Cue part of a crowd", "CUE Jump ON people AT FRAME 24 WITHIN 5 OF 0, 0, 0"),
+    Phrase("Dequeue a crowd's cues", "CUE NONE ON people AT FRAME 96"),
     Phrase("End of the scene", "SCENE END AT FRAME 120"),
 )
 PHRASES = (*_BEFORE, *_AFTER)

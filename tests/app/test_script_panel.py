@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QToolTip
 import tweenery
 from tests.app.test_files import drop
 from tests.app.test_gizmos import drag_arrow
+from tests.core.crowds.troupe import character
 from tweenery.script.compiler import Compiler
 from tweenery_app import places
 from tweenery_app.controllers import script_runs
@@ -241,6 +242,7 @@ def test_script_files(start, tmp_path):
 @pytest.mark.parametrize("text", [STARTER, STARTER.replace("ball", '"old hat"').replace("box", "crate")])
 def test_every_phrase_runs_where_it_is_inserted(text, tmp_path):
     tweenery.save(Compiler().run(tweenery.Project.empty(), 0, BALL).project, tmp_path / "model.glb")
+    tweenery.save(character(), tmp_path / "character.glb")
     with wave.open(str(tmp_path / "tune.wav"), "w") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes(np.zeros(800, np.int16).tobytes())
@@ -250,6 +252,7 @@ def test_every_phrase_runs_where_it_is_inserted(text, tmp_path):
         return "\n".join([*lines[:after], example, *lines[after:]])
 
     needed = [phrase for phrase in PHRASES if phrase.example.startswith(("SHAPE", "PATH", "LIGHT", "SOUND"))]
+    needed += [phrase for phrase in PHRASES if phrase.title == "Crowd"]
     compiler, furnished = Compiler(), text
     for phrase in needed:
         furnished = with_phrase(furnished, phrase)

@@ -16,6 +16,7 @@ from tweenery.modelling.shapes import blended, form_of
 from tweenery.scene.actors import Actor, Motion
 from tweenery.scene.animation import UNBOUND, Clip, Layer, Strip
 from tweenery.scene.crowds import Role
+from tweenery.scene.marks import mark_of
 from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape
@@ -84,6 +85,31 @@ def actor_from(project: Project, shot_index: int, nodes: Iterable[int]) -> Actor
             np.zeros((2, 3)),
         )
     )
+
+
+def likeness(project: Project, shot_index: int, nodes: Iterable[int]) -> int:
+    """A checksum of what an actor would be made from. Ids, and where it stands, do not count."""
+    shot = project.shots[shot_index]
+    tree, members = shot.nodes, belonging(shot.nodes, nodes)
+    above = {
+        ancestor for node in tree.hierarchy.topmost(members) for ancestor in tree.hierarchy.ancestors(node)
+    }
+    parts: list[object] = []
+    for node in (tree[node] for node in tree.hierarchy.rows if node in members or node in above):
+        parts += [node.parent in members and node.translation, node.rotation, node.scale, node.constants]
+        if isinstance(shape := node.model, Shape) and node.id in members:
+            parts += [
+                node.visible,
+                shape.mesh.checksum,
+                shape.weights,
+                shape.skin and shape.skin.inverse_binds,
+            ]
+            parts += [project.materials[material] for material in shape.materials]
+    for strip in _strips(project, shot, members):
+        clip = project.clips[strip.clip]
+        own = [track for at, track in sorted(clip.tracks.items()) if strip.targets[at.slot] in members]
+        parts += [clip.name, clip.start, clip.end, own]
+    return mark_of(parts)
 
 
 def _skinned_whole(

@@ -1,8 +1,10 @@
 """A crowd: one model that holds many agents as arrays, in its node's space."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -138,6 +140,8 @@ class Cue(Value):
     in_step: bool = True
     """If not, each plays it at its own speed, and a loop at its own phase."""
     wave: Wave | None = None
+    mark: int | None = None
+    """By which a script knows a cue that it has made, however that is changed afterwards."""
 
     def delays(self, places: Floats) -> Floats:
         """Seconds, for agents that started at some places."""
@@ -166,6 +170,25 @@ class Crowd(Value):
     def count(self) -> int:
         """Of those that are present."""
         return int(self.agents.present.sum())
+
+    @cached_property
+    def triangles(self) -> int:
+        """Of those that are present, at full detail."""
+        each = np.array([role.actor.mesh.triangles for role in self.roles])
+        return int(each[self.agents.roles[self.agents.present]].sum())
+
+    @property
+    def targets(self) -> tuple[int | None, int | None]:
+        """The nodes that it was placed on, and that it marches by."""
+        return self.casting.ground, self.march.target
+
+    def retargeted(self, change: Callable[[int], int | None]) -> Self:
+        ground, target = (None if node is None else change(node) for node in self.targets)
+        if (ground, target) == self.targets:
+            return self
+        return replace(
+            self, casting=replace(self.casting, ground=ground), march=replace(self.march, target=target)
+        )
 
     @cached_property
     def sizes(self) -> Floats:

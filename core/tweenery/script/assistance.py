@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
 
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project
 from tweenery.script.commands import COMMANDS
 from tweenery.script.declarations import DECLARATIONS, SETTINGS
 from tweenery.script.line import Line, Wanted
-from tweenery.script.parsing import Listing, lines_of, parse, read
+from tweenery.script.parsing import Listing, Statement, lines_of, parse, read
 from tweenery.script.phrases import COLOUR_NAMES
 from tweenery.script.problems import KnockOnError, LineError, Problems
 from tweenery.script.tokens import span_of, tokens_of
@@ -82,13 +83,17 @@ def _names(project: Project, shot_index: int, earlier: Listing, reading: Line) -
     elif values["verb"] == "PLAY" and "played" not in values:
         yield from (statement["name"].text for statement in declared if statement.verb == "SOUND")
         yield from (clip.name for clip in project.clips.values() if not clip.grows)
+    elif values["verb"] == "CUE" and reading.taking in ("clips", "ON", "OF"):
+        yield from _for_cue(project, shot_index, declared, reading)
+    elif values["verb"] == "CROWD" and reading.last_keyword in ("IDLE", "WALK"):
+        yield from (clip.name for clip in project.clips.values() if not clip.grows)
     else:
         things = {
             statement["name"].text: None
             for statement in declared
             if "name" in statement and statement.verb != "SOUND"
         }
-        if values["verb"] not in COMMANDS:
+        if values["verb"] not in (*COMMANDS, "CROWD"):
             yield from things
             return
         used_up = {
@@ -100,6 +105,26 @@ def _names(project: Project, shot_index: int, earlier: Listing, reading: Line) -
         }
         yield from (name for name in things if name not in used_up)
         yield from shot.nodes.names
+
+
+def _for_cue(project: Project, shot_index: int, declared: list[Statement], reading: Line) -> Iterator[str]:
+    """Clips, crowds or characters: the shot's, and those of lines that have not run yet."""
+    nodes = project.shots[shot_index].nodes
+    crowds = [
+        (name, model) for name, model in zip(nodes.names, nodes.models, strict=True) if type(model) is Crowd
+    ]
+    actors = [role.actor for _, crowd in crowds for role in crowd.roles]
+    lines = [statement for statement in declared if statement.verb == "CROWD"]
+    if reading.taking == "ON":
+        yield from (statement["name"].text for statement in lines)
+        yield from (name for name, _ in crowds)
+    elif reading.taking == "OF":
+        yield from (member.name.text for statement in lines for member in statement["cast"])
+        yield from (actor.name for actor in actors)
+    elif actors:
+        yield from (motion.name for actor in actors for motion in actor.motions)
+    else:
+        yield from (clip.name for clip in project.clips.values() if not clip.grows)
 
 
 def _as_typed(name: str) -> str:

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from tweenery.edit.strips import SPEEDS
+from tweenery.scene.crowds import MOST_COMBINED
 from tweenery.script import phrases
 from tweenery.script.line import Line, Name, Reader
 from tweenery.script.phrases import after, amount, colour, flag, frame, frames, point, positive, share, within
 from tweenery.script.problems import LineError
+from tweenery.values import Vector
 
 
 class Ease(NamedTuple):
@@ -25,6 +27,14 @@ class Repeat(NamedTuple):
 class Blend(NamedTuple):
     shape: Name
     weight: float
+
+
+class Spread(NamedTuple):
+    """A wave."""
+
+    origin: Name | Vector
+    direction: Vector | None = None
+    speed: float | None = None
 
 
 def _range(line: Line) -> tuple[float, float]:
@@ -172,6 +182,49 @@ def _play(line: Line) -> None:
     line.take("played", Line.name)
 
 
+def _cue(line: Line) -> None:
+    line.offer({**_WHEN, "ON": Line.name, "OF": Line.name, "WITHIN": _circle, "INSIDE": _box, "SHARE": share})
+    line.offer({"REPEAT": _repeat, "BLEND": frames, "WAVE": _spread, "OWN": after("TIME", flag)})
+    if len(line.take("clips", _clips)) > MOST_COMBINED:
+        cause = f"A cue can combine {MOST_COMBINED} clips."
+        raise LineError(line.spans["clips"], cause, "To play them in turn, give each a line.")
+
+
+def _clips(line: Line) -> tuple[tuple[Name, float], ...]:
+    """With their weights."""
+    found: list[tuple[Name, float]] = []
+    goes_on = not line.accept("NONE")
+    while goes_on:
+        name, goes_on = line.name(), bool(line.accept("AND"))
+        found.append((name, positive(line) if not goes_on and line.has_number() else 1.0))
+        goes_on = goes_on or bool(line.accept("AND"))
+    return tuple(found)
+
+
+def _circle(line: Line) -> tuple[float, Name | Vector]:
+    radius = positive(line)
+    line.expect("OF")
+    return radius, phrases.target(line)
+
+
+def _box(line: Line) -> tuple[Vector, Vector]:
+    corner = point(line)
+    line.expect("TO")
+    return corner, point(line)
+
+
+def _spread(line: Line) -> Spread:
+    line.expect("FROM")
+    spread = Spread(phrases.target(line))
+    while True:
+        if spread.direction is None and line.accept("TOWARD"):
+            spread = spread._replace(direction=point(line))
+        elif spread.speed is None and line.accept("SPEED"):
+            spread = spread._replace(speed=within(0.001, 1e6)(line))
+        else:
+            return spread
+
+
 COMMANDS: dict[str, Reader] = {
     "SET": _set,
     "CHANGE": _change,
@@ -182,4 +235,5 @@ COMMANDS: dict[str, Reader] = {
     "FIELD": _field,
     "CUT": _cut,
     "PLAY": _play,
+    "CUE": _cue,
 }

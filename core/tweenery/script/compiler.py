@@ -1,8 +1,9 @@
-"""Running a script on a shot: its stage comes in first, then its clips and sounds, and then its motion."""
+"""Running a script on a shot: first its stage and crowds, then what they play, and then its motion."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,9 @@ from tweenery.scene.rates import parse_rate
 from tweenery.scene.scripts import Script
 from tweenery.script import pieces
 from tweenery.script.aiming import AIMS, aim, aimer_of
+from tweenery.script.casting import install_crowds
 from tweenery.script.commands import DIRECTIONS
+from tweenery.script.cueing import Caller
 from tweenery.script.cutting import install_cuts
 from tweenery.script.directing import Director, Subject, subjects_of
 from tweenery.script.installing import Installation, install
@@ -109,11 +112,14 @@ class _Run:
         names = Names(work.shot, work.project.fps, own, stage, self._problems)
         cameras = install_cuts(work, self._listing, names, self._problems)
         names.shot = work.shot
+        install_crowds(work, stage, names, self._memo, self._problems)
         self._note_declarations(stage, own)
         player = Player(work, stage, names, self._memo, self._problems)
         commands = self._commands(names, player, cameras)
+        caller = Caller(work, self._listing, stage, names, self._problems)
         stated = self._listing.setting("SCENE")
-        last = max((command.end for command in commands), default=None) if stated is None else stated
+        ends = chain((command.end for command in commands), caller.ends())
+        last = max(ends, default=None) if stated is None else stated
         end = self._fit_shot(script, last, stated is not None)
         reach = float(work.shot.end * work.project.fps) - 1 if stated is None else stated
         for line, timing, _ in commands:
@@ -121,6 +127,8 @@ class _Run:
                 with self._problems.on(line, timing.statement.span):
                     self._note(line, *player.play(timing, round(reach, 6)))
         player.finish()
+        for line, rounds, nodes in caller.finish(round(reach, 6)):
+            self._note(line, rounds, nodes)
         work.change_shot(replace(work.shot, script=replace(script, end=end, made=work.made)))
         return self._with_motion(commands, names, stage, round(reach, 6))
 
@@ -165,6 +173,8 @@ class _Run:
         """A fault in a command's timing does not hide one in its names."""
         shot, commands = self._work.shot, []
         for line, statement in self._listing.commands:
+            if statement.verb == "CUE":
+                continue
             timing = subjects = None
             with self._problems.on(line, statement.span):
                 timing = (

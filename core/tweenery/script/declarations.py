@@ -3,10 +3,37 @@
 Each reader leaves its values on the `Line`: an option's under its keyword, the others under lower-case keys.
 """
 
+from typing import Any, NamedTuple
+
 from tweenery.scene.checks import LARGEST_PICTURE
+from tweenery.scene.crowds import MOST_AGENTS, MOST_POSES, MOST_ROLES
 from tweenery.script import phrases
-from tweenery.script.line import Line, Reader
-from tweenery.script.phrases import after, amount, colour, flag, new_name, point, positive, share, within
+from tweenery.script.line import Line, Name, Reader
+from tweenery.script.phrases import (
+    after,
+    amount,
+    colour,
+    flag,
+    new_name,
+    point,
+    positive,
+    share,
+    whole,
+    within,
+)
+from tweenery.script.problems import LineError
+from tweenery.script.tokens import LARGEST
+
+
+class Member(NamedTuple):
+    """One of a crowd's characters."""
+
+    name: Name
+    share: float = 1.0
+    scale: float = 1.0
+    idle: Name | None = None
+    walk: Name | None = None
+
 
 PLACING: dict[str, Reader] = {"AT": point, "ROTATION": point, "SCALE": phrases.sizes(3), "PIVOT": point}
 FINISH: dict[str, Reader] = {
@@ -119,6 +146,46 @@ def _sound(line: Line) -> None:
     line.offer({"VOLUME": within(0, 100)})
 
 
+_MEMBER: dict[str, Reader] = {"SHARE": positive, "SCALE": positive, "IDLE": Line.name, "WALK": Line.name}
+_VARIED: dict[str, Reader] = dict.fromkeys(("SIZE", "COLOR", "SPEED", "TIME"), share) | {
+    "HEADING": within(0, 180)
+}
+
+
+def _crowd(line: Line) -> None:
+    agents = whole(1, MOST_AGENTS)
+    line.offer(
+        {"COUNT": agents, "SPACING": within(1e-3, 1e5), "SEED": whole(0, int(LARGEST)), "VARY": _varied}
+    )
+    line.offer({"GRID": flag, "COLUMNS": agents, "DISC": flag, "RADIUS": within(0, 1e5, above=True)})
+    line.offer({"ON": Line.name, "ALONG": Line.name, "LANES": agents, "FOLLOW": Line.name, "SEEK": Line.name})
+    line.offer({"SPEED": positive, "START": after("AT", phrases.frame, required=False)})
+    line.offer({"POSES": whole(1, MOST_POSES), "AT": point, "ROTATION": point})
+    line.take("name", new_name)
+    line.expect("OF")
+    if len(line.take("cast", _members)) > MOST_ROLES:
+        cause = f"A crowd can have {MOST_ROLES} characters."
+        raise LineError(line.spans["cast"], cause, "Make two crowds of them.")
+
+
+def _members(line: Line) -> tuple[Member, ...]:
+    found: list[Member] = []
+    while not found or line.accept("AND"):
+        name, said = line.name(), dict[str, Any]()
+        while word := line.accept(*(word for word in _MEMBER if word.lower() not in said)):
+            said[word.lower()] = _MEMBER[word](line)
+        found.append(Member(name, **said))
+    return tuple(found)
+
+
+def _varied(line: Line) -> dict[str, float]:
+    found: dict[str, float] = {}
+    while not found or (len(found) < len(_VARIED) and line.accept("AND")):
+        word = line.expect(*(word for word in _VARIED if word not in found))
+        found[word] = _VARIED[word](line)
+    return found
+
+
 def _setting(read: Reader) -> Reader:
     return lambda line: line.take("value", read)
 
@@ -143,4 +210,5 @@ DECLARATIONS: dict[str, Reader] = {
     "LIGHT": _light,
     "CAMERA": _camera,
     "SOUND": _sound,
+    "CROWD": _crowd,
 }

@@ -55,6 +55,14 @@ class Installation:
             self.made[key] = Made(self.shot.id, mark_of(asked))
         return self.made.get(key) != self.earlier.get(key)
 
+    def forget(self, kind: str, identity: int) -> None:
+        """What the last run made of one kind for a node is made afresh."""
+        self.earlier = {
+            key: made
+            for key, made in self.earlier.items()
+            if made.id != identity or not key.startswith(f"{kind} ")
+        }
+
     def ids(self, kind: str) -> dict[str, int]:
         """By name, those of one kind that this run has made."""
         entries = self.made.items()

@@ -57,6 +57,8 @@ class Line:
         self._last_name: int | None = None
         self._options: dict[str, Reader] = {}
         self.values: dict[str, Any] = {}
+        self.taking = ""
+        """The key of the value that was last begun."""
         self.spans: dict[str, Span] = {}
         self.keywords: list[Span] = []
         self.expected: dict[str, None] = {}
@@ -77,9 +79,13 @@ class Line:
         """The next token, if it is a word."""
         return self._tokens[self._at].value if self._kind == "WORD" else None
 
+    @property
+    def last_keyword(self) -> str:
+        return keyword_of(self._text[slice(*self.keywords[-1])]) if self.keywords else ""
+
     def take(self, key: str, read: Callable[["Line"], T]) -> T:
         """Read a value, and keep it with its place."""
-        first = self._at
+        first, self.taking = self._at, key
         self.values[key] = value = read(self)
         self.spans[key] = self.since(first)
         return value

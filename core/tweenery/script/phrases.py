@@ -54,6 +54,18 @@ def within(low: float, high: float = np.inf, above: bool = False) -> Callable[[L
     return read
 
 
+def whole(low: int, high: int) -> Callable[[Line], int]:
+    """A reader of a count."""
+
+    def read(line: Line) -> int:
+        start, value = line.place, within(low, high)(line)
+        if abs(value - round(value)) > 1e-9:
+            raise LineError(line.since(start), f"{value:,.10g} is not a count.", "Use a whole number.")
+        return round(value)
+
+    return read
+
+
 positive, amount, share = within(0, above=True), within(0), within(0, 1)
 _frame_number = within(-FARTHEST_FRAME, FARTHEST_FRAME)
 

@@ -31,6 +31,12 @@ _SLIPS = (
     _Slip("ACCELERATE DECELERATE", "EASE", "EASE IN speeds up, and EASE OUT slows down."),
     _Slip("FOREVER", "EVERY", "REPEAT by itself goes on to the end of the scene."),
     _Slip("LIGHT DARK PALE DEEP SKY", "a colour", 'Put a colour of two words in quotes: "light blue".'),
+    _Slip("LOOP LOOPING FOREVER", "WAVE", "Write REPEAT, or give it a range like FROM 0 TO 50."),
+    _Slip("FADE", "WAVE", "Write BLEND and a number of frames."),
+    _Slip("SPEED TOWARD", "WAVE", "That is for a wave, like WAVE FROM 0 0 0 TOWARD 1 0 0 SPEED 5."),
+    _Slip("CIRCLE", "DISC", "Write DISC."),
+    _Slip("SHARE SCALE IDLE WALK", "DISC", "Put this straight after the name of its character."),
+    _Slip("TO TOWARD", "SEEK", "SEEK heads for a thing, and FOLLOW goes along a path."),
     _Slip("ON", "THERE", "Say when with AT."),
 )
 UNITS = {

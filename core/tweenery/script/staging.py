@@ -120,6 +120,8 @@ class Stage:
     def _other(self, statement: Statement) -> Piece:
         if statement.verb == "PATH":
             return self._memo(pieces.of_path, statement)
+        if statement.verb == "CROWD":  # Its agents come once the shot has its characters.
+            return self._memo(pieces.of_group, statement)
         if statement.verb != "GROUP":
             make = pieces.of_light if statement.verb == "LIGHT" else pieces.of_camera
             return self._memo(make, statement, self._point(statement.get("LOOK", solids.ORIGIN)))

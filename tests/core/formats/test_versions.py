@@ -135,7 +135,7 @@ FIELDS = {
     ),
     "Agents": ("roles places headings sizes tints speeds phases present"),
     "March": ("gait target speed lanes start"),
-    "Cue": ("time clips agents loop fade in_step wave"),
+    "Cue": ("time clips agents loop fade in_step wave mark"),
     "Wave": ("origin speed direction"),
     "Made": ("id mark placing_mark parent uses"),
 }
