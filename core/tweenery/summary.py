@@ -4,7 +4,7 @@ from typing import Any
 
 from tweenery.formats.reading import Opened
 from tweenery.scene.crowds import Crowd
-from tweenery.scene.models import Shape
+from tweenery.scene.models import Model, Shape
 from tweenery.scene.sounds import Sound
 from tweenery.scene.soundtrack import film_offset
 
@@ -17,7 +17,7 @@ def summarise(opened: Opened) -> dict[str, Any]:
         "fps": f"{project.fps.numerator}/{project.fps.denominator}",
         "duration": project.duration,
         "nodes": len(models),
-        "triangles": sum(model.mesh.triangles for model in models if isinstance(model, Shape)),
+        "triangles": sum(map(_triangles, models)),
         "keys": sum(len(track) for clip in clips for track in clip.tracks.values()),
         "agents": sum(model.count for model in models if isinstance(model, Crowd)),
         "shots": [{"name": shot.name, "duration": shot.duration} for shot in project.shots],
@@ -45,6 +45,12 @@ def summarise(opened: Opened) -> dict[str, Any]:
         ],
         "warnings": list(opened.warnings),
     }
+
+
+def _triangles(model: Model | None) -> int:
+    if isinstance(model, Crowd):
+        return model.triangles
+    return model.mesh.triangles if isinstance(model, Shape) else 0
 
 
 def _sound(sound: Sound, shot: int | None) -> dict[str, Any]:

@@ -1,13 +1,16 @@
 """All the shapes of a frame, frozen into one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from tweenery.evaluate.crowds.throng import Throng
 from tweenery.evaluate.frame import Frame
+from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape
-from tweenery.spatial.transforms import unit
+from tweenery.spatial.transforms import square, unit
 from tweenery.values import Floats
 
 
@@ -47,6 +50,32 @@ def deformed(surface: Surface, matrices: Floats) -> Surface:
         morph_normals=turned(surface.morph_normals, for_normals),
         base_form=None,
     )
+
+
+def frozen_agents(throng: Throng) -> Iterator[tuple[Surface, Material]]:
+    """In world space: for each surface of each character, all its agents as one. Tints become colours."""
+    crowd, present = throng.crowd, np.flatnonzero(throng.crowd.agents.present)
+    for role, agents, poses, bones in throng.posed(present) if len(present) else ():
+        actor, tints = crowd.roles[role].actor, crowd.agents.tints[agents]
+        headings, sizes = throng.stride.headings[agents], crowd.sizes[agents]
+        places = np.zeros((len(agents), 4, 4))
+        places[:, 0, 0] = places[:, 2, 2] = sizes * np.cos(headings)
+        places[:, 0, 2], places[:, 2, 0] = sizes * np.sin(headings), -sizes * np.sin(headings)
+        places[:, 1, 1], places[:, :3, 3], places[:, 3, 3] = sizes, throng.stride.places[agents], 1
+        matrices = ((throng.matrix @ places)[:, None] @ square(bones[poses])).reshape(-1, 4, 4)
+        for surface, material in zip(actor.mesh.surfaces, actor.materials, strict=True):
+            owners, vertices = np.divmod(np.arange(len(agents) * (count := len(surface.positions))), count)
+            indices = surface.indices + count * np.arange(len(agents))[:, None, None]
+            whole = surface.taken(vertices, indices.reshape(-1, 3))
+            assert whole.joints is not None
+            whole = replace(whole, joints=whole.joints + len(actor.bones) * owners[:, None], welds=None)
+            if (tints != 1).any():
+                colours = (
+                    np.ones((len(owners), 4), np.float32) if whole.colours is None else whole.colours.copy()
+                )
+                colours[:, :3] = np.minimum(colours[:, :3] * tints[owners], 1)
+                whole = replace(whole, colours=colours)
+            yield deformed(whole, matrices), material
 
 
 def posed_surface(frame: Frame, item: int, keep_morphs: bool = False) -> Surface:

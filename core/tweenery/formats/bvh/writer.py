@@ -14,6 +14,7 @@ from tweenery.evaluate.evaluator import Evaluator
 from tweenery.formats.reading import quoted
 from tweenery.formats.writing import Export, Words, lines
 from tweenery.scene.constraints import placed_by_constraints
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.project import frame_count
 from tweenery.spatial import euler, transforms
 from tweenery.spatial.euler import RotationOrder
@@ -158,7 +159,9 @@ def _report(export: Export, chosen: list[int]) -> None:
     for node in placed_by_constraints(nodes.hierarchy, nodes.constraints).intersection(chosen):
         export.note("Constraints are written as the motion that they give", node)
     for node, model in zip(nodes.hierarchy.rows, nodes.models, strict=True):
-        if model is not None and node in export.members:
+        if isinstance(model, Crowd) and node in export.members:
+            export.note("BVH holds one skeleton, so crowds are left out", node)
+        elif model is not None and node in export.members:
             export.note("BVH holds only joints, so shapes, cameras, lights and paths are left out", node)
     playing = {strip.clip for _, strip in shot.playing()}
     for clip in project.listed_clips():
