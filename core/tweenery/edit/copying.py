@@ -92,8 +92,7 @@ def renumbered_node(node: Node, ids: Mapping[int, int], parent: int | None = Non
         skin = model.skin and replace(model.skin, joints=mapped(model.skin.joints))
         model = replace(model, materials=mapped(model.materials), skin=skin)
     elif isinstance(model, Crowd):
-        casting = replace(model.casting, ground=new(model.casting.ground))
-        model = replace(model, casting=casting, march=replace(model.march, target=new(model.march.target)))
+        model = model.retargeted(new)
     constraints = tuple(
         replace(old, id=ids[old.id], target=new(old.target), pole=new(old.pole)) for old in node.constraints
     )

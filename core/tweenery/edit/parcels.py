@@ -1,7 +1,7 @@
 """Nodes on their way from one place to another: what cut and copy make, and what paste takes.
 
 A parcel is a project of one shot. Its top nodes are anchors: still, bare stand-ins for the parents and
-the constraint targets that stayed behind, with their ids and names. All below them is its content.
+the targets that stayed behind, with their ids and names. All below them is its content.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,9 +11,10 @@ from tweenery.curves import Track
 from tweenery.edit.clips import family_of
 from tweenery.edit.copying import Copy, with_free_names
 from tweenery.edit.spaces import kept_in_place, parent_matrix
-from tweenery.edit.tree import materials_of, unbound, with_nodes
+from tweenery.edit.tree import materials_of, unbound, with_nodes, with_targets_in
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
@@ -42,7 +43,7 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
     """Add a parcel's content under `parent`, as the last rows of the frame's shot.
 
     With `keep_world` it is where it was in the world, at the frame's time; otherwise its top nodes keep
-    their own values. A constraint to a node that stayed behind holds if this shot has that node.
+    their own values. A constraint or a march to a node that stayed behind holds if this shot has that node.
     """
     origin, tree = parcel.shots[0], project.shots[frame.shot_index].nodes
     inside = content(parcel)
@@ -62,7 +63,8 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
 
     pasted = [
         replace(
-            node, constraints=tuple(entry for entry in node.constraints if all(map(is_here, entry.targets)))
+            with_targets_in(node, is_here),
+            constraints=tuple(entry for entry in node.constraints if all(map(is_here, entry.targets))),
         )
         for node in with_free_names(list(nodes.values()), tree.names)
     ]
@@ -76,12 +78,10 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
 def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     project, tree = frame.project, frame.shot.nodes
     world = project.next_id
-    nodes = [tree[node] for node in tree.hierarchy.rows if node in members]
-    needed = dict.fromkeys(
-        other
-        for node in nodes
-        for other in (node.parent, *(at for entry in node.constraints for at in entry.targets))
-    )
+    nodes = [
+        with_targets_in(tree[node], tree.__contains__) for node in tree.hierarchy.rows if node in members
+    ]
+    needed = dict.fromkeys(other for node in nodes for other in _needed_by(node))
     anchors = [_anchor(frame, node) for node in needed if node is not None and node not in members]
     if any(node.parent is None for node in nodes):
         anchors.append(Node(world, ""))
@@ -103,6 +103,11 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     kept |= {layer.id for layer in shot.layers}
     targets = {target for strip in shot.strips() for target in strip.targets}
     return unbound(parcel, 0, (targets | {lock.target for lock in shot.locks}) - kept)
+
+
+def _needed_by(node: Node) -> tuple[int | None, ...]:
+    marched_by = node.model.targets if isinstance(node.model, Crowd) else ()
+    return node.parent, *(at for entry in node.constraints for at in entry.targets), *marched_by
 
 
 def _anchor(frame: Frame, node: int) -> Node:

@@ -7,6 +7,7 @@ from tweenery.curves import Track
 from tweenery.edit.clips import changed_strips
 from tweenery.errors import EditError
 from tweenery.scene.animation import Clip, Strip
+from tweenery.scene.crowds import Crowd, Cue, Role
 from tweenery.scene.cuts import Transition
 from tweenery.scene.project import Marker, Project, Shot
 from tweenery.scene.sounds import Sound
@@ -46,6 +47,9 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
 
     def stretched_shot(shot: Shot) -> Shot:
         shot = replace(changed_strips(shot, stretched_strip), sounds=spread(shot.sounds))
+        if shot.nodes.carrying(Crowd):
+            models = (_slowed(old, factor) if isinstance(old, Crowd) else old for old in shot.nodes.models)
+            shot = replace(shot, nodes=replace(shot.nodes, models=tuple(models)))
         cuts = tuple(replace(cut, time=cut.time * factor) for cut in shot.cuts)
         shot = replace(shot, cuts=cuts, transition=lengthened(shot.transition))
         markers = tuple(replace(marker, time=marker.time * factor) for marker in shot.markers)
@@ -60,6 +64,24 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
         shots=shots,
         sounds=spread(project.sounds),
         ending=lengthened(project.ending),
+    )
+
+
+def _slowed(crowd: Crowd, factor: float) -> Crowd:
+    def role_of(role: Role) -> Role:
+        motions = (
+            replace(motion, duration=motion.duration * factor, pace=motion.pace / factor)
+            for motion in role.actor.motions
+        )
+        return replace(role, actor=replace(role.actor, motions=tuple(motions)))
+
+    def cue_of(cue: Cue) -> Cue:
+        wave = cue.wave and replace(cue.wave, speed=cue.wave.speed / factor)
+        return replace(cue, time=cue.time * factor, fade=cue.fade * factor, wave=wave)
+
+    march = replace(crowd.march, speed=crowd.march.speed / factor, start=crowd.march.start * factor)
+    return replace(
+        crowd, roles=tuple(map(role_of, crowd.roles)), march=march, cues=tuple(map(cue_of, crowd.cues))
     )
 
 

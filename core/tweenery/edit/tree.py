@@ -13,6 +13,7 @@ from tweenery.edit.partition import Partition
 from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import UNBOUND, Strip
 from tweenery.scene.constraints import levels
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Model, Shape
@@ -95,6 +96,8 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
         held = tuple(replace(entry, pole=None) if entry.pole in gone else entry for entry in kept)
         tree = tree.with_node(replace(tree[node], constraints=held))
     tree = tree.without(gone)
+    for node in tree.carrying(Crowd):
+        tree = tree.with_node(with_targets_in(tree[node], tree.__contains__))
     project = project.with_shot(shot_index, with_nodes(shot, tree))
     in_use = {material for other in project.shots for material in materials_of(other.nodes.models)}
     freed = materials_of(map(shot.nodes.model, gone)) - in_use
@@ -102,6 +105,13 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
         identity: material for identity, material in project.materials.items() if identity not in freed
     }
     return unbound(replace(project, materials=materials), shot_index, gone | freed | gone_constraints)
+
+
+def with_targets_in(node: Node, is_there: Callable[[int], bool]) -> Node:
+    """A crowd forgets a ground or a goal that is not there, as its id may come to be another node's."""
+    if not isinstance(crowd := node.model, Crowd):
+        return node
+    return replace(node, model=crowd.retargeted(lambda target: target if is_there(target) else None))
 
 
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:

@@ -191,6 +191,8 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
                 _check_shape(model, joints_used[id(model.mesh)], nodes, project)
             elif isinstance(model, Crowd):
                 check_crowd(model)
+                for material in (material for role in model.roles for material in role.actor.materials):
+                    _check_values(material)
             elif isinstance(model, Path):
                 points = max(model.points.size // 3, 2)
                 _require(_is_finite(model.points, (points, 3)), "its path needs two points or more")

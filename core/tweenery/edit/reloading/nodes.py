@@ -12,6 +12,7 @@ from tweenery.edit.tree import delete_nodes, with_nodes
 from tweenery.errors import EditError, SceneError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.modelling.painting import with_paint_of
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.sources import Part
@@ -143,6 +144,8 @@ def _placed(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
 
 
 def _renumbered(revision: Revision, model: Model | None) -> Model | None:
+    if isinstance(model, Crowd):
+        return model.retargeted(revision.ids.get)
     if not isinstance(model, Shape):
         return model
     skin = model.skin and replace(
