@@ -140,7 +140,9 @@ def eased(phases: Floats, marks: Mapping[float, float]) -> Floats:
     """Values by phase, with a halt on each."""
     steps = np.interp(phases, list(marks), range(len(marks)))
     within = steps % 1
-    return np.interp(steps - within + within**2 * (3 - 2 * within), range(len(marks)), list(marks.values()))
+    steps += within**2 * (3 - 2 * within) - within
+    values: Floats = np.interp(steps, range(len(marks)), list(marks.values()))
+    return values
 
 
 def hop(phases: Floats, off: float, down: float) -> Floats:
