@@ -1,7 +1,7 @@
 """Nodes on their way from one place to another: what cut and copy make, and what paste takes.
 
 A parcel is a project of one shot. Its top nodes are anchors: still, bare stand-ins for the parents and
-the constraint targets that stayed behind, with their ids and names. All below them is its content.
+the targets that stayed behind, with their ids and names. All below them is its content.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,7 +11,7 @@ from tweenery.curves import Track
 from tweenery.edit.clips import family_of
 from tweenery.edit.copying import Copy, with_free_names
 from tweenery.edit.spaces import kept_in_place, parent_matrix
-from tweenery.edit.tree import detached, materials_of, unbound, with_nodes
+from tweenery.edit.tree import materials_of, unbound, with_nodes, with_targets_in
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.crowds import Crowd
@@ -43,7 +43,7 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
     """Add a parcel's content under `parent`, as the last rows of the frame's shot.
 
     With `keep_world` it is where it was in the world, at the frame's time; otherwise its top nodes keep
-    their own values. A constraint or a crowd keeps a target that stayed behind if this shot has that node.
+    their own values. A constraint or a march to a node that stayed behind holds if this shot has that node.
     """
     origin, tree = parcel.shots[0], project.shots[frame.shot_index].nodes
     inside = content(parcel)
@@ -58,14 +58,13 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
         return (
             target is None
             or target in nodes
-            or (target in tree and target in origin.nodes and tree[target].name == origin.nodes[target].name)
+            or (target in tree and tree[target].name == origin.nodes[target].name)
         )
 
-    absent = {target for node in nodes.values() for target in _crowd_targets(node) if not is_here(target)}
-    nodes = {identity: detached(node, absent) for identity, node in nodes.items()}
     pasted = [
         replace(
-            node, constraints=tuple(entry for entry in node.constraints if all(map(is_here, entry.targets)))
+            with_targets_in(node, is_here),
+            constraints=tuple(entry for entry in node.constraints if all(map(is_here, entry.targets))),
         )
         for node in with_free_names(list(nodes.values()), tree.names)
     ]
@@ -79,16 +78,10 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
 def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     project, tree = frame.project, frame.shot.nodes
     world = project.next_id
-    nodes = [tree[node] for node in tree.hierarchy.rows if node in members]
-    needed = dict.fromkeys(
-        other
-        for node in nodes
-        for other in (
-            node.parent,
-            *(at for entry in node.constraints for at in entry.targets),
-            *(at for at in _crowd_targets(node) if at in tree),
-        )
-    )
+    nodes = [
+        with_targets_in(tree[node], tree.__contains__) for node in tree.hierarchy.rows if node in members
+    ]
+    needed = dict.fromkeys(other for node in nodes for other in _needed_by(node))
     anchors = [_anchor(frame, node) for node in needed if node is not None and node not in members]
     if any(node.parent is None for node in nodes):
         anchors.append(Node(world, ""))
@@ -112,8 +105,9 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     return unbound(parcel, 0, (targets | {lock.target for lock in shot.locks}) - kept)
 
 
-def _crowd_targets(node: Node) -> tuple[int | None, ...]:
-    return node.model.targets if isinstance(node.model, Crowd) else ()
+def _needed_by(node: Node) -> tuple[int | None, ...]:
+    marched_by = node.model.targets if isinstance(node.model, Crowd) else ()
+    return node.parent, *(at for entry in node.constraints for at in entry.targets), *marched_by
 
 
 def _anchor(frame: Frame, node: int) -> Node:

@@ -1,6 +1,6 @@
 """Adding, changing and deleting nodes."""
 
-from collections.abc import Callable, Collection, Container, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -97,7 +97,7 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
         tree = tree.with_node(replace(tree[node], constraints=held))
     tree = tree.without(gone)
     for node in tree.carrying(Crowd):
-        tree = tree.with_node(detached(tree[node], gone))
+        tree = tree.with_node(with_targets_in(tree[node], tree.__contains__))
     project = project.with_shot(shot_index, with_nodes(shot, tree))
     in_use = {material for other in project.shots for material in materials_of(other.nodes.models)}
     freed = materials_of(map(shot.nodes.model, gone)) - in_use
@@ -107,9 +107,11 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
     return unbound(replace(project, materials=materials), shot_index, gone | freed | gone_constraints)
 
 
-def detached(node: Node, gone: Container[int | None]) -> Node:
-    """If it carries a crowd, that forgets a ground or a target which has gone."""
-    return replace(node, model=node.model.without(gone)) if isinstance(node.model, Crowd) else node
+def with_targets_in(node: Node, is_there: Callable[[int], bool]) -> Node:
+    """A crowd forgets a ground or a goal that is not there, as its id may come to be another node's."""
+    if not isinstance(crowd := node.model, Crowd):
+        return node
+    return replace(node, model=crowd.retargeted(lambda target: target if is_there(target) else None))
 
 
 def with_nodes(shot: Shot, nodes: NodeTree) -> Shot:
