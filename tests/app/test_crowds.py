@@ -43,15 +43,19 @@ def test_a_crowd_is_made_edited_copied_and_saved(start):
     driver.menu("Add", "Path")
     driver.select("Post")
     driver.menu("Add", "Crowd")
-    assert crowd(driver).count == 100 and driver.selected_names() == {"Crowd"}
-    assert "original is hidden" in notice.text() and not driver.value("Post", "visible")
+    assert crowd(driver).count == 100
+    assert driver.selected_names() == {"Crowd"}
+    assert "original is hidden" in notice.text()
+    assert not driver.value("Post", "visible")
 
     driver.type_into(driver.line("Count").fields[0], "12")
     kept = driver.editor.project
     driver.type_into(driver.line("Count").fields[0], "2000000")
-    assert "1 to 1,000,000 agents" in notice.text() and driver.line("Count").fields[0].text() == "12"
+    assert "1 to 1,000,000 agents" in notice.text()
+    assert driver.line("Count").fields[0].text() == "12"
     driver.choose(driver.line("Formation").fields[0], "On a surface")
-    assert "agents fit on that surface" in notice.text() and driver.editor.project is kept
+    assert "agents fit on that surface" in notice.text()
+    assert driver.editor.project is kept
     driver.choose(driver.line("Formation").fields[0], "Along a path")
     driver.choose(driver.line("They").fields[0], "Follow a path")
     driver.type_into(driver.line("Set off").fields[0], "12")
@@ -73,7 +77,8 @@ def test_a_crowd_is_made_edited_copied_and_saved(start):
     driver.when_asked_for_file("tiny.tweenery")
     driver.pick(QApplication.activePopupWidget(), "From a File…")
     post, added = crowd(driver).roles
-    assert height_of(added) == pytest.approx(height_of(post)) and "as tall as “Post”" in notice.text()
+    assert height_of(added) == pytest.approx(height_of(post))
+    assert "as tall as “Post”" in notice.text()
     assert np.bincount(crowd(driver).agents.roles).tolist() == [6, 6]
 
     driver.select("Crowd")
@@ -100,7 +105,8 @@ def test_a_file_is_offered_and_a_character_without_clips_is_refused(cube):
         cube.menu("Add", "Crowd")
         assert "“Cube” has no clips, so it will be the crowd's ground" in asked[0]
         if name == "still":
-            assert "has no clips" in cube.window.notice.text.text() and cube.editor.project is before
+            assert "has no clips" in cube.window.notice.text.text()
+            assert cube.editor.project is before
     assert crowd(cube).casting.ground == cube.node("Cube")
     assert "room for about 1" in cube.window.notice.text.text()
 
@@ -111,7 +117,8 @@ def test_agents_are_chosen_and_cued_and_one_becomes_a_hero(start):
     driver.window.commands["view.top"].trigger()
     driver.keys("A")
     driver.click(canvas, spot(driver, 0))
-    assert driver.selected_names() == {"Crowd"} and not lane.isVisible()
+    assert driver.selected_names() == {"Crowd"}
+    assert not lane.isVisible()
 
     driver.keys("V")
     driver.drag(canvas, spot(driver, 0) - 5, spot(driver, 2) + 5)
@@ -130,20 +137,25 @@ def test_agents_are_chosen_and_cued_and_one_becomes_a_hero(start):
     assert (cue.time, cue.clips, cue.agents.tolist()) == (0.5, (("Jump", 1), ("Salute", 1)), [0, 2, 8])
     assert cue.wave.origin == pytest.approx(crowd(driver).agents.places[0], abs=0.3)
     (bar,) = lane.bars
-    assert bar.ends - bar.starts == pytest.approx(48) and bar.spread > 0 and lane.isVisible()
+    assert bar.ends - bar.starts == pytest.approx(48)
+    assert bar.spread > 0
+    assert lane.isVisible()
 
     driver.keys("Esc")
     driver.select("Crowd")
     at = np.array(lane.box_of(bar).center().toTuple())
     driver.drag(lane, at, at + np.array([slider.x_of(12) - slider.x_of(0), 0]))
-    assert crowd(driver).cues[0].time == 1 and chosen(driver) == [0, 2, 8]
+    assert crowd(driver).cues[0].time == 1
+    assert chosen(driver) == [0, 2, 8]
     driver.choose(driver.line("Plays").fields[0], "Looping")
     driver.click(canvas, spot(driver, 4), keys=SHIFT)
     press(driver, "Give to Chosen")
-    assert crowd(driver).cues[0].loop and crowd(driver).cues[0].agents.tolist() == [0, 2, 4, 8]
+    assert crowd(driver).cues[0].loop
+    assert crowd(driver).cues[0].agents.tolist() == [0, 2, 4, 8]
     driver.click(lane, lane.box_of(lane.bars[0]).center().toTuple())
     driver.keys("Delete")
-    assert not crowd(driver).cues and not lane.isVisible()
+    assert not crowd(driver).cues
+    assert not lane.isVisible()
     press(driver, "Dequeue")
     assert crowd(driver).cues[0].clips == ()
 
@@ -151,7 +163,8 @@ def test_agents_are_chosen_and_cued_and_one_becomes_a_hero(start):
     driver.keys("Delete")
     driver.click(canvas, spot(driver, 3))
     press(driver, "Make Hero")
-    assert driver.selected_names() == {"Hero"} and len(driver.editor.shot.nodes.carrying(Shape)) == 1
+    assert driver.selected_names() == {"Hero"}
+    assert len(driver.editor.shot.nodes.carrying(Shape)) == 1
     assert np.flatnonzero(~crowd(driver).agents.present).tolist() == [3, 5]
     assert driver.position("Hero") == pytest.approx(crowd(driver).agents.places[3])
     driver.keys("Ctrl+Z", "Ctrl+Z")

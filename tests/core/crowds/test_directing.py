@@ -83,7 +83,8 @@ def test_a_new_crowd_suits_its_characters_and_its_ground():
     crowd = crowd_in(project, node)
     assert [each.scale for each in crowd.roles] == pytest.approx([1, 1])
     assert (crowd.count, crowd.casting.spacing, crowd.march.speed) == (100, 1.2, 2)
-    assert crowd.agents.places[:, 1] == pytest.approx(0.5) and not project.shots[0].nodes[other].visible
+    assert crowd.agents.places[:, 1] == pytest.approx(0.5)
+    assert not project.shots[0].nodes[other].visible
     assert casting.role_from(project, 0, [other]) == roles[1]
 
     larger = crowd_in(casting.change_role(project, 0, node, 0, scale=1.5), node)
@@ -118,7 +119,8 @@ def test_the_nearest_agent_is_picked_and_a_box_takes_those_within_it():
     def picker(project):
         return Picker(Evaluator(project).at(0), viewpoint)
 
-    assert picker(project).at((450, 450)) == node and picker(project).agent_at((450, 450)) == (node, 1)
+    assert picker(project).at((450, 450)) == node
+    assert picker(project).agent_at((450, 450)) == (node, 1)
     assert picker(cues.set_present(project, 0, node, 1, False)).agent_at((450, 450)) == (node, 4)
     assert picker(project).at(viewpoint.to_pixels((1.5, 0.5, 0))) is None
     assert np.flatnonzero(picker(project).agents_within(node, (460, 0), (900, 900))).tolist() == [2, 5]
