@@ -66,6 +66,7 @@ def actor_from(project: Project, shot_index: int, nodes: Iterable[int]) -> Actor
         _sampled(project, shot_index, strip, joints, parents, origin)
         for strip in _strips(project, shot, set(joints))
     ]
+    motions = list(_named_apart(motions))
     if not motions:
         raise EditError(
             f"{name!r} has no clips, so its agents would have nothing to play. Give it one first."
@@ -110,6 +111,17 @@ def likeness(project: Project, shot_index: int, nodes: Iterable[int]) -> int:
         own = [track for at, track in sorted(clip.tracks.items()) if strip.targets[at.slot] in members]
         parts += [clip.name, clip.start, clip.end, own]
     return mark_of(parts)
+
+
+def _named_apart(motions: list[Motion]) -> Iterator[Motion]:
+    """A cue knows a motion only by its name."""
+    taken = set[str]()
+    for number, motion in enumerate(motions, 1):
+        name = motion.name or f"Clip {number}"
+        while name in taken:
+            name += f" {number}"
+        taken.add(name)
+        yield replace(motion, name=name)
 
 
 def _skinned_whole(

@@ -159,3 +159,12 @@ def test_a_hero_has_the_vertices_that_its_agent_had(gait, tmp_path):
     assert tweenery.load(tmp_path / "hero.tweenery") == after
     with pytest.raises(EditError, match="no longer in the crowd"):
         make_hero(after, 0, node, 3)
+
+
+def test_clips_without_a_name_of_their_own_can_be_cued():
+    project = character()
+    clips = {
+        at: replace(clip, name="" if clip.name == "Idle" else "Take") for at, clip in project.clips.items()
+    }
+    names = [motion.name for motion in role(replace(project, clips=clips)).actor.motions]
+    assert names == ["Clip 1", "Take", "Take 3", "Take 4", "Take 5"]
