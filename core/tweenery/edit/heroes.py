@@ -46,7 +46,7 @@ def make_hero(
     if agent >= len(crowd.agents) or not crowd.agents.present[agent]:
         raise EditError("That agent is no longer in the crowd.")
     actor, size = crowd.roles[crowd.agents.roles[agent]].actor, float(crowd.sizes[agent])
-    evaluator, times = Evaluator(project, shot_index), _frames(project, shot_index)
+    evaluator, times = Evaluator(project.as_saved(), shot_index), _frames(project, shot_index)
     solo = Solo(evaluator, shot_index, node, agent, times, lambda share: progress(0.7 * share))
     scene = ProjectBuilder(name := unused_name("Hero", shot.nodes.names))
     top = _add_top(scene, lambda at: evaluator.worlds(at, [node])[:, 0], solo, times, actor.size * size)

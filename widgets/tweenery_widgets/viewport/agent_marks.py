@@ -11,17 +11,19 @@ from tweenery_widgets import theme
 from tweenery_widgets.pointer import Point
 from tweenery_widgets.viewport.decorations import faded
 
-_SIZES = (200, 5), (1500, 3), (8000, 2)
-"""Up to so many marks, how many pixels each is high. More are dots."""
+_MOST_LARGE, _MOST = 200, 700
+"""Marks in view. More would hide the agents."""
+_GOLDEN = 0.6180339887
 
 
 class AgentMarks:
-    """A pointer over each of some heads. They are stamped into one picture, however many there are."""
+    """A pointer over each of some heads, or over an even sprinkling of them. They make one picture."""
 
     def __init__(self, pixels: Floats, size: tuple[float, float]) -> None:
         width, height = (int(side) + 1 for side in size)
-        x, y = pixels[((pixels >= 0) & (pixels < (width, height))).all(1)].astype(int).T
-        tall = next((tall for most, tall in _SIZES if len(x) <= most), 1)
+        seen = np.flatnonzero(((pixels >= 0) & (pixels < (width, height))).all(1))
+        x, y = pixels[seen[seen * _GOLDEN % 1 * len(seen) <= _MOST]].astype(int).T
+        tall = 5 if len(seen) <= _MOST_LARGE else 3 if len(seen) <= _MOST else 2
         self._picture = np.zeros((height, width), np.uint32)
         for colour, rim in ((theme.SUNKEN, 1),) * (tall > 2) + ((theme.ACCENT, 0),):
             for up in range(-rim, tall + rim):
