@@ -20,6 +20,7 @@ from tweenery.edit.timing import set_frame_rate
 from tweenery.edit.tree import delete_nodes
 from tweenery.errors import ReadError, WriteError
 from tweenery.formats.reading import Opened
+from tweenery.formats.registry import write
 from tweenery.formats.writing import Choices
 from tweenery.render.renderer import create_renderer
 from tweenery.scene.checks import check_project
@@ -33,7 +34,7 @@ TEXT = """
 PATH road -9 0 0, 0 0 4, 9 0 0
 CAMERA eye AT 0 12 40 LOOK AT 0 8 0 ANGLE 60
 CROWD row OF Post COUNT 6 SPACING 2 ALONG road FOLLOW road AT 1 0 0 ROTATION 0 30 0
-CUE Spin AT 6 WAVE FROM -9 0 0 SPEED 20 SHARE 0.7
+CUE Spin ON row AT 6 WAVE FROM -9 0 0 SPEED 20 SHARE 0.7
 SET VISIBILITY Post OFF
 """
 
@@ -53,7 +54,7 @@ def points(project, time=0.75, shot=0):
 def test_a_small_crowd_is_written_in_its_pose(scene, tmp_path, ending):
     agents = replace(scene.node("row").model.agents, present=np.arange(6) != 1)
     project = change_crowd(scene.project, 0, scene.id("row"), agents=agents)
-    report = tweenery.save(project, path := tmp_path / f"row.{ending}", Choices(time=0.75))
+    report = write(project, path := tmp_path / f"row.{ending}", Choices(time=0.75))
     assert "Crowds are frozen in the pose: 'row'." in report
     back = tweenery.load(path)
     assert summarise(Opened(back))["triangles"] == 5 * 36
@@ -74,7 +75,7 @@ def test_a_format_that_cannot_hold_a_crowd_says_so(scene, tmp_path):
         large.project, tmp_path / "a.stl"
     )
     with pytest.raises(WriteError, match="shows no shape, and crowds of more than 250,000"):
-        tweenery.save(large.project, tmp_path / "b.stl", Choices(nodes=(large.id("row"),)))
+        write(large.project, tmp_path / "b.stl", Choices(nodes=(large.id("row"),)))
     summary = summarise(Opened(large.project))
     assert (summary["agents"], summary["triangles"]) == (7000, 7001 * 36)
 

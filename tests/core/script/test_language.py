@@ -236,7 +236,7 @@ def test_highlights_tell_keywords_from_names_by_their_place():
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("c", ["CHANGE", "CUT"]),
+        ("c", ["CHANGE", "CUT", "CUE"]),
         ("CHANGE o", ["OUTSIDE", "OPACITY", "OBSERVER"]),
         ("SET SIZE b", ["ball", '"big box"']),
         ("SET SIZE ball l", ["lift"]),

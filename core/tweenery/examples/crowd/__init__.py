@@ -24,17 +24,20 @@ RISE = 2.5, 12.5
 
 _IN_PARADE = 0.02
 """Of the agents."""
+_FIRST_DISTANCE, _FIRST_PITCH = 8.5, math.radians(14)
+"""They put the camera just above the parasols."""
+_CHEST_HEIGHT = 1.2
 
 
 def build(count: int = 30_000) -> Project:
     """Of at least 100 agents. The rink grows with the count, so they always stand as close."""
     shop, rink = Workshop("Crowd"), Rink(count)
     field, route = rink.add_to(shop)
-    sun = Light(LightKind.DIRECTIONAL, from_hex("#fff2dc"), 2.0)
+    sun = Light(LightKind.DIRECTIONAL, from_hex("#fff6e8"), 2.5)
     shop.add("Sun", None, sun, translation=(-5, 8, 7), rotation=aim((-5, 8, 7), (0, 0, 0)))
     _camera(shop, rink)
     project = shop.build()
-    ice = Environment(from_hex("#a9d3ec"), studio=0.8, ground=True, ground_shadow=0.55)
+    ice = Environment(from_hex("#a9d3ec"), studio=1.0, ground=True, ground_shadow=0.55)
     project = project.with_shot(0, replace(project.shots[0], end=SECONDS, environment=ice))
 
     roles, marching = (role_of(reveller()), role_of(penguin())), round(_IN_PARADE * count)
@@ -49,15 +52,15 @@ def build(count: int = 30_000) -> Project:
 
 
 def _cues(rink: Rink, count: int) -> tuple[Cue, ...]:
-    """A ring of cheers leaves the camera, a bow is followed by dancing, and a cheer rolls across the rink."""
+    """A third dance, and some of those bow. Two cheers spread as rings, and a third rolls across."""
     cheer, reach = (("Cheer", 1.0),), rink.half_width
     dancers = np.arange(0, count, 3, dtype=np.uint32)
     return (
         Cue(0.0, (("Dance", 1.0),), dancers, loop=True, fade=0.0, in_step=False),
-        Cue(1.0, cheer, wave=Wave(rink.stand, reach / 16)),
-        Cue(4.0, (("Bow", 1.0),), dancers[::2].copy(), in_step=False),
-        Cue(8.0, cheer, wave=Wave((0.0, 0.0, 0.0), reach / 8)),
-        Cue(11.0, cheer, wave=Wave((-reach, 0.0, 0.0), reach / 4, (1.0, 0.0, 0.0))),
+        Cue(1.5, cheer, wave=Wave(rink.stand, reach / 12)),
+        Cue(4.5, (("Bow", 1.0),), dancers[::2].copy(), in_step=False),
+        Cue(7.5, cheer, wave=Wave((0.0, 0.0, 0.0), reach / 6)),
+        Cue(12.0, cheer, wave=Wave((-reach, 0.0, 0.0), reach / 3, (1.0, 0.0, 0.0))),
     )
 
 
@@ -67,10 +70,11 @@ def _camera(shop: Workshop, rink: Rink) -> None:
     times = np.linspace(0, SECONDS, 4 * SECONDS + 1)
     risen = np.clip((times - RISE[0]) / (RISE[1] - RISE[0]), 0, 1)
     risen = risen**2 * (3 - 2 * risen)
-    distances = 6.0 * (rink.distance / 6.0) ** risen
-    pitches = math.radians(11) + (rink.pitch - math.radians(11)) * (1 - (1 - risen) ** 2)
-    left = (rink.distance - distances) / (rink.distance - 6.0)
-    targets = left[:, None] * np.add(rink.stand, (0, 0.9, -6.0))
+    distances = _FIRST_DISTANCE * (rink.distance / _FIRST_DISTANCE) ** risen
+    pitches = rink.pitch + (_FIRST_PITCH - rink.pitch) * (1 - risen) ** 2
+    left = (rink.distance - distances) / (rink.distance - _FIRST_DISTANCE)
+    targets = left[:, None] * np.array(rink.stand)
+    targets[:, 1] = _CHEST_HEIGHT
     eyes = targets + distances[:, None] * np.column_stack([0 * times, np.sin(pitches), np.cos(pitches)])
     shop.own_tracks[camera, "translation", WHOLE] = Track.from_keys(times, eyes, "bezier")
     shop.own_tracks[camera, "rotation", 0] = Track.from_keys(times, -np.degrees(pitches), "bezier")

@@ -79,9 +79,7 @@ def _parasol(puppet: Puppet) -> None:
     """It points down from the hand, so it is upright when the arm is."""
     x = -0.31
     puppet.joint("Parasol", "Right forearm", (x, 0.06, 0), tuple(_FURLED.tolist()))
-    puppet.tube(
-        3, [Ring((x, 0.15, 0), 0.015, "Right forearm", _DARK), Ring((x, 0.56, 0), 0.015, "Right forearm")]
-    )
+    puppet.tube(3, [Ring((x, 0.15, 0), 0.015, "Parasol", _DARK), Ring((x, 0.56, 0), 0.015, "Right forearm")])
     silk = [Ring((x, 0.06, 0), 0, "Parasol", _SILK), Ring((x, 0.28, 0), 0.68, "Parasol")]
     puppet.tube(8, [*silk, Ring((x, 0.16, 0), 0, "Parasol")])
 
@@ -128,10 +126,11 @@ def _raised(lift: Floats | float, spread: Floats | float, wag: Floats) -> Moves:
     """The arms alone. `lift` and `spread`, which opens the parasol, go from 0 to 1."""
     x, y, z = (furled + (1 - furled) * spread for furled in _FURLED)
     return {
-        ("Left arm", "rotation"): (-155 * lift, 0.0, -20 * lift),
+        ("Left arm", "rotation"): (-155 * lift, 0.0, 28 * lift),
         ("Left forearm", "rotation"): (0.0, 0.0, 25 * wag * lift),
-        ("Right arm", "rotation"): (-160 * lift, 0.0, 0.0),
+        ("Right arm", "rotation"): (-165 * lift, 0.0, -6 * lift),
         ("Right forearm", "rotation"): (-18 + 8 * lift, 0.0, 3 * wag * lift),
+        ("Parasol", "translation"): (0.0, -0.25 * lift, 0.0),  # Its stick draws out, to clear the hat.
         ("Parasol", "scale"): (x, y, z),
     }
 

@@ -18,7 +18,7 @@ _ROOM = 2.1 * SPACING**2
 """Square metres for an agent."""
 _ASPECT = 16 / 9
 _MARGIN = 2.5
-"""Metres between the crowd and the edge of the picture, for heads and parasols."""
+"""Metres by which the picture is larger than the ground, for heads and parasols."""
 _SEGMENTS = 96
 
 
@@ -37,10 +37,10 @@ class Rink:
         scale = math.sqrt((count * _ROOM + math.tau * self._radius * 2 * self._kerb) / area)
         self._corners = scale * seen
         self.half_width = float(self._corners[:, 0].max())
-        self.distance = scale * (1 + _MARGIN / self._corners[:, 1].max())
+        self.distance = scale + _MARGIN / math.tan(math.radians(FIELD_OF_VIEW) / 2)
         """From which the camera sees everyone."""
-        self.stand = (0.0, 0.0, self._radius + self._kerb + 2.5)
-        """Among the onlookers, just outside the road."""
+        self.stand = (0.0, 0.0, self._radius)
+        """On the road, where the camera looks at first."""
 
     def add_to(self, shop: Workshop) -> tuple[int, int]:
         """Returns the hidden surface that the onlookers stand on, and the parade's path."""

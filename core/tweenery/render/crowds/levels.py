@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweenery.evaluate.crowds.posing import bone_matrices
 from tweenery.evaluate.geometry import skinned
 from tweenery.render.crowds.forms import simplified, spindle
 from tweenery.render.crowds.guises import Guises
@@ -57,7 +56,9 @@ def levels_of(actor: Actor, with_maps: bool = True) -> Levels:
         materials = actor.materials if key[1] else tuple(replace(one, maps={}) for one in actor.materials)
         every, guises = [Level(actor.mesh, materials, np.inf)], Guises(actor)
         for guise, bones in enumerate(guises.poses):
-            every += (level._replace(guise=guise) for level in _coarser(actor, materials, bones.astype(float)))
+            every += (
+                level._replace(guise=guise) for level in _coarser(actor, materials, bones.astype(float))
+            )
         _known[key] = Levels(tuple(every), guises)
         weakref.finalize(actor, _known.pop, key, None)
     return _known[key]
