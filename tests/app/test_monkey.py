@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+import tweenery
+from tests.app.monkey import Monkey
+from tests.core.crowds.troupe import crowded
+
+SEEDS = range(int(os.environ.get("MONKEY_SEEDS", "2")))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_use_raises_nothing_and_can_all_be_saved_and_undone(arm, tmp_path, seed):
+    survive(arm, tmp_path, seed, 150)
+
+
+@pytest.mark.parametrize("seed", SEEDS[1:])
+def test_so_does_random_use_of_a_crowd(start, tmp_path, seed):
+    tweenery.save(crowded(count=9, spacing=8)[0], tmp_path / "crowd.tweenery")
+    survive(start(tmp_path / "crowd.tweenery"), tmp_path, seed, 40)
+
+
+def survive(driver, tmp_path, seed, steps):
+    document, first = driver.editor.document, driver.editor.project
+    driver.window.animation.hide()
+    Monkey(driver, seed).play(steps)
+    assert not document.in_gesture
+    tweenery.save(document.project, tmp_path / "after.tweenery")
+    assert tweenery.load(tmp_path / "after.tweenery") == document.project.without_unkeyed()
+    while document.undo_name:
+        document.undo()
+    assert document.project == first
