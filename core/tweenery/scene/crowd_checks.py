@@ -85,7 +85,7 @@ def _check_actor(actor: Actor) -> None:
     _require(actor.bones.ndim == 1 and bool(((actor.bones >= 0) & (actor.bones < joints)).all()), fault)
     for array, shape in (actor.inverse_binds, (len(actor.bones), 4, 4)), (actor.box, (2, 3)):
         _require(array.shape == shape and array.dtype == np.float64 and bool(np.isfinite(array).all()), fault)
-    _require(0 < len(actor.materials) == len(actor.mesh.surfaces), fault)
+    _require(0 < len(actor.materials) == len(actor.mesh.surfaces) and not actor.mesh.morph_names, fault)
     for surface in actor.mesh.surfaces:
         surface.check(0)
         _require(surface.triangles > 0 and surface.normals is not None, fault)

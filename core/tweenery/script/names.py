@@ -32,8 +32,10 @@ class Names:
             self._stage.refuse_gone(name)
         if len(found := self._matches(name.text)) == 1:
             return found[0]
+        nodes = self.shot.nodes
+        if len(tops := [node for node in found if nodes.hierarchy.parent(node) is None]) == 1:
+            return tops[0]  # It has no parent to be told apart by, and the others have.
         if found:
-            nodes = self.shot.nodes
             parent = next(filter(None, map(nodes.hierarchy.parent, found)), None)
             way = (
                 ""

@@ -15,7 +15,9 @@ from tests.core.script.running import Scene, run
 from tweenery.edit.copying import import_scene
 from tweenery.edit.crowds import change_crowd
 from tweenery.edit.parcels import paste, wrap
+from tweenery.edit.reloading import reload_model
 from tweenery.edit.shots import duplicate_shot, import_shots
+from tweenery.edit.sourcing import sourced
 from tweenery.edit.timing import set_frame_rate
 from tweenery.edit.tree import delete_nodes
 from tweenery.errors import ReadError, WriteError
@@ -24,6 +26,7 @@ from tweenery.formats.registry import write
 from tweenery.formats.writing import Choices
 from tweenery.render.renderer import create_renderer
 from tweenery.scene.checks import check_project
+from tweenery.scene.sources import Source
 from tweenery.scene.units import UpAxis, scaled, upright
 from tweenery.summary import summarise
 from tweenery.video.film import Film, Filming
@@ -111,6 +114,13 @@ def test_a_copy_follows_its_own_path_and_never_a_strangers(scene):
         delete_nodes(project, 0, [scene.id("road")]),
     ):
         assert Scene(lost).node("row").model.targets == (None, None)
+
+
+def test_a_reloaded_crowd_follows_its_own_path(scene):
+    revised = run(TEXT.replace("COUNT 6", "COUNT 5"), scene.project).project
+    first, second = (sourced(model, Source("row.tweenery")) for model in (scene.project, revised))
+    project = reload_model(import_scene(character(), 0, first), 0, 0, second).project
+    assert points(project) == pytest.approx(points(revised), abs=1e-4)
 
 
 def test_a_picture_is_named_for_its_time_and_its_cues_and_a_snapshot_keeps_them(scene):

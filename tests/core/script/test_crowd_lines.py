@@ -7,6 +7,7 @@ import tweenery
 from tests.core.crowds.troupe import character, heights
 from tests.core.script.running import Scene, outcome_of, run
 from tweenery.edit.crowds import change_crowd
+from tweenery.edit.heroes import make_hero
 from tweenery.edit.shots import duplicate_shot
 from tweenery.edit.tree import change_nodes, delete_nodes
 from tweenery.scene.crowds import Cue
@@ -117,6 +118,14 @@ def test_running_again_keeps_what_was_done_by_hand(tmp_path):
     assert run("OBJECT box CUBE\nGROUP row box", edited).shot.nodes.model(node) is None
     assert node not in run("", edited).shot.nodes
     assert len(run(text, delete_nodes(edited, 0, [node])).node("row").model.cues) == 3
+
+
+def test_a_hero_outlasts_runs_of_the_script():
+    scene = run(text := f"{ROW}CUE Spin AT 6", POST)
+    project = make_hero(scene.project, 0, scene.id("row"), 2)
+    assert run(text, project).project == project
+    later = run(text.replace("COUNT 5", "COUNT 6"), project)
+    assert (later.node("row").model.count, later.shot.nodes.names) == (5, project.shots[0].nodes.names)
 
 
 def test_agents_follow_a_change_to_their_character_or_their_ground(folder):
