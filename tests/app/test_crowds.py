@@ -17,6 +17,7 @@ def opened(start, project):
     tweenery.save(project, "start.tweenery")
     driver = start("start.tweenery")
     driver.window.animation.hide()
+    driver.bench.working.adjust("shadows", False)
     return driver
 
 
@@ -39,6 +40,7 @@ def press(driver, title):
 
 def test_a_crowd_is_made_edited_copied_and_saved(start):
     driver = opened(start, character())
+    driver.window.working.hide()  # Drawing would take most of the time.
     notice, first = driver.window.notice.text, driver.editor.project
     driver.menu("Add", "Path")
     driver.select("Post")
@@ -84,6 +86,7 @@ def test_a_crowd_is_made_edited_copied_and_saved(start):
     driver.select("Crowd")
     driver.keys("Ctrl+C", "Ctrl+V")
     assert crowd(driver, "Crowd 2") == crowd(driver)
+    assert driver.bench.transit_view.content_box() == pytest.approx(driver.editor.frame.bounds())
     driver.select("Path")
     driver.keys("Delete")
     driver.select("Crowd")
@@ -99,6 +102,7 @@ def test_a_file_is_offered_and_a_character_without_clips_is_refused(cube):
     tweenery.save(cube.editor.project, "still.tweenery")
     tweenery.save(character(), "post.tweenery")
     before = cube.editor.project
+    cube.window.animation.hide()
     for name in "still", "post":
         asked = cube.when_asked("Choose File…")
         cube.when_asked_for_file(f"{name}.tweenery")

@@ -25,7 +25,7 @@ def survive(driver, tmp_path, seed, steps):
     driver.window.animation.hide()
     Monkey(driver, seed).play(steps)
     assert not document.in_gesture
-    assert arm.window.width() == 1366
+    assert driver.window.width() == 1366
     tweenery.save(document.project, tmp_path / "after.tweenery")
     assert tweenery.load(tmp_path / "after.tweenery") == document.project.without_unkeyed()
     while document.undo_name:

@@ -38,7 +38,10 @@ def change_slowly(
     except EditError as error:
         editor.refused.emit(str(error))
         return False
-    return after is not None and editor.apply(name, lambda now: after if now is before else edit(now, index))
+    if after is None:
+        return False
+    editor.show_shot(index)  # The film may have played on into another.
+    return editor.apply(name, lambda now: after if now is before else edit(now, index))
 
 
 class CrowdMaking:

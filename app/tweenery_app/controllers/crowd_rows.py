@@ -104,7 +104,7 @@ class CrowdRows:
             back = partial(
                 self._change, "Bring Agents Back", node, set_present, chosen=slice(None), present=True
             )
-            yield Note("away", "Left", f"{away:,}", buttons=[Command("Bring them back", back, "undo")])
+            yield Note("away", "Absent", f"{away:,}", buttons=[Command("Bring them back", back, "undo")])
         yield Options(
             "formation",
             "Formation",

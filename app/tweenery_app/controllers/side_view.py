@@ -8,7 +8,7 @@ from tweenery.evaluate.orbit import Orbit
 from tweenery.render.bones import Bones, bare_bones
 from tweenery.render.framing import best_side, with_volume
 from tweenery.render.icons import Icons, icons_of
-from tweenery.render.items import shown_items
+from tweenery.render.items import crowd_boxes, shown_items
 from tweenery.render.picking import Picker
 from tweenery.render.view import View
 from tweenery.spatial import boxes
@@ -58,7 +58,7 @@ class SideView(OrbitView):
 
     def content_box(self) -> Floats:
         frame = self.editor.frame
-        shapes = frame.boxes[shown_items(frame, self.only)]
+        shapes = np.r_[frame.boxes[shown_items(frame, self.only)], crowd_boxes(frame, self.only)]
         origins = frame.world[[frame.shot.nodes.row(node) for node in self.only], :, 3]
         return with_volume(boxes.around(shapes if len(shapes) else origins))
 

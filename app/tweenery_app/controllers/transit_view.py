@@ -58,7 +58,7 @@ class TransitView(SideView):
         return _EMPTY if self.is_empty else ""
 
     def _moves(self) -> bool:
-        return bool(self.editor.project.listed_clips())
+        return bool(self.editor.project.listed_clips() or self.editor.frame.cast.crowds)
 
     def _list_choices(self) -> None:
         project, shot, panel = self.editor.project, self.editor.shot, self._panel

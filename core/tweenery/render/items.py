@@ -38,9 +38,9 @@ def shown_crowds(frame: Frame, only: frozenset[int] | None = None) -> list[int]:
     ]
 
 
-def crowd_boxes(frame: Frame) -> Floats:
+def crowd_boxes(frame: Frame, only: frozenset[int] | None = None) -> Floats:
     """(crowds, 2, 3) round those that show."""
-    return np.array([frame.throngs[node].box for node in shown_crowds(frame)]).reshape(-1, 2, 3)
+    return np.array([frame.throngs[node].box for node in shown_crowds(frame, only)]).reshape(-1, 2, 3)
 
 
 def two_sided_items(

@@ -11,7 +11,7 @@ from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.kernel import kernel
 from tweenery.render.bones import Bones, Hit
 from tweenery.render.icons import Icons
-from tweenery.render.items import shown_items
+from tweenery.render.items import shown_crowds, shown_items
 from tweenery.scene.models import Shape
 from tweenery.scene.parts import face_parts, parts_of
 from tweenery.spatial import boxes, rays
@@ -158,12 +158,9 @@ class Picker(NamedTuple):
 
     def _agents(self, planes: Floats) -> dict[int, tuple[float, int]]:
         """By crowd, the depth and the index of the nearest agent that reaches inside."""
-        frame, found = self.frame, {}
-        for node in frame.cast.crowds:
-            is_shown = frame.visible[frame.shot.nodes.row(node)] and (self.only is None or node in self.only)
-            if is_shown and (nearest := _nearest_agent(frame.throngs[node], planes)):
-                found[node] = nearest
-        return found
+        crowds = shown_crowds(self.frame, self.only)
+        found = {node: _nearest_agent(self.frame.throngs[node], planes) for node in crowds}
+        return {node: nearest for node, nearest in found.items() if nearest is not None}
 
     def _seen(self, planes: Floats) -> Iterator[tuple[int, Floats, Ints, Floats]]:
         """As `_touched`, without the backs that are not drawn, nor items that have nothing else inside."""

@@ -168,3 +168,15 @@ def test_clips_without_a_name_of_their_own_can_be_cued():
     }
     names = [motion.name for motion in role(replace(project, clips=clips)).actor.motions]
     assert names == ["Clip 1", "Take", "Take 3", "Take 4", "Take 5"]
+
+
+def test_a_skinned_hero_stays_within_a_thousandth_of_its_height(corpus):
+    fox, project = casting.role_from_file(tweenery.load(corpus / "gltf/Fox.glb")), tweenery.Project.empty()
+    project, goal = add_node(project, 0, Node(0, "Goal", translation=(900, 0, 0))), project.next_id
+    fields = {"march": March(Gait.SEEK, goal, 110), "cues": (cue(0.5, "Run", in_step=False),)}
+    project = project.with_shot(0, replace(project.shots[0], end=2))
+    project, node = crowded([fox], project, fields, count=4, spacing=200, speed_variation=0.2)
+    after = make_hero(project, 0, node, 2)
+    (shape,), times = after.shots[0].nodes.carrying(Shape), np.linspace(0, 2, 37)
+    for old, new in zip(Evaluator(project).over(times), Evaluator(after).over(times), strict=True):
+        assert np.abs(posed_vertices(new, shape) - old.throngs[node].vertices(2)).max() < 0.075
