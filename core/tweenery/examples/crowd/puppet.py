@@ -147,7 +147,8 @@ def eased(phases: Floats, marks: Mapping[float, float]) -> Floats:
 
 def hop(phases: Floats, off: float, down: float) -> Floats:
     """A parabola of height 1 between two phases."""
-    return np.maximum(4 * (phases - off) * (down - phases) / (down - off) ** 2, 0)
+    heights: Floats = np.maximum(4 * (phases - off) * (down - phases) / (down - off) ** 2, 0)
+    return heights
 
 
 def steps(phases: Floats, length: float, lift: float) -> Moves:
