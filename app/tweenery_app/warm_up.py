@@ -57,6 +57,14 @@ def warm_up_scanline(with_looks: bool) -> None:
         rehearse(renderer, with_looks)
 
 
+def warm_up_crowds() -> None:
+    """The editor does not call it: there, `ready_crowds` does what a project's own crowds need."""
+    from tweenery.render.crowds.rehearsal import rehearse_crowds
+
+    with closing(create_renderer("scanline")) as renderer:
+        rehearse_crowds(renderer)
+
+
 def _picker_of_a_cube() -> Picker:
     evaluator = Evaluator(add_node(Project.empty(), 0, Node(0, ""), cube()))
     return Picker(evaluator.at(0), automatic_orbit(evaluator, 0, 1).viewpoint((10, 10)))
@@ -66,3 +74,4 @@ if __name__ == "__main__":
     warm_up()
     warm_up_the_rest()
     warm_up_scanline(with_looks=True)
+    warm_up_crowds()

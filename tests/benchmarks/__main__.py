@@ -17,6 +17,7 @@ from tests.benchmarks.child import measured
 from tests.benchmarks.formats import SHORT
 from tweenery.video.presets import PRESETS
 
+CORPUS = peers.BENCH.parent / "corpus"
 POSING_GOALS = {"troupe": 5, "mobile": 3}
 GROWTH_GOAL = 1.5
 """How much faster than its file the time to load may grow."""
@@ -220,6 +221,25 @@ def look(scenes):
         yield work, f"{milliseconds:.0f} ms"
 
 
+def crowds(scenes):
+    def row(work, found, goal=None):
+        rates = 1000 / found["crowd"], 1000 / found["bare"]
+        return compared(f"{work} ({found['memory']:.0f} MiB)", *rates, "fps", "bare draw", goal)
+
+    sizes = {count: measured("crowds.example", str(count)) for count in (3_000, 30_000, 300_000)}
+    for count, found in sizes.items():
+        yield row(f"Crowd of {count:,}", found, 1 if count == 30_000 else None)
+    for figure, name in ("crowd", "time"), ("memory", "memory"):
+        growth = max(sizes[10 * count][figure] / sizes[count][figure] for count in (3_000, 30_000))
+        yield limited(f"  {name} for ten times as many", growth, "times", 10)
+    yield limited("  memory for 30,000", sizes[30_000]["memory"] / 1024, "GiB", 0.93)
+    yield row("30,000 with shadows", measured("crowds.example", "30000", "gl", "shadows"))
+    yield row("30,000 by scan-line", measured("crowds.example", "30000", "scanline"))
+    yield row("30,000 as the camera rises", measured("crowds.example", "30000", "gl", "", "rising"))
+    for name in "Fox.glb", "seymour.dae":
+        yield row(f"30,000 of {name}", measured("crowds.model", next(CORPUS.rglob(name))))
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -236,6 +256,7 @@ PARTS = {
         booleans,
         scripts,
         look,
+        crowds,
     )
 }
 

@@ -11,10 +11,10 @@ def last_json_line(command, **options):
     return json.loads([line for line in output.splitlines() if line.startswith("{")][-1])
 
 
-def measured(function, scene):
-    return last_json_line([sys.executable, "-m", __name__, function, scene])
+def measured(function, *arguments):
+    return last_json_line([sys.executable, "-m", __name__, function, *arguments])
 
 
 if __name__ == "__main__":
     module, function = sys.argv[1].split(".")
-    print(json.dumps(getattr(importlib.import_module(f"tests.benchmarks.{module}"), function)(sys.argv[2])))
+    print(json.dumps(getattr(importlib.import_module(f"tests.benchmarks.{module}"), function)(*sys.argv[2:])))

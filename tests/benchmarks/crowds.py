@@ -41,9 +41,8 @@ class Bare:
         box = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
         sides = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
         faces = sides[:, [0, 1, 2, 0, 2, 3]]
-        corners = (
-            np.r_[box * (1.5, 2.5, 1), box + np.array([0, 3.5, 0])] * 2 / (*SIZE, 1000)
-        )  # Body and head.
+        body, head = box * (1.5, 2.5, 1), box + np.array([0, 3.5, 0])
+        corners = np.r_[body, head] * 2 / (*SIZE, 1000)
         places = np.random.default_rng(1).uniform(-0.99, 0.99, (SHAPES, 3))
         inputs = (corners, "3f", "corner"), (places, "3f/i", "place")
         self.shapes = context.vertex_array(

@@ -6,6 +6,7 @@ from functools import partial
 from tweenery.edit import casting
 from tweenery.edit.crowds import crowd_of
 from tweenery.errors import EditError
+from tweenery.render.crowds.readying import ready_crowds
 from tweenery.scene.crowds import Casting, Role
 from tweenery.scene.project import Project
 from tweenery.values import Progress
@@ -34,7 +35,7 @@ def change_slowly(
         if reports:
             after = wait_with_progress(window, f"{name}…", work)
         else:
-            after = wait_for(window, f"{name}…", partial(edit, before, index))
+            after = wait_for(window, f"{name}…", lambda: ready_crowds(edit(before, index)))
     except EditError as error:
         editor.refused.emit(str(error))
         return False

@@ -22,6 +22,7 @@ from tweenery.formats.audio import is_sound
 from tweenery.formats.pictures import HDR_EXTENSIONS, PICTURE_EXTENSIONS, read_image
 from tweenery.formats.reading import Opened, content_within
 from tweenery.formats.text import decoded
+from tweenery.render.crowds.readying import ready_crowds
 from tweenery.render.panorama import panorama_of
 from tweenery.scene.material import Image
 from tweenery.scene.project import Project
@@ -76,7 +77,7 @@ def _prepared_whole(source: str | Path) -> Prepared:
     for surroundings in filter(None, (shot.environment.surroundings for shot in project.shots)):
         with suppress(RenderError):  # The views say what is wrong with it.
             panorama_of(surroundings)
-    return Prepared(Evaluator(project), opened.warnings)
+    return Prepared(Evaluator(ready_crowds(project)), opened.warnings)
 
 
 class Files(QObject):

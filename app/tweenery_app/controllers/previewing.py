@@ -19,6 +19,7 @@ from tweenery_widgets.form.rows import Numbers, Options, Phase, Row, Scale
 from tweenery_widgets.pointer import is_button_down
 
 _MOST_MEGABYTES = 2**20
+_MOST_WIRED_AGENTS = 5_000
 _MOST_WIRED_TRIANGLES = 40_000
 """Without a GPU, the edges of more take longer than their faces, so bounding boxes are drawn."""
 
@@ -75,6 +76,8 @@ class Previewing(QObject):
     def _simplify(self) -> None:
         if self.settings.preview is Preview.WIREFRAME and (self._editor.playing or is_button_down()):
             style = self._quick_style(self._editor.frame.cast.geometry)
+            if sum(throng.crowd.count for throng in self._editor.frame.throngs.values()) > _MOST_WIRED_AGENTS:
+                style = Style.BOX
             for view in self._views:
                 view.quick_style = style
 
