@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.core.crowds.troupe import character, crowded, role
-from tests.core.scenes import CUBE, PAINT, at, image, project_of, sheet
+from tests.core.crowds.troupe import crowded, role
+from tests.core.scenes import CUBE, PAINT, at, image, line, project_of, sheet
 from tweenery.characters.actors import role_of
 from tweenery.edit.crowds import change_crowd
 from tweenery.evaluate.viewpoint import Viewpoint
@@ -21,6 +21,7 @@ from tweenery.render.crowds.squads import Sight
 from tweenery.render.gl import skins
 from tweenery.render.renderer import create_renderer
 from tweenery.render.view import View
+from tweenery.scene.animation import WHOLE
 from tweenery.scene.crowds import Cue
 from tweenery.scene.material import AlphaMode, MapRole, Material, TextureMap
 from tweenery.scene.models import Camera, Shape
@@ -50,9 +51,11 @@ def difference(first, second):
     return np.abs(first[..., :3].astype(int) - second[..., :3]).mean()
 
 
-def dressed(material, mesh=None):
-    project = character(mesh or sphere(0.5, 8, 10))
-    return replace(project, materials=dict.fromkeys(project.materials, material))
+def dressed(material):
+    """A ball that bobs and turns."""
+    ball = Node(10, "Ball", 11, Shape(sphere(0.5, 8, 10), (PAINT,)), (0, 0.5, 0))
+    idle = {(10, "translation", WHOLE): line((0, 0.5, 0), (0, 0.9, 0)), (10, "rotation", 1): line(0, 50)}
+    return project_of(Node(11, "Top"), ball, materials=[material], clips={"Idle": idle})
 
 
 def with_node(project, node, **fields):
@@ -83,7 +86,7 @@ def test_an_agent_in_full_detail_is_the_character_posed_alone(renderers):
     crowd, node = crowded([balls()], count=1, crowd={"cues": (pose,)})
     placing = {"translation": (0.3, 0, 0), "rotation": (0, 40, 10), "scale": (-1.5, 1, 0.8)}
     alone, crowd = (
-        with_node(alone, alone.shots[0].nodes.hierarchy.ids[0], **placing),
+        with_node(alone, 11, **placing),
         with_node(crowd, node, **placing),
     )
     for renderer in renderers:
@@ -197,7 +200,7 @@ def test_a_tint_multiplies_the_colour(renderers):
     frame = at(change_crowd(project, 0, node, agents=agents))
     for renderer in renderers:
         for distance in 4, 40:
-            middle = renderer.draw(frame, view((0, 0.8, distance), (0, 1.2, 0)))[60, 80, :3]
+            middle = renderer.draw(frame, view((0, 0.8, distance), (0, 0.5, 0)))[60, 80, :3]
             assert to_linear(middle / 255) == pytest.approx([0.8, 0.4, 0.2], abs=0.01)
 
 

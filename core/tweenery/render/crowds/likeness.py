@@ -13,6 +13,11 @@ from tweenery.spatial import transforms
 from tweenery.spatial.colours import to_linear
 from tweenery.values import Bools, Floats, Ints
 
+FEW_TRIANGLES = 64
+"""A coarse mesh of no more is lit at its vertices."""
+EYEWARD = 0.5
+"""How far such a vertex leans its normal to the eye. Most lie on the outline, which is lit unlike the rest."""
+
 _COLOUR, _EMISSION, _SPECULAR = slice(0, 4), slice(4, 7), slice(7, 10)
 _OPACITY, _METALLIC, _ROUGHNESS, _UNLIT, _LOOK_WIDTH = 3, 10, 11, 12, 13
 _MAPPED = {
@@ -89,7 +94,18 @@ class Likeness:
         normals = transforms.unit(_gathered(dots, self._normals[theirs], self._normals[nearest]))
         if len(covered.pixels):
             wanted = self._lit(self.dots, self._looks[:, _COLOUR], self._normals)
-            own = self._lit(covered, covered.mixed(colours), transforms.unit(covered.mixed(normals)))
+            if len(faces) > FEW_TRIANGLES:
+                own = self._lit(covered, covered.mixed(colours), transforms.unit(covered.mixed(normals)))
+            else:
+                eyeward = EYEWARD * SIDES[self.booth.sides_of(covered)]
+                own = sum(
+                    self._lit(
+                        covered,
+                        colours[corners] * shares[:, None],
+                        transforms.unit(normals[corners] + eyeward),
+                    )
+                    for corners, shares in zip(covered.corners.T, covered.shares.T, strict=True)
+                )
             colours *= wanted / np.maximum(own, 1e-9)
         pulls = self._pulls[self._vertex_tree.query(points)[1]]
         if not form.is_close:

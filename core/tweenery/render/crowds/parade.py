@@ -9,6 +9,7 @@ import numpy as np
 
 from tweenery.evaluate.frame import Frame
 from tweenery.render.appearance import Appearance, Appearances
+from tweenery.render.crowds.likeness import FEW_TRIANGLES
 from tweenery.render.crowds.lineup import Lineup, Player
 from tweenery.render.crowds.squads import DEPTH, Sight, Squad, sighted, squads_of
 from tweenery.render.items import shown_crowds
@@ -19,12 +20,8 @@ from tweenery.scene.nodes import Style
 from tweenery.spatial import boxes, transforms
 from tweenery.values import Bools, Floats
 
-EYEWARD = 0.5
-"""How far a lit vertex leans its normal to the eye. Most lie on the outline, which is lit unlike the rest."""
-
 MOST_VERTICES = 2_000_000
 
-_FEW_TRIANGLES = 64
 _WIRE_DETAIL, _SHADOW_DETAIL = 0.35, 0.7
 """Wires and shadows take the level of an agent that looks so much smaller."""
 _MOST_BOXES = 400
@@ -152,7 +149,7 @@ class Parade:
         if self._view.shadows and self._frame.shot.environment.surroundings is not None:
             return False  # A panorama's shadows are found for pixels.
         is_lit = not lineup.project.materials[int(lineup.cast.geometry.materials[run.item])].unlit
-        return is_lit and run.squad.level.stands_in and run.squad.level.mesh.triangles <= _FEW_TRIANGLES
+        return is_lit and run.squad.level.stands_in and run.squad.level.mesh.triangles <= FEW_TRIANGLES
 
     def _style(self, node: int) -> Style:
         nodes = self._frame.shot.nodes

@@ -113,13 +113,13 @@ def squads_of(
         agents = agents[np.argsort(-seen.depths[agents], stable=True)]
     columns = throng.stride.places, throng.stride.headings, crowd.sizes, crowd.agents.tints, seen.depths
     fixed, space = tuple(map(_fixed, columns)), Space.of(throng.matrix)
-    for role, members, poses, bones in throng.posed(agents, None if in_full else seen.pixels[agents]):
+    for role, members, poses, bones in throng.posed(agents, None if in_full else seen.pixels.take(agents)):
         (levels, guises, items), poses = figures[role], poses.astype(np.int64)
         limits = np.array([(level.guise, level.largest) for level in levels[: 1 if in_full else None]])
-        numbers = _levels(members, guises.of(bones)[poses], seen.pixels, limits)
+        numbers = _levels(members, guises.of(bones).take(poses), seen.pixels, limits)
         for number in np.flatnonzero(np.bincount(numbers)).tolist():
             chosen, binds = np.flatnonzero(numbers == number), levels[number].binds
-            stances, used = _stances(members[chosen], poses[chosen], len(bones), *fixed)
+            stances, used = _stances(members.take(chosen), poses.take(chosen), len(bones), *fixed)
             own = bones[used] if binds is None else _rebound(bones, used, binds)
             yield Squad(node, levels[number], items[number], space, stances, own)
 
@@ -173,10 +173,16 @@ def _levels(agents: Ints, guises: Ints, pixels: Floats, limits: Floats) -> Ints:
 @kernel
 def _rebound(bones: Floats, used: Ints, binds: Floats) -> Floats:
     """`bones[used] @ binds`, which numpy is slow at for matrices so small."""
-    out = np.zeros((len(used), len(binds), 3, 4), np.float32)
-    for pose, bone, i, k in np.ndindex(out.shape):
-        for j in range(4):
-            out[pose, bone, i, j] += bones[used[pose], bone, i, k] * binds[bone, k, j]
+    out = np.empty((len(used), len(binds), 3, 4), np.float32)
+    for row, pose in enumerate(used):
+        for bone in range(len(binds)):
+            for i in range(3):
+                x, y, z = bones[pose, bone, i, 0], bones[pose, bone, i, 1], bones[pose, bone, i, 2]
+                for j in range(4):
+                    out[row, bone, i, j] = (
+                        x * binds[bone, 0, j] + y * binds[bone, 1, j] + z * binds[bone, 2, j]
+                    )
+                out[row, bone, i, 3] += bones[pose, bone, i, 3]
     return out
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.alpha import straightened
-from tweenery.render.crowds.parade import EYEWARD, Parade, Run
+from tweenery.render.crowds.likeness import EYEWARD
+from tweenery.render.crowds.parade import Parade, Run
 from tweenery.render.fading import faded
 from tweenery.render.gl.context import create_context
 from tweenery.render.gl.finishes import COVERAGE, SKY_PASS
@@ -106,7 +107,9 @@ class GlRenderer:
         # Agents come first, since they hide much ground that then needs no shading.
         self._agents(parade, parade.opaque, view.viewpoint, defines, uniforms)
         lit_vertices = {**defines, "LIT_VERTICES": 1}, uniforms | {"u_eyeward": EYEWARD}
+        context.disable_direct(_FRAMEBUFFER_SRGB)
         self._agents(parade, parade.tiny, view.viewpoint, *lit_vertices)
+        context.enable_direct(_FRAMEBUFFER_SRGB)
         for run in parade.wired:
             self._agents(
                 parade, [run], view.viewpoint, defines, tinted if parade.is_outlined(run) else uniforms

@@ -7,7 +7,8 @@ import numpy as np
 from tweenery.evaluate.deforming import deform
 from tweenery.kernel import kernel
 from tweenery.render.appearance import Appearance
-from tweenery.render.crowds.parade import EYEWARD, Run
+from tweenery.render.crowds.likeness import EYEWARD
+from tweenery.render.crowds.parade import Run
 from tweenery.render.crowds.squads import COSINE, PLACE, POSE, SINE, SIZE, TINT
 from tweenery.render.items import STYLES
 from tweenery.render.scanline.dressing import Cast

@@ -59,6 +59,8 @@ void main() {
 #include "coordinates.glsl"
 #ifdef LIT_VERTICES
     v_normal += u_eyeward * normalize(u_eye.xyz - v_position * u_eye.w);
-    v_colour = vec4(clamp(toned(shaded(v_base.rgb * v_colour.rgb)), 0.0, 1.0), 1.0);
+    vec3 light = clamp(toned(shaded(v_base.rgb * v_colour.rgb)), 1e-9, 1.0);
+    vec3 srgb = mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+    v_colour = vec4(srgb * srgb, 1.0);  // The square mixes nearly as light does, and its root is cheap.
 #endif
 }

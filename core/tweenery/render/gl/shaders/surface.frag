@@ -18,7 +18,7 @@ out vec4 f_colour;
 
 #ifdef LIT_VERTICES
 void main() {
-    f_colour = v_colour;
+    f_colour = vec4(sqrt(max(v_colour.rgb, 0.0)), 1.0);  // As sRGB, which the target must take as it is.
 }
 #else
 #define IS_FRONT gl_FrontFacing
