@@ -7,7 +7,7 @@ import numpy as np
 from tweenery.evaluate.crowds.pursuit import Stride
 from tweenery.kernel import inline, kernel
 from tweenery.scene.crowds import MOST_COMBINED, Agents, Cue, Role
-from tweenery.values import Bools, Floats, Ints
+from tweenery.values import Bools, Floats, Ints, Vector
 
 VOICES = 2 + 2 * MOST_COMBINED
 """The most motions in one pose: standing, walking, and two cues that cross-fade."""
@@ -119,27 +119,10 @@ def _numbers(cue: Cue) -> tuple[float, ...]:
 
 
 @inline
-def _reaches(cues: Floats, cue: int, places: Floats, agent: int) -> float:
-    """When a cue comes to an agent. It agrees with `Cue.delays`."""
-    if cues[cue, _WAVE_SPEED] == 0.0:
-        return float(cues[cue, _TIME])
-    square = along = straight = 0.0
-    for axis in range(3):
-        offset, way = places[agent, axis] - cues[cue, _ORIGIN + axis], cues[cue, _DIRECTION + axis]
-        square, along, straight = square + offset * offset, along + offset * way, straight + way * way
-    return float(
-        cues[cue, _TIME] + (max(along, 0.0) if straight else np.sqrt(square)) / cues[cue, _WAVE_SPEED]
-    )
-
-
-@inline
-def _insert(events: Floats, count: int, time: float, cue: int) -> None:
-    """After all that come no later."""
-    at = count
-    while at > 0 and events[at - 1, 0] > time:
-        events[at, 0], events[at, 1] = events[at - 1, 0], events[at - 1, 1]
-        at -= 1
-    events[at, 0], events[at, 1] = time, cue
+def _distance(offset: Vector, way: Vector) -> float:
+    """That a wave covers, as in `Cue.delays`. Arrays as arguments would cost more than the sum does."""
+    (x, y, z), (a, b, c) = offset, way
+    return max(x * a + y * b + z * c, 0.0) if a or b or c else float(np.sqrt(x * x + y * y + z * z))
 
 
 @inline
@@ -191,9 +174,10 @@ def _heard(stretches: Floats, count: int, time: float, out: Floats) -> int:
 
 
 @inline
-def _looped(timing: Floats, part: int, seconds: float, walked: float, phase: float, marches: bool) -> float:
+def _looped(
+    duration: float, pace: float, seconds: float, walked: float, phase: float, marches: bool
+) -> float:
     """A walk goes by the ground that has been covered."""
-    duration, pace = timing[part, 0], timing[part, 1]
     turns = (walked / pace if marches and pace else seconds) / duration + phase
     return float((turns - np.floor(turns)) * duration)
 
@@ -224,14 +208,22 @@ def _play(
             lengths[role, cue] = max(lengths[role, cue], timing[combined[role, cue, member], 0])
     for agent in range(len(roles)):
         role, speed, phase = roles[agent], float(speeds[agent]), float(phases[agent])
-        count = 0
+        x, y, z, count = places[agent, 0], places[agent, 1], places[agent, 2], 0
         for cue in range(len(cues)):
             is_chosen = (members[cue, agent >> 3] >> (agent & 7)) & 1
-            if is_chosen and (cues[cue, _DEQUEUES] > 0 or combined[role, cue, 0] >= 0):
-                comes = _reaches(cues, cue, places, agent)
-                if comes <= time + _SOON:
-                    _insert(events, count, comes, cue)
-                    count += 1
+            if not is_chosen or not (cues[cue, _DEQUEUES] > 0 or combined[role, cue, 0] >= 0):
+                continue
+            comes = cues[cue, _TIME]
+            if comes <= time + _SOON and cues[cue, _WAVE_SPEED] != 0.0:
+                offset = x - cues[cue, _ORIGIN], y - cues[cue, _ORIGIN + 1], z - cues[cue, _ORIGIN + 2]
+                way = cues[cue, _DIRECTION], cues[cue, _DIRECTION + 1], cues[cue, _DIRECTION + 2]
+                comes += _distance(offset, way) / cues[cue, _WAVE_SPEED]
+            if comes <= time + _SOON:
+                at, count = count, count + 1
+                while at > 0 and events[at - 1, 0] > comes:  # It goes after all that come no later.
+                    events[at, 0], events[at, 1] = events[at - 1, 0], events[at - 1, 1]
+                    at -= 1
+                events[at, 0], events[at, 1] = comes, cue
         if count:
             count = _queue(events, count, cues, lengths, role, speed, stretches)
             count = _heard(stretches, count, time, heard)
@@ -248,7 +240,7 @@ def _play(
                     parts[agent, voice], weights[agent, voice] = part, share
                     if cues[cue, _LOOP]:
                         times[agent, voice] = _looped(
-                            timing, part, seconds, walked[agent], own_phase, marches
+                            timing[part, 0], timing[part, 1], seconds, walked[agent], own_phase, marches
                         )
                     else:
                         times[agent, voice] = min(seconds, timing[part, 0])
@@ -259,5 +251,7 @@ def _play(
             part, weight = marching[role, which], left * (walks if which else 1.0 - walks)
             if weight > 1e-9:
                 parts[agent, voice], weights[agent, voice] = part, weight
-                times[agent, voice] = _looped(timing, part, time * speed, walked[agent], phase, marches)
+                times[agent, voice] = _looped(
+                    timing[part, 0], timing[part, 1], time * speed, walked[agent], phase, marches
+                )
                 voice += 1

@@ -20,7 +20,7 @@ from tweenery.values import Floats
 
 _SIMPLIFIED = (9000, 520.0), (3000, 240.0), (1000, 110.0), (360, 60.0), (140, 36.0), (60, 22.0)
 """Triangles, and the most pixels long that an agent is drawn with them."""
-_SPINDLES = (2, 4, 15.0), (1, 3, 12.0), (0, 0, 9.0)
+_SPINDLES = (2, 4, 15.0), (1, 3, 12.5), (0, 0, 10.0)
 """Rings and their sides, and likewise."""
 _LEAST_SAVING = 0.7
 """A level has at most this share of the triangles of the one before."""

@@ -16,7 +16,7 @@ from tweenery.values import Bools, Floats, Ints
 FEW_TRIANGLES = 64
 """A coarse mesh of no more is lit at its vertices."""
 EYEWARD = 0.5
-"""How far such a vertex leans its normal to the eye. Most lie on the outline, which is lit unlike the rest."""
+"""How far such a vertex leans its normal to the eye, for most lie on the outline, where light grazes."""
 
 _COLOUR, _EMISSION, _SPECULAR = slice(0, 4), slice(4, 7), slice(7, 10)
 _OPACITY, _METALLIC, _ROUGHNESS, _UNLIT, _LOOK_WIDTH = 3, 10, 11, 12, 13

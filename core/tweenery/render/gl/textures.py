@@ -44,12 +44,16 @@ class Table:
         size = min(texels, TABLE_WIDTH), -(-texels // TABLE_WIDTH)
         if size[1] > self._context.info["GL_MAX_TEXTURE_SIZE"]:
             raise RenderError(f"{numbers.size:,} numbers of poses or morph targets are too many for this GPU")
-        padded = np.zeros(size[0] * size[1] * 4, np.float32)
-        padded[: numbers.size] = numbers.ravel()
-        if self.texture.size != size:
+        if self.texture.width < size[0] or self.texture.height < size[1]:
             self.texture = self._context.texture(size, 4, dtype="f4")
         self.texture.filter = moderngl.NEAREST, moderngl.NEAREST
-        self.texture.write(padded)
+        flat, row = np.ascontiguousarray(numbers, np.float32).ravel(), 4 * TABLE_WIDTH
+        rows, left = divmod(len(flat), row)
+        if rows:
+            self.texture.write(flat[: rows * row], (0, 0, TABLE_WIDTH, rows))
+        if left:
+            last = np.concatenate([flat[rows * row :], np.zeros(-left % 4, np.float32)])
+            self.texture.write(last, (0, rows, len(last) // 4, 1))
 
 
 class Pictures:
