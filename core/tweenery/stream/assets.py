@@ -115,9 +115,7 @@ class Parting:
             places.append([node, bodies.setdefault(key, (len(bodies), body))[0]])
         held, known = [body for _, body in bodies.values()], tuple(bodies)
         file = self._store.file(known, held, lambda: flattened(_holding(list(map(_bare, held)))))
-        asset = self._used(
-            Kind.MODEL, nodes[group.top].name or nodes[group.bodies[0]].name or "Model", file, str(group.top)
-        )
+        asset = self._used(Kind.MODEL, _name_of(nodes, group), file, str(group.top))
         if self._store.files[asset.file].is_heavy:
             asset.coarse = self._store.file(("coarse", known), held, partial(_coarse_model, held))
         asset.nodes += group.bodies
@@ -230,6 +228,13 @@ class Parting:
         file = self._store.file(sound.audio.content, None, lambda: sound.audio.content)
         asset = self._used(Kind.SOUND, sound.name or "Sound", file, str(sound.id))
         return replace(sound, audio=Audio(asset.file, b"", sound.audio.duration))
+
+
+def _name_of(nodes: NodeTree, group: Group) -> str:
+    meshes = (body.mesh.name for body in map(nodes.model, group.bodies) if isinstance(body, Shape))
+    return next(
+        filter(None, [*(nodes[node].name for node in (group.top, group.bodies[0])), *meshes]), "Model"
+    )
 
 
 def _stand_in(model: Model | None) -> Model | None:

@@ -8,6 +8,7 @@ import numpy as np
 import PIL.Image
 
 from tweenery.errors import SceneError
+from tweenery.modelling.warping import seen_box
 from tweenery.scene.material import Image, MapRole
 from tweenery.scene.mesh import Mesh, Surface
 
@@ -41,8 +42,7 @@ def mesh(full: Mesh) -> Mesh:
     """With the vertices in each cell of a grid made one, which keeps its weights, morphs and coordinates."""
     if full.triangles < _LEAST_TRIANGLES:
         return full
-    corners = full.surfaces[0].positions, *(surface.positions for surface in full.surfaces[1:])
-    cell = float(np.ptp(np.concatenate(corners), axis=0).max()) / _CELLS or 1.0
+    cell = float(np.ptp(seen_box(full), axis=0).max()) / _CELLS or 1.0
     return replace(full, surfaces=tuple(_clustered(surface, cell) for surface in full.surfaces))
 
 
