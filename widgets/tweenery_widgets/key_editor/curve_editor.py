@@ -51,9 +51,8 @@ class CurveEditor(KeyPlot):
         self._earlier: dict[TrackRef, Curves] = {}
         self._fitted: list[float] | None = None
         self._backdrop: tuple[object, Mass] | None = None
-        self.getPlotItem().showAxis("left")
-        self.getPlotItem().getAxis("left").setStyle(showValues=True)
-        self.getPlotItem().getAxis("left").setWidth(_AXIS_WIDTH)
+        self._scale = self.add_axis("left")
+        self._scale.setWidth(_AXIS_WIDTH)
 
     def show_sheet(self, sheet: Sheet) -> None:
         entries = (
@@ -120,7 +119,7 @@ class CurveEditor(KeyPlot):
 
     def paint_keys(self, painter: QPainter, sheet: Sheet) -> None:
         width, height = self.area
-        _, levels = self.getPlotItem().getAxis("left").tickValues(*self.box.viewRange()[1], height)[0]
+        _, levels = self._scale.tickValues(*self.box.viewRange()[1], height)[0]
         for level in levels:
             painter.setPen(QColor(theme.RAISED if level else theme.BORDER))
             y = float(self._y(level))

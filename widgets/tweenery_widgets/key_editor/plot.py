@@ -1,14 +1,14 @@
 """What dope sheet, curves and strips have in common: a time axis, navigation, the playhead, markers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPixmap, QWheelEvent
-from PySide6.QtWidgets import QFrame, QGraphicsItem
+from PySide6.QtWidgets import QFrame, QGraphicsGridLayout, QGraphicsItem, QSizePolicy
 
 from tweenery.scene.project import Marker
 from tweenery.scene.track_list import Picks, TrackRef
@@ -28,7 +28,7 @@ _FLAG_HEIGHT = 16
 _ZOOM_STEP = 0.8
 
 
-class TimePlot(pg.PlotWidget):  # type: ignore[misc]
+class TimePlot(pg.GraphicsView):  # type: ignore[misc]
     """Its x axis is in frames. Points are pixels from the top left corner of the area under the ruler.
 
     The keys are painted into a picture that is kept, so that playback repaints only the playhead.
@@ -42,8 +42,9 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
     menu_wanted = Signal(Pointer, QPoint)
 
     def __init__(self) -> None:
+        # Not a PlotWidget, whose menu, buttons and spare axes take most of the time that it needs to start.
+        super().__init__(background=theme.SUNKEN)
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
-        super().__init__(viewBox=self.box, background=theme.SUNKEN)
         self.sheet: Sheet | None = None
         self.area = 1.0, 1.0
         """The width and the height under the ruler."""
@@ -52,17 +53,15 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self._picture: QPixmap | None = None
         self._passing: Sequence[Decoration] = ()
         self._navigating: Pointer | None = None
-        plot = self.getPlotItem()
-        plot.hideButtons()
-        plot.layout.setContentsMargins(0, 0, 0, 0)
-        plot.showAxes((False, True, False, False), showValues=(False, True, False, False))
-        for name in "top", "left":
-            axis = plot.getAxis(name)
-            axis.setPen(theme.BORDER)
-            axis.setTextPen(theme.MUTED)
-            axis.setStyle(tickLength=3, maxTickLevel=1, maxTextLevel=0)
-        plot.getAxis("top").setHeight(RULER_HEIGHT)
-        plot.getAxis("top").setTickDensity(1.8)
+        self._grid = QGraphicsGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+        self._grid.addItem(self.box, 1, 1)
+        self.setCentralItem(pg.GraphicsWidget())
+        self.centralWidget.setLayout(self._grid)
+        self._ruler = self.add_axis("top")
+        self._ruler.setHeight(RULER_HEIGHT)
+        self._ruler.setTickDensity(1.8)
         self.box.disableAutoRange()
         self.box.setLimits(minXRange=2, maxXRange=1e8, minYRange=1e-7, maxYRange=1e13)
         self.box.sigRangeChanged.connect(self.invalidate)
@@ -72,7 +71,15 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(70)
+
+    def add_axis(self, side: Literal["top", "left"]) -> pg.AxisItem:
+        axis = pg.AxisItem(side, theme.BORDER, theme.MUTED, linkView=self.box, parent=self.centralWidget)
+        axis.setStyle(tickLength=3, maxTickLevel=1, maxTextLevel=0)
+        axis.setZValue(0.5)  # Its line lies over the edge of the keys.
+        self._grid.addItem(axis, *((0, 1) if side == "top" else (1, 0)))
+        return axis
 
     # What a subclass provides.
 
@@ -183,7 +190,7 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
         start, end = np.clip(self.x_of(self.lit_times(sheet)), -1, width + 1)
         painter.fillRect(QRectF(start, 0, end - start, height), QColor(theme.PANEL))
         first, last = self.box.viewRange()[0]
-        _, frames = self.getPlotItem().getAxis("top").tickValues(first, last, width)[0]
+        _, frames = self._ruler.tickValues(first, last, width)[0]
         painter.setPen(QColor(theme.RAISED))
         painter.drawLines(
             [QLineF(x, 0, x, height) for x in self.x_of(np.divide(frames, sheet.rate)).tolist()]
