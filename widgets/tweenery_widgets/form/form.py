@@ -3,8 +3,17 @@
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QGridLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from tweenery.scene.keying import KeyState
 from tweenery_widgets import theme
@@ -74,6 +83,10 @@ class Form(QScrollArea):
         self.setMinimumWidth(315)
         self._empty_text = empty_text
         self._outline: object = None
+        self._page: QWidget | None = None
+        self.setWidget(holder := QWidget())
+        self._holder = QVBoxLayout(holder)
+        self._holder.setContentsMargins(0, 0, 0, 0)
         self.lines: dict[Hashable, Line] = {}
         self.number_commands: Callable[[Numbers, int], Sequence[Command]] = lambda row, index: ()
         """What the menu of one of a row's numbers offers besides keying."""
@@ -104,7 +117,8 @@ class Form(QScrollArea):
             self.verticalScrollBar().setValue(line.y() - 2 * self.fontMetrics().height())
 
     def _build(self, sections: Sequence[Section]) -> None:
-        page, scrolled = QWidget(), self.verticalScrollBar().value()
+        """Each part is made inside its parent: moving it there has the style sheet go over all it holds."""
+        page, scrolled = QWidget(self.widget()), self.verticalScrollBar().value()
         column = QVBoxLayout(page)
         column.setContentsMargins(8, 6, 6, 8)
         column.setSpacing(4)
@@ -112,31 +126,39 @@ class Form(QScrollArea):
         for section in sections:
             if section.title:
                 column.addWidget(label(section.title, "heading"))
-            column.addLayout(self._grid(section))
+            column.addLayout(grid := QGridLayout())
+            self._fill_grid(grid, section, page)
         if not sections:
             column.addWidget(label(self._empty_text, "muted", wrap=True))
         column.addStretch()
-        # The old page may be in the middle of the event that led here.
-        if (old := self.takeWidget()) is not None:
-            old.deleteLater()
-        self.setWidget(page)
+        self._turn_to(page)
         self.verticalScrollBar().setValue(scrolled)
 
-    def _grid(self, section: Section) -> QGridLayout:
-        grid, metrics = QGridLayout(), self.fontMetrics()
+    def _turn_to(self, page: QWidget) -> None:
+        if (old := self._page) is not None:
+            if (focused := old.focusWidget()) is not None:
+                focused.clearFocus()  # Hiding would hand the keyboard to the next field.
+            old.hide()
+            old.deleteLater()  # It may be in the middle of the event that led here.
+        self._page = page
+        self._holder.addWidget(page)
+        page.show()
+        QApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))  # So that it can be scrolled at once.
+
+    def _fill_grid(self, grid: QGridLayout, section: Section, page: QWidget) -> None:
+        metrics = self.fontMetrics()
         grid.setSpacing(3)
         grid.setColumnStretch(1, 1)
         widest = max((metrics.horizontalAdvance(row.label) for row in section.rows), default=0)
         grid.setColumnMinimumWidth(0, min(widest, metrics.horizontalAdvance("n") * _LABEL_CHARACTERS) + 3)
         for number, row in enumerate(section.rows):
-            self.lines[row.key] = line = Line(row, self)
+            self.lines[row.key] = line = Line(row, self, page)
             if row.label:
                 name = ShortLabel("muted")
                 name.setText(row.label)
                 name.setToolTip(plain_tip(row.tip or row.label))
                 grid.addWidget(name, number, 0)
             grid.addWidget(line, number, 1 if row.label else 0, 1, -1)
-        return grid
 
 
 def _outline(row: Row) -> tuple[object, ...]:
@@ -146,8 +168,8 @@ def _outline(row: Row) -> tuple[object, ...]:
 class Line(QWidget):
     """The widgets of one row. They report to whichever description of the row is the latest."""
 
-    def __init__(self, row: Row, form: Form) -> None:
-        super().__init__()
+    def __init__(self, row: Row, form: Form, page: QWidget) -> None:
+        super().__init__(page)
         self.row, self._form = row, form
         self.fields = self._fields(row)
         self.keys = [KeyButton() for _ in self._keying]
@@ -166,7 +188,7 @@ class Line(QWidget):
                 layout.addSpacing(KeyButton.WIDTH + 1)
         for index, button in enumerate(self.buttons):
             button.setFixedSize(20, 20)
-            button.setStyleSheet("padding: 0")
+            button.setObjectName("beside")
             button.clicked.connect(partial(self._press, index))
             layout.addWidget(button)
 
@@ -269,7 +291,7 @@ class Line(QWidget):
                 buttons = [QPushButton() for _ in row.commands]
                 for index, button in enumerate(buttons):
                     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-                    button.setStyleSheet("padding: 3px")
+                    button.setObjectName("row")
                     button.clicked.connect(partial(self._run, index))
                 return list(buttons)
             case Table():
