@@ -7,10 +7,12 @@ A mesh, a clip and a node tree each keep their arrays in one blob of their own.
 import hashlib
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 import cattrs
 import numpy as np
@@ -29,28 +31,47 @@ from tweenery.scene.recipes import Recipe
 from tweenery.scene.sounds import Audio
 
 Json = dict[str, Any]
+Coder = TypeVar("Coder", "_Encoder", "_Decoder")
 
 _MODELS: dict[str, type] = {"shape": Shape, "camera": Camera, "light": Light, "path": Path}
 _RECIPES: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Recipe)}
 _NUMBERS = {name: np.dtype(f"<{name}") for name in ("b1", "u1", "u2", "u4", "i8", "f4", "f8")}
 _ALIGNMENT = 8
+_IDLE: dict[type, list[Any]] = defaultdict(list)
 
 
 def encode(project: Project) -> tuple[Json, dict[str, bytes]]:
     """The description and its blobs by name. Equal projects give equal results."""
-    encoder = _Encoder()
-    body = encoder.converter.unstructure(project)
-    return {"project": body, "meshes": encoder.meshes}, encoder.blobs
+    with _borrowed(_Encoder) as encoder:
+        body = encoder.converter.unstructure(project)
+        return {"project": body, "meshes": encoder.meshes}, encoder.blobs
 
 
 def decode(description: Json, blobs: Mapping[str, bytes]) -> Project:
     try:
-        return _Decoder(description["meshes"], blobs).converter.structure(description["project"], Project)
+        with _borrowed(_Decoder) as decoder:
+            decoder.meshes, decoder.blobs = description["meshes"], blobs
+            return decoder.converter.structure(description["project"], Project)
     except cattrs.BaseValidationError as error:
         fault = cattrs.transform_error(error, "project", lambda cause, _: _describe(cause))[0]
         raise ReadError(f"project.json is damaged: {fault.replace(' @ ', ', at ')}") from error
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise ReadError(f"project.json is damaged: {_describe(error)}") from error
+
+
+@contextmanager
+def _borrowed(kind: type[Coder]) -> Iterator[Coder]:
+    """For one thread alone. Making a converter takes longer than converting a small project."""
+    idle = _IDLE[kind]
+    try:
+        coder = idle.pop()
+    except IndexError:
+        coder = kind()
+    try:
+        yield coder
+    finally:
+        coder.forget()
+        idle.append(coder)
 
 
 def _describe(error: BaseException) -> str:
@@ -64,17 +85,14 @@ def _is(origin: object) -> Callable[[Any], bool]:
 
 class _Encoder:
     def __init__(self) -> None:
-        self.blobs: dict[str, bytes] = {}
-        self.meshes: list[Json] = []
-        self._mesh_numbers: dict[int | str, int] = {}
-        self._open_blobs: list[tuple[bytearray, dict[bytes, int]]] = []
+        self.forget()
         self.converter = converter = cattrs.Converter()
         converter.register_unstructure_hook(float, lambda number: float(number) + 0.0)
         converter.register_unstructure_hook(int, int)
         converter.register_unstructure_hook(bool, bool)
         converter.register_unstructure_hook(Fraction, lambda rate: [rate.numerator, rate.denominator])
-        converter.register_unstructure_hook(Image, cache(self._image))
-        converter.register_unstructure_hook(Audio, cache(self._audio))
+        converter.register_unstructure_hook(Image, lambda image: self._image_once(image))
+        converter.register_unstructure_hook(Audio, lambda audio: self._audio_once(audio))
         converter.register_unstructure_hook_func(_is(np.ndarray), self._array)
         converter.register_unstructure_hook_func(_is(frozenset), sorted)
         converter.register_unstructure_hook_factory(_is(Mapping), self._pairs)
@@ -83,6 +101,13 @@ class _Encoder:
         converter.register_unstructure_hook(Mesh, partial(self._mesh, self._with_blob(Mesh)))
         converter.register_unstructure_hook(Clip, self._with_blob(Clip))
         converter.register_unstructure_hook(NodeTree, self._with_blob(NodeTree))
+
+    def forget(self) -> None:
+        self.blobs: dict[str, bytes] = {}
+        self.meshes: list[Json] = []
+        self._mesh_numbers: dict[int | str, int] = {}
+        self._open_blobs: list[tuple[bytearray, dict[bytes, int]]] = []
+        self._image_once, self._audio_once = cache(self._image), cache(self._audio)
 
     def _blob(self, content: bytes) -> str:
         self.blobs[name := hashlib.sha256(content).hexdigest()] = content
@@ -132,12 +157,10 @@ class _Encoder:
 
 
 class _Decoder:
-    def __init__(self, meshes: list[Json], blobs: Mapping[str, bytes]) -> None:
-        self._blobs = blobs
-        self._open_blobs: list[str] = []
+    def __init__(self) -> None:
         # What was shared when it was saved is shared again: caches and the evaluator go by identity.
-        array, image = cache(self._array), cache(lambda name, blob: Image(str(name), blobs[blob]))
-        audio = cache(lambda name, blob, duration: Audio(str(name), blobs[blob], float(duration)))
+        array, image = cache(self._array), cache(lambda name, blob: Image(str(name), self.blobs[blob]))
+        audio = cache(lambda name, blob, duration: Audio(str(name), self.blobs[blob], float(duration)))
         self.converter = converter = cattrs.Converter()
         converter.register_structure_hook(Audio, lambda body, _: audio(**body))
         converter.register_structure_hook(Fraction, lambda pair, _: Fraction(*pair))
@@ -155,10 +178,19 @@ class _Decoder:
         converter.register_structure_hook(Recipe | None, partial(self._one_of, _RECIPES))
         converter.register_structure_hook(Model | None, partial(self._one_of, _MODELS))
         mesh_fields = self._with_blob(Mesh)
-        mesh = cache(lambda number: mesh_fields(meshes[number], Mesh))
+        mesh = cache(lambda number: mesh_fields(self.meshes[number], Mesh))
         converter.register_structure_hook(Mesh, lambda number, _: mesh(number))
         converter.register_structure_hook(Clip, self._with_blob(Clip))
         converter.register_structure_hook(NodeTree, self._with_blob(NodeTree))
+        self._shared = array, image, audio, mesh
+        self.forget()
+
+    def forget(self) -> None:
+        self.meshes: list[Json] = []
+        self.blobs: Mapping[str, bytes] = {}
+        self._open_blobs: list[str] = []
+        for shared in self._shared:
+            shared.cache_clear()
 
     def _with_blob(self, kind: type) -> Callable[[Json, type], Any]:
         fields: Callable[[Json, type], Any] = make_dict_structure_fn(kind, self.converter)
@@ -173,7 +205,7 @@ class _Decoder:
         return decode_part
 
     def _array(self, blob: str, number: str, offset: int, *shape: int) -> NDArray[Any]:
-        return np.frombuffer(self._blobs[blob], _NUMBERS[number], math.prod(shape), offset).reshape(shape)
+        return np.frombuffer(self.blobs[blob], _NUMBERS[number], math.prod(shape), offset).reshape(shape)
 
     def _pairs(self, kind: Any) -> Callable[[list[Any], type], dict[Any, Any]]:
         key_kind, value_kind = get_args(kind)
