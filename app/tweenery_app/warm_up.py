@@ -6,12 +6,14 @@ import numpy as np
 
 from tweenery.curves import Track
 from tweenery.curves.smooth_fit import fit_smoothly
+from tweenery.curves.straight_fit import Band, fit_straight
 from tweenery.edit.constraints import constrain
 from tweenery.edit.limbs import add_limb
 from tweenery.edit.tree import add_node
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.reaching import solve
 from tweenery.modelling.fonts import installed
+from tweenery.modelling.occlusion import Occluders
 from tweenery.modelling.primitives import cube
 from tweenery.modelling.regions import Neighbours
 from tweenery.render.face_map import FaceMap
@@ -35,6 +37,7 @@ def warm_up_the_rest() -> None:
     track = Track.from_keys([0, 1], [0, 1], "bspline").reduced(0.1)
     times = np.arange(4.0)
     fit_smoothly(times, times[:, None], 0.1, times % 3 == 0)
+    fit_straight(lambda at: at[:, None] ** 2, times, [Band(1, 0.1)])
     for values in track.values, track.values.copy():  # Read-only and not: a kernel is compiled for each.
         Mass(2, 2).add(np.arange(2.0), values, np.ones(1), np.zeros(1), np.ones(1, np.uint32))
     node = Project.empty().next_id
@@ -46,6 +49,7 @@ def warm_up_the_rest() -> None:
     installed()
     FaceMap(_picker_of_a_cube())
     Neighbours(cube())
+    Occluders(np.eye(3)[None], np.zeros(1, int)).block(np.zeros((1, 3)), np.ones((1, 3)), np.zeros(1, int))
     mean_light([np.zeros((1, 1, 4), np.uint8)], (1, 1), transparent=False)
 
 

@@ -81,6 +81,7 @@ class Sampler(NamedTuple):
 
     def sample_into(self, out: Floats, times: Floats, stepped: bool = False) -> None:
         """A row of `out` for each time. If `stepped`, every key holds until the next."""
+        times = np.array(times, float)  # Read-only ones would have the kernel compiled a second time.
         sampling.sample(out, times, stepped, self.table, self.places, *self.arrays)
 
 

@@ -70,7 +70,8 @@ def _samples(
     while len(spans) and (len(times) == 1 or sides.size <= _MOST_NUMBERS):
         inner = spans[:, :1] + np.diff(spans) * _PROBES
         found = motion(inner.ravel()).reshape(sides.shape)
-        bent = _bent(sides, found, ends, spherical, tolerances)
+        # The kernel would be compiled again for each order in memory.
+        bent = _bent(np.ascontiguousarray(sides), np.ascontiguousarray(found), ends, spherical, tolerances)
         times.append(inner.ravel())
         values.append(found.reshape(inner.size, -1))
         spans, sides = _thirds(spans[bent], inner[bent]), _thirds(sides[bent], found[bent])

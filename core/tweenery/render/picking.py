@@ -124,9 +124,9 @@ class Picker(NamedTuple):
         if self.icons is None:
             return {}
         ends = self.icons.ends.reshape(-1, 3)
-        depths = _depths(
-            ends @ planes[:, :3].T + planes[:, 3], np.arange(len(ends), dtype=np.uint32).reshape(-1, 2)
-        )
+        lines = np.arange(len(ends), dtype=np.uint32).reshape(-1, 2)
+        lines.flags.writeable = False  # As a surface's indices are, so that the kernel is compiled once.
+        depths = _depths(ends @ planes[:, :3].T + planes[:, 3], lines)
         hits = np.argsort(-depths)[np.isinf(depths).sum() :]
         return dict(zip(self.icons.owners[hits].tolist(), depths[hits].tolist(), strict=True))
 
