@@ -1,10 +1,15 @@
 import threading
+from contextlib import closing
+from functools import cache
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.driver import Driver
 from tests.virtual_pad import VirtualPad
+from tweenery import examples
+from tweenery.render.renderer import create_renderer
+from tweenery_app.controllers import scene_view
 from tweenery_widgets.theme import apply_theme
 
 
@@ -13,12 +18,42 @@ def themed(qapp):
     apply_theme(qapp)
 
 
+class Lent:
+    """A renderer that outlives its window."""
+
+    def __init__(self, renderer):
+        self.draw, self.is_software = renderer.draw, renderer.is_software
+        self.most_samples = renderer.most_samples
+
+    def close(self):
+        pass
+
+
+@pytest.fixture(scope="session")
+def one_renderer():
+    with closing(create_renderer()) as renderer:
+        yield renderer
+
+
 @pytest.fixture
-def start(themed, qtbot, tmp_path, monkeypatch):
+def lent_renderer(one_renderer, monkeypatch):
+    """The windows share their shaders, which take longer to load than a test's pictures take to draw.
+
+    A module that tests how the editor comes by its renderer overrides this fixture.
+    """
+    monkeypatch.setattr(scene_view, "create_renderer", lambda name, tell: Lent(one_renderer))
+
+
+example_built_once = cache(examples.build)
+
+
+@pytest.fixture
+def start(themed, lent_renderer, qtbot, tmp_path, monkeypatch):
     """Opens editors. A test fails if one raises in a slot, skips an expected question, or leaks."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(examples, "build", example_built_once)
     drivers, threads = [], set(threading.enumerate())
 
     def opened(source=None, **options):

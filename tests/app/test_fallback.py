@@ -1,9 +1,15 @@
 import moderngl
+import pytest
 from PySide6.QtWidgets import QLabel
 
 from tweenery.render.scanline.renderer import ScanlineRenderer
 from tweenery_app.controllers.fallback import SIGN
 from tweenery_app.warm_up import warm_up_scanline
+
+
+@pytest.fixture
+def lent_renderer():
+    """These editors make their own."""
 
 
 def test_without_opengl_the_views_are_drawn_all_the_same_and_the_window_says_why(start, monkeypatch):
