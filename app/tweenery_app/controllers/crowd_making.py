@@ -29,7 +29,7 @@ def change_slowly(
     before, index = editor.document.committed, editor.shot_index
 
     def work(progress: Progress) -> Project:
-        return edit(before, index, progress=progress)
+        return ready_crowds(edit(before, index, progress=progress))
 
     try:
         if reports:

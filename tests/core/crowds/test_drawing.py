@@ -31,7 +31,8 @@ from tweenery.spatial.colours import to_linear
 from tweenery.spatial.transforms import look_at
 from tweenery.video.film import Film, Filming
 
-HALVES = TextureMap(image([[(250, 30, 30, 255), (30, 30, 250, 0)], [(30, 200, 30, 255)] * 2]))
+PATCHES = [[(250, 30, 30, 255), (30, 30, 250, 0)], [(30, 200, 30, 255)] * 2]
+HALVES = TextureMap(image(np.kron(PATCHES, np.ones((8, 8, 1)))))
 MAPPED = Material(base_colour=(1, 1, 1), maps={MapRole.BASE_COLOUR: HALVES})
 FLOOR = Node(12, "Floor", None, Shape(sheet(), (PAINT,)), (0, 0, 0), (-90, 0, 0), (60, 60, 1))
 

@@ -61,7 +61,7 @@ def _tried(playing: Playing, agents: Ints, steps: tuple[float, float], most: int
         playing.parts,
         playing.times,
         playing.weights,
-        np.require(agents, np.int64, "CW"),
+        np.require(agents, np.int64, ["C", "W"]),
         steps[0],
         steps[1],
         poses.parts,

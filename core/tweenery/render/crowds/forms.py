@@ -83,7 +83,8 @@ def _stretches(points: Floats, faces: Ints, wanted: Floats) -> Floats:
         now = misses(logs)
         slopes = np.column_stack([(misses(logs + step) - now) / 1e-4 for step in 1e-4 * np.eye(3)])
         logs -= np.linalg.lstsq(slopes, now)[0].clip(-0.5, 0.5)
-    return np.exp(logs)
+    factors: Floats = np.exp(logs)
+    return factors
 
 
 def _areas(points: Floats, faces: Ints) -> Floats:

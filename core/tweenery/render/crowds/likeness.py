@@ -30,11 +30,9 @@ _MAPPED = {
 }
 """The columns of a look that a map multiplies, and its channels that do."""
 _SHARPENINGS = 3
-_LAMPS = [
-    transforms.unit(SIDES * (1, 0, 1) @ transforms.turn_about((0, 1, 0), angle) + (0, 1, 0))
-    for angle in (-100, -30, 30, 100)
-]
-"""For each of SIDES, the directions towards some lamps overhead."""
+_TURNS = np.array([transforms.turn_about((0, 1, 0), angle) for angle in (-100, -30, 30, 100)])
+_LAMPS = transforms.unit(SIDES * (1, 0, 1) @ _TURNS + (0, 1, 0))
+"""(lamps, SIDES, 3): the directions towards some lamps overhead."""
 
 
 class Form(NamedTuple):
@@ -85,7 +83,7 @@ class Likeness:
             points, faces = points[faces.ravel()], np.arange(faces.size).reshape(-1, 3)
         covered = self.booth.dots(points, faces)
         _, mine, theirs = np.intersect1d(covered.pixels, self.dots.pixels, True, return_indices=True)
-        dots, nearest = covered.rows(mine), self._dot_tree.query(around)[1]
+        dots, nearest = covered.rows(mine), np.asarray(self._dot_tree.query(around)[1])
 
         colours = self._looks[nearest, _COLOUR]
         for _ in range(_SHARPENINGS):
@@ -98,14 +96,10 @@ class Likeness:
                 own = self._lit(covered, covered.mixed(colours), transforms.unit(covered.mixed(normals)))
             else:
                 eyeward = EYEWARD * SIDES[self.booth.sides_of(covered)]
-                own = sum(
-                    self._lit(
-                        covered,
-                        colours[corners] * shares[:, None],
-                        transforms.unit(normals[corners] + eyeward),
-                    )
-                    for corners, shares in zip(covered.corners.T, covered.shares.T, strict=True)
-                )
+                own = np.zeros(4)
+                for corners, shares in zip(covered.corners.T, covered.shares.T, strict=True):
+                    leaning = transforms.unit(normals[corners] + eyeward)
+                    own += self._lit(covered, colours[corners] * shares[:, None], leaning)
             colours *= wanted / np.maximum(own, 1e-9)
         pulls = self._pulls[self._vertex_tree.query(points)[1]]
         if not form.is_close:
@@ -137,10 +131,10 @@ class Likeness:
 
     def _lit(self, dots: Dots, colours: Floats, normals: Floats) -> Floats:
         """Their mean colour in a usual light. Averaged normals catch more of it, and would look pale."""
-        sides = self.booth.sides_of(dots)
-        light = 0.35 + sum(np.maximum((normals * lamp[sides]).sum(1), 0) for lamp in _LAMPS) / len(_LAMPS)
-        light[:] = 1 if self._looks[:, _UNLIT].mean() > 0.5 else light
-        return np.r_[light @ colours[:, :3], colours[:, 3].sum()] / len(light)
+        facing = np.einsum("dx,ldx->ld", normals, _LAMPS[:, self.booth.sides_of(dots)])
+        light = 0.35 + np.maximum(facing, 0).mean(0) * (self._looks[:, _UNLIT].mean() < 0.5)
+        mean: Floats = np.r_[light @ colours[:, :3], colours[:, 3].sum()] / len(light)
+        return mean
 
     def _material(self, dots: Bools) -> Material:
         look = self._looks[dots].mean(0).tolist()
@@ -198,14 +192,19 @@ def _looks(surface: Surface, material: Material, dots: Dots) -> Floats:
 
 def _texels(entry: TextureMap, reading: str, uvs: Floats) -> Floats:
     """(uvs, 4) linear."""
-    picture, at = np.asarray(picture_of(entry.image, reading)), []
+    picture, taps = np.asarray(picture_of(entry.image, reading)), []
     for along, wrap, size in zip(entry.placed(uvs).T, entry.wrap, picture.shape[1::-1], strict=True):
-        wrapped = {Wrap.REPEAT: along % 1, Wrap.CLAMP: along, Wrap.MIRROR: 1 - np.abs(along % 2 - 1)}[wrap]
-        at.append((wrapped * size).clip(0, size - 1).astype(int))
-    texels: Floats = picture[at[1], at[0]] / 255
+        at = (1 - np.abs(along % 2 - 1) if wrap is Wrap.MIRROR else along) * size - 0.5
+        before, share = np.divmod(at if entry.smooth else np.rint(at), 1)
+        pair = np.array([before, before + 1])
+        pair = pair % size if wrap is Wrap.REPEAT else pair.clip(0, size - 1)
+        taps.append((pair.astype(int), np.array([1 - share, share])))
+    (columns, across), (rows, down) = taps
+    texels = picture[rows[:, None], columns] / 255
     if reading == "srgb":
-        texels[:, :3] = to_linear(texels[:, :3])
-    return texels
+        texels[..., :3] = to_linear(texels[..., :3])
+    mixed: Floats = np.einsum("ru,cu,rcun->un", down, across, texels)
+    return mixed
 
 
 def _finishes(looks: Floats) -> Ints:

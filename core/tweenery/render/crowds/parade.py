@@ -210,8 +210,8 @@ def _farthest_first(runs: list[Run]) -> list[Run]:
         return runs
     nearnesses = [-run.squad.stances[:, DEPTH] for run in runs]
     whole = np.sort(np.concatenate(nearnesses))
-    cuts = np.r_[whole[:: -(-len(whole) // _SLABS)], np.inf]
-    spans = [list(pairwise(own.searchsorted(cuts).tolist())) for own in nearnesses]
+    cuts: Floats = np.r_[whole[:: -(-len(whole) // _SLABS)], np.inf]
+    spans = [list(pairwise(map(int, np.searchsorted(own, cuts)))) for own in nearnesses]
     return [
         run._replace(agents=range(*span))
         for slab in zip(*spans, strict=True)
