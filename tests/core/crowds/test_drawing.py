@@ -143,9 +143,11 @@ def test_a_far_crowd_keeps_its_cover_and_colour(renderers, clip):
     for distance in 8, 16, 30, 60, 120:
         seen, means = view(np.array([0.4, 0.6, 0.7]) * distance, samples=4, transparent=True), []
         for in_full in False, True:
-            picture = renderers[0].draw(frame, replace(seen, full_detail=in_full)) / 255
+            # Whole agents are drawn larger, or the maps would blur their unseen sides in.
+            ratio = max(distance / 30, 1) if in_full else 1
+            picture = renderers[0].draw(frame, replace(seen, full_detail=in_full, pixel_ratio=ratio)) / 255
             cover = picture[..., 3:]
-            means.append([cover.sum(), *(to_linear(picture[..., :3]) * cover).sum((0, 1)) / cover.sum()])
+            means.append([cover.mean(), *(to_linear(picture[..., :3]) * cover).sum((0, 1)) / cover.sum()])
         assert means[0][0] == pytest.approx(means[1][0], rel=0.2)
         assert means[0][1:] == pytest.approx(means[1][1:], abs=0.05)
         parade = Parade(frame, seen, GreenRoom())
@@ -169,7 +171,7 @@ def test_the_renderers_agree(renderers):
     project, node = mixed(project=project_of(Node(11, "Box", None, CUBE, (0, 0.5, 7)), environment=ground))
     near, far = (5, 3, 8), (14, 10, 24)
     views = [view(near, shadows=True), view(far, shadows=True), view(near, outlined=frozenset([node]))]
-    views += [view(near, style=style) for style in Style if style is not Style.TEXTURED]
+    views += [view(near, style=style) for style in (Style.FLAT, Style.WIREFRAME, Style.BOX)]
     for seen in views:
         assert difference(*(renderer.draw(at(project, 0.7), seen) for renderer in renderers)) < 3
     for mode in AlphaMode.MASK, AlphaMode.BLEND:

@@ -24,6 +24,8 @@ MOST_VERTICES = 2_000_000
 
 _WIRE_DETAIL, _SHADOW_DETAIL = 0.35, 0.7
 """Wires and shadows take the level of an agent that looks so much smaller."""
+_WEDGE = 4
+"""Triangles."""
 _MOST_BOXES = 400
 _SLABS = 64
 """Squads that are seen through take turns in so many slices of depth."""
@@ -36,6 +38,14 @@ class Run(NamedTuple):
     item: int
     style: Style
     agents: range
+
+    @property
+    def triangles(self) -> int:
+        """So many of the surface's are drawn. Wires are dear, and one triangle says as much as a wedge."""
+        level = self.squad.level
+        is_wedge = level.stands_in and level.mesh.triangles <= _WEDGE
+        whole = level.mesh.surfaces[self.item - self.squad.items.start].triangles
+        return 1 if is_wedge and self.style is Style.WIREFRAME else whole
 
 
 class GreenRoom:
@@ -118,10 +128,9 @@ class Parade:
             self._casting[side] = [run for run in runs if self.appearance.colours[run.item, 3] >= 0.5]
         return self._casting[side]
 
-    def triangles(self, runs: Iterable[Run]) -> int:
-        return sum(
-            self._lineup.frame.cast.geometry.surfaces[run.item].triangles * len(run.agents) for run in runs
-        )
+    @staticmethod
+    def triangles(runs: Iterable[Run]) -> int:
+        return sum(run.triangles * len(run.agents) for run in runs)
 
     def in_rounds(self, runs: Iterable[Run]) -> Iterator[list[Run]]:
         """In order, and cut so that a round has no more vertices than a CPU should hold at once."""

@@ -1,6 +1,7 @@
 """Drawing agents by instancing. An instance is a pack of them, because software OpenGL pays for each."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import moderngl
@@ -52,11 +53,13 @@ class Crowds:
         self.prepare(runs, shadows)
         context = self._context
         finishes = Finishes(context, self._appearance, self._pictures, shading)
-        for squad, item, style, agents in runs:
+        for run in runs:
+            squad, item, style, agents = run
             rest, is_wired = self._rest(squad), style is Style.WIREFRAME
             if (item, is_wired) not in self._packs:
                 start = rest.starts[item - squad.items.start]
-                self._packs[item, is_wired] = _Pack(context, self._surfaces[item], start, is_wired)
+                surface = replace(self._surfaces[item], indices=self._surfaces[item].indices[: run.triangles])
+                self._packs[item, is_wired] = _Pack(context, surface, start, is_wired)
             pack = self._packs[item, is_wired]
             own = {"u_crowd": squad.space.matrix.T, "u_crowd_normals": squad.space.normal_matrix.T}
             for rows in self._skins_of(squad, shadows).rounds(squad, agents):

@@ -32,6 +32,7 @@ class Ranks(Posed):
         styles = np.repeat([STYLES.index(run.style) for run in runs], sizes)
         mirrored = np.repeat([run.squad.space.is_mirrored for run in runs], sizes)
         super().__init__(stage, appearance, sources, styles, mirrored, np.ones(len(sources), bool))
+        self._faces = np.repeat([run.triangles for run in runs], sizes)
         self.everyone = np.arange(len(sources))
         firsts, cast = np.cumsum([0, *sizes]), self.cast
 

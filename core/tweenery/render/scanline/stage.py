@@ -59,6 +59,7 @@ class Posed:
         frame, palette = appearance.frame, appearance.palette
         self.appearance, self._sources, self._styles, self._mirrored = appearance, sources, styles, mirrored
         self._stock = stock = stage.stock(frame.cast.geometry)
+        self._faces = stock.faces[sources]
         self.masks: Bools = palette.masks[sources]
         wardrobe, rows = stage.wardrobe(palette, frame.layout), palette.rows[sources]
         counts = stock.vertices[sources] * wanted
@@ -90,7 +91,7 @@ class Posed:
         has_backs = (appearance.two_sided | (stock.corners < 3) | (not culls))[sources] | is_wired
         runs = np.empty(len(items), raster.RUN)
         runs["item"], runs["first_vertex"] = items, self.cast.items["first_vertex"][items]
-        runs["first_face"], runs["faces"] = stock.first_faces[sources], stock.faces[sources]
+        runs["first_face"], runs["faces"] = stock.first_faces[sources], self._faces[items]
         runs["form"] = stock.corners[sources] + (is_wired & (stock.corners[sources] == 3))
         runs["width"] = np.where(runs["form"] == raster.POINTS, point_size, 1)
         runs["winding"] = np.where(self._mirrored[items], -1, 1)
