@@ -60,6 +60,13 @@ class Reels:
         }
         self._assets = {file: asset for file, asset in self._assets.items() if file in used}
 
+    def forget_outdone(self, present: frozenset[str]) -> None:
+        """Forget the shots that went without something which has arrived since."""
+        for index in list(self._reels):
+            possible = tuple(dropped_from(self._manifest.shots[index].entries, set(present)))
+            if (reel := self.ready(index)) and reel.fault is None and reel.dropped != possible:
+                del self._reels[index]
+
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 

@@ -81,6 +81,12 @@ class Screening:
         return min(int(self.time * self.manifest.fps + 1e-6), self.length - 1)
 
     @property
+    def dropped(self) -> list[str]:
+        """The names of the assets that the picture goes without."""
+        reels = filter(None, map(self._reels.ready, self.shown))
+        return list(dict.fromkeys(name for reel in reels for name in reel.dropped))
+
+    @property
     def is_fetching(self) -> bool:
         return any(entry.file not in self.progress.failed for _, entry in self._queue(0))
 
@@ -93,7 +99,8 @@ class Screening:
         self.time, self._stalled_at = min(max(time, 0.0), self.duration), None
         self._sought = self.time
         if self.phase is not Phase.PRELOADING and all(map(self._reels.ready, self.shown)):
-            self.phase = Phase.READY
+            self._reels.forget_outdone(self.progress.present)
+            self.phase = Phase.READY if all(map(self._reels.ready, self.shown)) else Phase.WAITING
             return
         self.phase, self._is_forced = Phase.PRELOADING, False
         self._reels.keep(range(0), range(self.shown[0], self.shown[-1] + 2))
