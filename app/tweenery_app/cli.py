@@ -1,4 +1,4 @@
-"""The `tweenery` command. Only the editor imports Qt, so the other commands need no display."""
+"""The `tweenery` command. Only the editor and the player import Qt, so the other commands need no display."""
 
 import argparse
 import json
@@ -157,14 +157,18 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     return parser, list(commands.choices)
 
 
-def _edit(options: argparse.Namespace) -> int:
+def _need_display(what: str, instead: str, arguments: str) -> None:
     screens = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         command = os.environ.get("TWEENERY_COMMAND", "tweenery")
         raise RenderError(
-            "there is no display, so the editor cannot open. "
-            f"This makes a video without one: {command} render {options.file} -o film.mp4"
+            f"there is no display, so the {what} cannot open. "
+            f"This {instead} without one: {command} {arguments}"
         )
+
+
+def _edit(options: argparse.Namespace) -> int:
+    _need_display("editor", "makes a video", f"render {options.file} -o film.mp4")
     from tweenery_app.application import run_editor
 
     return run_editor(options.file, options.renderer)
@@ -251,9 +255,13 @@ def _publish(options: argparse.Namespace) -> None:
 
 
 def _play(options: argparse.Namespace) -> None:
-    from tweenery_app import streaming
+    if options.headless:
+        from tweenery_app.streaming import play_unseen as play
+    else:
+        _need_display("player", "plays", f"play {options.file} --headless")
+        from tweenery_app.player.starting import run_player as play
 
-    streaming.play_unseen(options.file, options.report, options.renderer, _teller(options.file))
+    play(options.file, options.report, options.renderer, _teller(options.file))
 
 
 def _teller(file: str) -> Callable[[str], None]:

@@ -73,6 +73,10 @@ def play_unseen(where: str, report: Path | None, renderer: str, tell: Tell) -> N
 def finish(screening: Screening, report: Path | None, tell: Tell) -> None:
     for fault in screening.faults():
         tell(fault)
+    write_report(screening, report)
+
+
+def write_report(screening: Screening, report: Path | None) -> None:
     if report is not None:
         with replacing(report) as scratch:
             scratch.write_text(json.dumps(screening.report(), indent=2) + "\n")

@@ -220,6 +220,15 @@ def look(scenes):
         yield work, f"{milliseconds:.0f} ms"
 
 
+def streams(scenes):
+    for link in "steady", "falling":
+        found = measured("streams.playing", link)
+        yield limited(f"Pause between shots, {link} rate", found["pause"], "ms", 200)
+        yield f"Longest between any two pictures, {link} rate", f"{found['longest']:.0f} ms"
+        yield f"Pictures shown, {link} rate", f"{found['rate']:.3g} fps"
+        yield f"Assets left out, {link} rate", str(found["dropped"])
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -236,6 +245,7 @@ PARTS = {
         booleans,
         scripts,
         look,
+        streams,
     )
 }
 

@@ -54,6 +54,8 @@ class Canvas(QWidget):
         """The shape that the picture must have. None fills the widget."""
         self.backdrop: Backdrop | None = None
         """With one, the picture must have alpha."""
+        self.is_smooth = False
+        """Whether a picture that is smaller than the gate is filtered as it is enlarged."""
         self._picture: Picture | None = None
         self._decorations: Callable[[], Sequence[Decoration]] = tuple
         self._message = "Starting…"
@@ -103,6 +105,7 @@ class Canvas(QWidget):
                     self.backdrop.paint(painter, gate)
                     layout = QImage.Format.Format_RGBA8888
                 image = QImage(self._picture.data, width, height, layout)
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.is_smooth)
                 painter.drawImage(QRectF(gate), image)
             painter.setPen(QColor(theme.MUTED))
             painter.drawText(

@@ -1,0 +1,53 @@
+"""The pauses that a viewer sees in the player's window, with example:short from a throttled host."""
+
+import os
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from tests.core.stream.host import hosting
+from tweenery_app.player.opening import projecting
+from tweenery_app.streaming import publish_file
+from tweenery_app.waiting import spin_until
+from tweenery_widgets.player.window import PlayerWindow
+from tweenery_widgets.theme import apply_theme
+
+RATE = 20_000
+"""Bytes a second. The later shots then arrive, and are decoded, while the first plays."""
+
+
+def playing(link):
+    """Times are in milliseconds. A falling link has a fifth of its rate from the first picture on."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(
+            QT_QPA_PLATFORM="offscreen",
+            SDL_AUDIODRIVER="dummy",
+            XDG_CACHE_HOME=scratch,
+            XDG_CONFIG_HOME=scratch,
+        )
+        publish_file("example:short", folder := Path(scratch, "short"), RATE, "auto", print)
+        apply_theme(QApplication(["tweenery"]))
+        (window := PlayerWindow()).show()
+        with (
+            hosting(folder, RATE) as host,
+            projecting(window, host.address, None, "auto", print) as projector,
+        ):
+            screening, pictures = projector.screening, []
+
+            def note():
+                host.rate = RATE / 5 if link == "falling" else RATE
+                if screening.time:
+                    pictures.append((time.perf_counter(), screening.shown[-1]))
+
+            projector.projected.connect(note)
+            spin_until(lambda: not projector.is_playing)
+    gaps = [(1000 * (now - then), shot != earlier) for (then, earlier), (now, shot) in pairwise(pictures)]
+    return {
+        "pause": max(gap for gap, is_cut in gaps if is_cut),
+        "longest": max(gap for gap, _ in gaps),
+        "rate": len(gaps) / (pictures[-1][0] - pictures[0][0]),
+        "dropped": sum(len(shot["dropped"]) for shot in screening.report()["shots"]),
+    }
