@@ -17,7 +17,7 @@ from tweenery.stream import schedule
 from tweenery.stream.cache import Cache
 from tweenery.stream.fetching import BACKOFF, Fetcher, Progress
 from tweenery.stream.manifest import Entry, Manifest
-from tweenery.stream.reels import Reels
+from tweenery.stream.reels import Reel, Reels
 from tweenery.stream.sources import PassingError, Source, read_manifest
 from tweenery.video.film import Film, Filming, dissolved
 
@@ -66,7 +66,7 @@ class Screening:
         self._is_forced, self._sought = False, 0.0
         self._preload_seconds: float | None = None
         self._films: dict[int, Film] = {}
-        self._warmed: dict[int, Film] = {}
+        self._warmed: dict[int, Reel] = {}
         self._stalled_at: float | None = None
         self._stall = 0.0
         self._showings: dict[int, _Showing] = {}
@@ -140,11 +140,9 @@ class Screening:
     def warm(self, renderer: Renderer, filming: Filming) -> None:
         """Hand the renderer the next shot, if that is ready, so that the cut costs no more than any frame."""
         index = self.shown[0] + 1
-        if self._reels.ready(index) and self._warmed.get(index % 2) is not (
-            film := self._film(index, filming)
-        ):
-            self._warmed[index % 2] = film
-            renderer.draw(*film.opening(index))
+        if (reel := self._reels.ready(index)) and self._warmed.get(index % 2) is not reel:
+            self._warmed[index % 2] = reel
+            renderer.draw(*self._film(index, filming).opening(index))
 
     def rest_after(self, drawing: float) -> float:
         """Seconds until the next picture, after one that took so long.
