@@ -224,6 +224,7 @@ def streams(scenes):
     for link in "steady", "falling":
         found = measured("streams.playing", link)
         yield limited(f"Pause between shots, {link} rate", found["pause"], "ms", 200)
+        yield f"Processor time in that pause, {link} rate", f"{found['work']:.0f} ms"
         yield f"Longest between any two pictures, {link} rate", f"{found['longest']:.0f} ms"
         yield f"Pictures shown, {link} rate", f"{found['rate']:.3g} fps"
         yield f"Assets left out, {link} rate", str(found["dropped"])

@@ -3,9 +3,9 @@
 import os
 import tempfile
 import time
-from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from tests.core.stream.host import hosting
@@ -40,14 +40,15 @@ def playing(link):
             def note():
                 host.rate = RATE / 5 if link == "falling" else RATE
                 if screening.time:
-                    pictures.append((time.perf_counter(), screening.shown[-1]))
+                    pictures.append((time.perf_counter(), time.process_time(), screening.shown[-1]))
 
             projector.projected.connect(note)
             spin_until(lambda: not projector.is_playing)
-    gaps = [(1000 * (now - then), shot != earlier) for (then, earlier), (now, shot) in pairwise(pictures)]
+    gaps, work, cuts = np.diff(pictures, axis=0).T
     return {
-        "pause": max(gap for gap, is_cut in gaps if is_cut),
-        "longest": max(gap for gap, _ in gaps),
-        "rate": len(gaps) / (pictures[-1][0] - pictures[0][0]),
+        "pause": 1000 * gaps[cuts > 0].max(),
+        "work": 1000 * work[cuts > 0].max(),
+        "longest": 1000 * gaps.max(),
+        "rate": 1 / gaps.mean(),
         "dropped": sum(len(shot["dropped"]) for shot in screening.report()["shots"]),
     }

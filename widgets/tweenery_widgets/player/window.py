@@ -57,6 +57,7 @@ class PlayerWindow(QWidget):
         self.time, self.status = label(), ShortLabel("muted")
         self.volume = with_tip(QSlider(Qt.Orientation.Horizontal), "Volume  (Up, Down)")
         self.volume.setRange(0, 100)
+        self.volume.setValue(100)
         self.volume.setSingleStep(5)
         self.volume.setFixedWidth(90)
         self.volume.setFocusPolicy(Qt.FocusPolicy.NoFocus)
