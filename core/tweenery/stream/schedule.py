@@ -78,5 +78,6 @@ def arrivals(manifest: Manifest, rate: float, wait: float) -> list[set[str]]:
 def _sizes(manifest: Manifest, first: int, begun: dict[str, int], present: Collection[str]) -> list[int]:
     sizes = [0] * (len(manifest.shots) - first)
     for index, entry in queue(manifest, first, present):
-        sizes[index - first] += max(entry.size - begun.get(entry.file, 0), 0)
+        # A file whose last byte has come is still to be checked and stored.
+        sizes[index - first] += max(entry.size - begun.get(entry.file, 0), 1)
     return sizes

@@ -101,6 +101,12 @@ def test_what_an_earlier_shot_loaded_is_not_counted_again(renderer):
     assert [sum(map(len, each)) for each in lacking] == [0, 1]
 
 
+def test_the_preload_lasts_until_the_last_file_is_stored(renderer):
+    listed = plan(conversation(), "", renderer).manifest
+    *stored, last = listed.shots[0].entries
+    assert schedule.wait_from(listed, 0, 0.0, 1e6, {last.file: last.size}, {one.file for one in stored}) > 0
+
+
 def test_a_model_is_plain_without_its_images_and_at_rest_without_its_actions(renderer):
     project = assembled_from(
         plan(conversation(), "", renderer), lambda entry: entry.name in ("Shot 1", "Ann")
