@@ -170,7 +170,17 @@ def test_a_recording_that_is_slow_to_decode_does_not_hold_up_the_cut(watch, wind
     assert len(projector.screening.report()["shots"]) == 2
 
 
-def test_errors(window, host, qtbot, monkeypatch):
+def test_a_late_description_is_waited_for(watch, window, host, film, qtbot, monkeypatch):
+    monkeypatch.setattr("tweenery.stream.fetching.BACKOFF", (0.05,) * 2000)
+    host.faults[f"{film.manifest.shots[1].entries[0].file}.xz"] = [503] * 2000
+    screening = watch().screening
+    press(window, "Return")
+    qtbot.waitUntil(lambda: window.status.text() == "Waiting for the description of “Yard”…", timeout=60_000)
+    host.faults.clear()
+    qtbot.waitUntil(lambda: screening.phase in (Phase.READY, Phase.ENDED))
+
+
+def test_an_error_is_raised_if_it_cannot_open_and_shown_if_it_cannot_draw(window, host, qtbot, monkeypatch):
     with pytest.raises(ReadError, match="404"), projecting(window, host.address + "/no", None, "auto", print):
         pass
 
