@@ -60,15 +60,12 @@ class Throng:
         """By role. Without `nearness` all poses are exact; with it, `most` or the crowd's number."""
         limit = len(agents) if nearness is None else most or self.crowd.poses
         poses, rows = shared_poses(self.playing, agents, np.zeros(0) if nearness is None else nearness, limit)
-        of_poses, of_agents, found = (
-            self.company.roles_of_parts[poses.parts[:, 0]],
-            self.crowd.agents.roles[agents],
-            [],
-        )
+        of_poses, found = self.company.roles_of_parts[poses.parts[:, 0]], []
         for role in np.unique(of_poses).tolist():
-            own, chosen = of_poses == role, of_agents == role
+            own = of_poses == role
+            chosen = np.flatnonzero(own.take(rows))
             bones = self.company.puppeteers[role].bones(poses.rows(own))
-            found.append(Posed(role, agents[chosen], (own.cumsum() - 1)[rows[chosen]], bones))
+            found.append(Posed(role, agents.take(chosen), (own.cumsum() - 1).take(rows.take(chosen)), bones))
         return found
 
     def joints(self, agent: int) -> Floats:
@@ -95,12 +92,10 @@ class Throng:
     @cached_property
     def balls(self) -> tuple[Floats, Floats]:
         """Round each agent, whatever its pose and heading: (agents, 3) centres in the world, and radii."""
-        crowd, extents = self.crowd, np.array([role.actor.box for role in self.crowd.roles])
-        reaches = np.abs(extents).max(1)
-        reaches[:, 1] = np.ptp(extents[..., 1], axis=1) / 2
-        centres = self.stride.places.astype(float)
-        centres[:, 1] += extents[..., 1].mean(1)[crowd.agents.roles] * crowd.sizes
-        radii = np.linalg.norm(reaches, axis=1) * np.linalg.norm(self.matrix[:3, :3], 2)
+        crowd, centres = self.crowd, self.stride.places.astype(float)
+        heights, radii = np.array([role.actor.ball for role in crowd.roles]).T
+        centres[:, 1] += heights[crowd.agents.roles] * crowd.sizes
+        radii *= np.linalg.norm(self.matrix[:3, :3], 2)
         return centres @ self.matrix[:3, :3].T + self.matrix[:3, 3], radii[crowd.agents.roles] * crowd.sizes
 
     @cached_property
