@@ -17,7 +17,7 @@ from tweenery.stream import schedule
 from tweenery.stream.cache import Cache
 from tweenery.stream.fetching import BACKOFF, Fetcher, Progress
 from tweenery.stream.manifest import Entry, Manifest
-from tweenery.stream.reels import Reels
+from tweenery.stream.reels import Reel, Reels
 from tweenery.stream.sources import PassingError, Source, read_manifest
 from tweenery.video.film import Film, Filming, dissolved
 
@@ -66,7 +66,7 @@ class Screening:
         self._is_forced, self._sought = False, 0.0
         self._preload_seconds: float | None = None
         self._films: dict[int, Film] = {}
-        self._warmed: dict[int, Film] = {}
+        self._warmed: dict[int, Reel] = {}
         self._stalled_at: float | None = None
         self._stall = 0.0
         self._showings: dict[int, _Showing] = {}
@@ -81,6 +81,12 @@ class Screening:
         return min(int(self.time * self.manifest.fps + 1e-6), self.length - 1)
 
     @property
+    def dropped(self) -> list[str]:
+        """The names of the assets that the picture goes without."""
+        reels = filter(None, map(self._reels.ready, self.shown))
+        return list(dict.fromkeys(name for reel in reels for name in reel.dropped))
+
+    @property
     def is_fetching(self) -> bool:
         return any(entry.file not in self.progress.failed for _, entry in self._queue(0))
 
@@ -93,7 +99,8 @@ class Screening:
         self.time, self._stalled_at = min(max(time, 0.0), self.duration), None
         self._sought = self.time
         if self.phase is not Phase.PRELOADING and all(map(self._reels.ready, self.shown)):
-            self.phase = Phase.READY
+            self._reels.forget_outdone(self.progress.present)
+            self.phase = Phase.READY if all(map(self._reels.ready, self.shown)) else Phase.WAITING
             return
         self.phase, self._is_forced = Phase.PRELOADING, False
         self._reels.keep(range(0), range(self.shown[0], self.shown[-1] + 2))
@@ -133,11 +140,9 @@ class Screening:
     def warm(self, renderer: Renderer, filming: Filming) -> None:
         """Hand the renderer the next shot, if that is ready, so that the cut costs no more than any frame."""
         index = self.shown[0] + 1
-        if self._reels.ready(index) and self._warmed.get(index % 2) is not (
-            film := self._film(index, filming)
-        ):
-            self._warmed[index % 2] = film
-            renderer.draw(*film.opening(index))
+        if (reel := self._reels.ready(index)) and self._warmed.get(index % 2) is not reel:
+            self._warmed[index % 2] = reel
+            renderer.draw(*self._film(index, filming).opening(index))
 
     def rest_after(self, drawing: float) -> float:
         """Seconds until the next picture, after one that took so long.
