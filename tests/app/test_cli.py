@@ -90,6 +90,14 @@ def test_render_takes_a_format_blur_and_burn_in(folder):
         assert stream_of(folder / "a.mov")["pix_fmt"] == pixels
 
 
+def test_render_hands_a_wish_for_full_detail_to_the_film(monkeypatch):
+    wishes = []
+    monkeypatch.setattr("tweenery_app.cli.export", lambda _, settings, *rest: wishes.append(settings) or [])
+    for flag in "", "--full-detail":
+        assert status_of(f"render puppet.tweenery -o a.mp4 {flag}") == 0
+    assert [settings.filming.full_detail for settings in wishes] == [False, True]
+
+
 def test_render_needs_no_display():
     result = run_without_display("render puppet.tweenery -o a.png --frames 3 --size 33x17")
     assert (result.returncode, result.stderr) == (0, "")

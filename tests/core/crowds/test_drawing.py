@@ -30,6 +30,7 @@ from tweenery.scene.project import Environment
 from tweenery.spatial.colours import to_linear
 from tweenery.spatial.transforms import look_at
 from tweenery.video.film import Film, Filming
+from tweenery.video.flipbook.edition import Edition, EditionFilm
 
 PATCHES = [[(250, 30, 30, 255), (30, 30, 250, 0)], [(30, 200, 30, 255)] * 2]
 HALVES = TextureMap(image(np.kron(PATCHES, np.ones((8, 8, 1)))))
@@ -217,3 +218,11 @@ def test_a_film_without_a_camera_frames_its_crowd_and_can_ask_for_full_detail(re
     assert parade.triangles(parade.opaque) == 30 * sum(
         one.actor.mesh.triangles for one in (revellers(), balls())
     )
+
+
+def test_the_flipbook_tells_a_crowds_frames_apart_and_draws_them_the_same_again(renderers):
+    film = EditionFilm(Edition(mixed(9)[0], 0, (80, 60), shadows=False))
+    assert film.digest(3) == film.digest(3) != film.digest(9)
+    first, other, again = (film.picture(number, renderers[0]) for number in (3, 9, 3))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
