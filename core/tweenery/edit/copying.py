@@ -67,6 +67,10 @@ def import_scene(project: Project, shot_index: int, source: Project) -> Project:
 
 def import_model(project: Project, shot_index: int, node: int, source: Project) -> Project:
     """Give a node all the shapes of `source` as one model, posed as they are at its start."""
+    if source.shots[0].nodes.carrying(Crowd):
+        raise EditError(
+            "The file holds a crowd, which cannot become one model. Use File > Import into Scene."
+        )
     shape = posed_shape(Evaluator(source).at(source.shots[0].start))
     if shape is None:
         raise EditError("The file holds no shape.")

@@ -15,6 +15,7 @@ from tweenery.evaluate.posed_shape import posed_shape
 from tweenery.formats import companions, registry
 from tweenery.formats.audio import read_audio
 from tweenery.formats.reading import Opened
+from tweenery.scene.crowds import Crowd
 from tweenery.scene.marks import mark_of
 from tweenery.scene.models import Camera
 from tweenery.scene.project import Project
@@ -91,6 +92,8 @@ def read_model(file: File) -> Model:
 
 def as_solid(model: Model) -> Solid:
     """All its shapes, at rest."""
+    if model.project.shots[0].nodes.carrying(Crowd):
+        raise ReadError("it holds a crowd, which cannot become one solid")
     if (shape := posed_shape(Evaluator(model.project).at(0))) is None:
         raise ReadError("it holds no shape")
     coats = (Coat(model.project.materials[material], frozenset()) for material in shape.materials)

@@ -12,7 +12,7 @@ import pytest
 import tweenery
 from tests.core.crowds.troupe import character
 from tests.core.script.running import Scene, run
-from tweenery.edit.copying import import_scene
+from tweenery.edit.copying import import_model, import_scene
 from tweenery.edit.crowds import change_crowd
 from tweenery.edit.parcels import paste, wrap
 from tweenery.edit.reloading import reload_model
@@ -20,7 +20,7 @@ from tweenery.edit.shots import duplicate_shot, import_shots
 from tweenery.edit.sourcing import sourced
 from tweenery.edit.timing import set_frame_rate
 from tweenery.edit.tree import delete_nodes
-from tweenery.errors import ReadError, WriteError
+from tweenery.errors import EditError, ReadError, WriteError
 from tweenery.formats.reading import Opened
 from tweenery.formats.registry import write
 from tweenery.formats.writing import Choices
@@ -28,6 +28,7 @@ from tweenery.render.renderer import create_renderer
 from tweenery.scene.checks import check_project
 from tweenery.scene.sources import Source
 from tweenery.scene.units import UpAxis, scaled, upright
+from tweenery.script.files import Model, as_solid
 from tweenery.summary import summarise
 from tweenery.video.film import Film, Filming
 from tweenery.video.flipbook.digests import Digests
@@ -178,3 +179,10 @@ def test_a_damaged_crowd_is_explained(scene, tmp_path, place, value, said):
             damaged.writestr(name, content)
     with pytest.raises(ReadError, match=said):
         tweenery.load(tmp_path / "damaged.tweenery")
+
+
+def test_a_file_with_a_crowd_is_refused_as_one_model_or_solid(scene):
+    with pytest.raises(EditError, match="holds a crowd"):
+        import_model(scene.project, 0, next(iter(scene.project.shots[0].nodes)).id, scene.project)
+    with pytest.raises(ReadError, match="holds a crowd"):
+        as_solid(Model(scene.project, ()))
