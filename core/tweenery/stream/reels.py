@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tweenery.errors import ReadError
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.render.crowds.readying import ready_crowds
 from tweenery.scene.project import Project
 from tweenery.stream.assembling import Opened, assembled, best_of, dropped_from, opened
 from tweenery.stream.cache import Cache
@@ -30,6 +31,8 @@ class Reels:
         self._thread = ThreadPoolExecutor(1, "reels")
         self._assets: dict[str, Future[Opened | None]] = {}
         self._reels: dict[int, Future[Reel]] = {}
+        self._drafts: dict[int, tuple[int, Future[Reel]]] = {}
+        """Each with the number of its models."""
 
     def __contains__(self, index: int) -> bool:
         """Whether it is settled what a shot will have."""
@@ -37,6 +40,21 @@ class Reels:
 
     def ready(self, index: int) -> Reel | None:
         return future.result() if (future := self._reels.get(index)) and future.done() else None
+
+    def latest(self, index: int) -> Reel | None:
+        """The shot if it is ready, or else a draft of it if that is."""
+        draft = self._drafts[index][1] if index in self._drafts and index not in self else None
+        return draft.result() if draft and draft.done() else self.ready(index)
+
+    def draft(self, index: int, present: frozenset[str]) -> None:
+        """Put a shot together before its time, whenever the models that have arrived have doubled in number.
+
+        A draft is never shown. Drawn unseen, it has the renderer compile what the shot will need.
+        """
+        entries = self._manifest.shots[index].entries
+        models = sum(entry.kind is Kind.MODEL for entry in best_of(entries, present))
+        if entries[0].file in present and models >= max(2 * self._drafts.get(index, (0,))[0], 1):
+            self._drafts = {index: (models, self._put_together(index, present))}
 
     def decode(self, index: int, present: frozenset[str]) -> dict[str, Future[Opened | None]]:
         """Begin on what has arrived for a shot."""
@@ -48,7 +66,8 @@ class Reels:
 
     def settle(self, index: int, present: frozenset[str]) -> None:
         """What arrives from now on is not in it."""
-        self._reels[index] = self._thread.submit(self._made, index, self.decode(index, present))
+        self._reels[index] = self._put_together(index, present)
+        self._drafts.pop(index, None)
 
     def keep(self, shots: range, decoded: range) -> None:
         """Forget the other shots, and the assets that only those outside `decoded` use."""
@@ -69,6 +88,9 @@ class Reels:
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+    def _put_together(self, index: int, present: frozenset[str]) -> Future[Reel]:
+        return self._thread.submit(self._made, index, self.decode(index, present))
 
     def _opened(self, entry: Entry) -> Opened | None:
         try:
@@ -95,7 +117,7 @@ class Reels:
             except ReadError as error:
                 fault = str(error)
                 continue
-            evaluator = Evaluator(project, index)
+            evaluator = Evaluator(ready_crowds(project), index)
             _ = evaluator.at(project.shots[index].start).throngs  # So that its kernels are loaded.
             return Reel(project, evaluator, tuple(dropped_from(entries, set(some))), fault)
         return Reel(

@@ -50,12 +50,24 @@ def forecast(manifest: Manifest, rate: float) -> Forecast:
 
 
 def wait_from(
-    manifest: Manifest, first: int, time: float, rate: float, begun: dict[str, int], present: Collection[str]
+    manifest: Manifest,
+    first: int,
+    time: float,
+    rate: float,
+    begun: dict[str, int],
+    present: Collection[str],
+    asking: float = 0.0,
 ) -> float:
-    """Seconds until playing from a time in shot `first` would drop nothing. `begun` has bytes by file."""
+    """Seconds until playing from a time in shot `first` would drop nothing.
+
+    `begun` has bytes by file, and `asking` is the seconds that each file costs besides its bytes.
+    """
     times = [time, *(max(deadline, time) for deadline in deadlines(manifest)[first + 1 :])]
     plays = [*(later - earlier for earlier, later in pairwise(times)), 0.0]
-    return preload([size / rate for size in _sizes(manifest, first, begun, present)], plays).stall_free
+    loads = [size / rate for size in _sizes(manifest, first, begun, present)]
+    for index, _ in queue(manifest, first, present):
+        loads[index - first] += asking * (index > first)  # The first shot's come before anything is drawn.
+    return preload(loads, plays).stall_free
 
 
 def arrivals(manifest: Manifest, rate: float, wait: float) -> list[set[str]]:

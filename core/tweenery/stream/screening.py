@@ -23,6 +23,8 @@ from tweenery.video.film import Film, Filming, dissolved
 
 _SAFETY = 0.85
 """The share of the measured rate that is counted on."""
+_ASKING = 0.015
+"""Seconds more for each file once the film plays: a request may have to wait for a picture to be drawn."""
 _LEAST_MEASURED = 1.0
 """Seconds. A link's first bytes often come in a burst."""
 _MANIFEST_TRIES = 4
@@ -130,7 +132,9 @@ class Screening:
         """At `time`. With everything loaded, it is what an export of the project gives."""
         began, pictures, weights = clock.monotonic(), [], []
         for index in self.shown:
-            ((frame, view, weight),) = self._film(index, filming).exposures(self.frame, index)
+            reel = self._reels.ready(index)
+            assert reel is not None
+            ((frame, view, weight),) = self._film(index, reel, filming).exposures(self.frame, index)
             pictures.append(renderer.draw(frame, view))
             weights.append(weight)
         picture = pictures[0] if weights == [1.0] else dissolved(pictures, weights, transparent=False)
@@ -138,11 +142,11 @@ class Screening:
         return picture
 
     def warm(self, renderer: Renderer, filming: Filming) -> None:
-        """Hand the renderer the next shot, if that is ready, so that the cut costs no more than any frame."""
+        """Hand the renderer the next shot, or a draft of it, so that the cut costs no more than any frame."""
         index = self.shown[0] + 1
-        if (reel := self._reels.ready(index)) and self._warmed.get(index % 2) is not reel:
+        if (reel := self._reels.latest(index)) and self._warmed.get(index % 2) is not reel:
             self._warmed[index % 2] = reel
-            renderer.draw(*self._film(index, filming).opening(index))
+            renderer.draw(*self._film(index, reel, filming).opening(index))
 
     def rest_after(self, drawing: float) -> float:
         """Seconds until the next picture, after one that took so long.
@@ -212,7 +216,7 @@ class Screening:
             return True
         if rate:
             self.wait = schedule.wait_from(
-                self.manifest, first, self.time, _SAFETY * rate, progress.begun, settled
+                self.manifest, first, self.time, _SAFETY * rate, progress.begun, settled, _ASKING
             )
         return self._is_forced or (self.wait == 0 and progress.measured >= _LEAST_MEASURED)
 
@@ -230,6 +234,7 @@ class Screening:
                     and entry.file not in progress.failed
                 ]
                 if shots[index].entries[0] in lacks or (lacks and index > due):
+                    self._reels.draft(index, progress.present)
                     break
                 self._reels.settle(index, progress.present)
         first = next(index for index in count(shown[0]) if index not in self._reels)
@@ -237,9 +242,8 @@ class Screening:
         self._reels.keep(range(shown[0], first), range(shown[0], first + 1))
         self._films = {index: film for index, film in self._films.items() if index in self._reels}
 
-    def _film(self, index: int, filming: Filming) -> Film:
-        reel, film = self._reels.ready(index), self._films.get(index)
-        assert reel is not None
+    def _film(self, index: int, reel: Reel, filming: Filming) -> Film:
+        film = self._films.get(index)
         if film is None or film.project is not reel.project or film.filming != filming:
             film = self._films[index] = Film(reel.project, filming, reel.evaluator)
         return film

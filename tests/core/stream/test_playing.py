@@ -7,6 +7,7 @@ import json
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from tests.core.stream.films import add_model, conversation, noise
 from tests.core.stream.host import hosting
 from tweenery.edit.shots import import_shots
 from tweenery.scene.builder import ProjectBuilder
-from tweenery.stream import fetching, sources
+from tweenery.stream import fetching, schedule, sources
 from tweenery.stream.planning import plan
 from tweenery.stream.publishing import publish
 from tweenery.stream.screening import Phase, Screening
@@ -133,6 +134,25 @@ def test_start_now_shows_what_has_arrived_and_seeking_reorders_the_queue(gallery
         until(lambda: screening.advance() and manifest.shots[2].entries[3].file in screening.progress.present)
         assert manifest.shots[1].entries[-1].file not in screening.progress.present
         assert screening.phase is Phase.PRELOADING
+
+
+def test_the_renderer_meets_a_shot_that_is_still_loading(gallery, monkeypatch):
+    folder, manifest = gallery
+    monkeypatch.setattr(fetching, "BACKOFF", (60,))
+    late, drawn = manifest.shots[1].entries[-1].file, []
+    renderer = SimpleNamespace(draw=lambda frame, _: drawn.append(len(frame.cast.geometry)))
+    with hosting(folder) as host:
+        host.faults = {f"{late}.xz": [503]}
+        with closing(Screening(WebSource(host.address))) as screening:
+            screening.start_now()
+            until(lambda: screening.advance() and (screening.warm(renderer, SMALL) or drawn))
+            assert drawn[0] > 0
+            assert late not in screening.progress.present
+
+
+def test_the_preload_allows_for_asking_for_each_file_of_a_later_shot(gallery):
+    waits = [schedule.wait_from(gallery[1], 0, 0.0, 1000, {}, (), asking) for asking in (0, 0.5)]
+    assert waits[1] - waits[0] == pytest.approx(0.5 * 2 * 12)  # Two shots of six frames and six pictures.
 
 
 @pytest.mark.parametrize("ranges", [True, False])
