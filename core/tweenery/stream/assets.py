@@ -50,6 +50,9 @@ class Asset:
     """For an action or an image: those that it is used on."""
     nodes: list[int] = field(default_factory=list)
     """For a model: those with its shapes, wherever it appears."""
+    is_crowd: bool = False
+    holds_images: bool = False
+    """For a model: whether its own file has any, as that of a crowd may."""
     is_placing: bool = False
     is_colour: bool = False
 
@@ -130,6 +133,9 @@ class Parting:
         if self._store.files[asset.file].is_heavy:
             asset.coarse = self._store.file(("coarse", known), held, partial(_coarse_model, held))
         asset.nodes += group.bodies
+        actors = [role.actor for body in held if isinstance(body, Crowd) for role in body.roles]
+        asset.is_crowd = bool(actors)
+        asset.holds_images = any(material.maps for actor in actors for material in actor.materials)
         self._links["models"].append(
             [asset.file, places, [node for node in group.nodes if nodes.options[nodes.row(node)].joint]]
         )

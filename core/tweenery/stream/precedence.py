@@ -74,13 +74,19 @@ def ranked(
 
 
 def _weights(assets: Sequence[Asset], uses: Mapping[str, int]) -> dict[Asset, int]:
-    weights = {asset: int(uses[asset.file] > 1) for asset in assets if asset.kind is not Kind.IMAGE}
+    """A crowd's characters appear more than once, and its clips count as one action."""
+    weights = {
+        asset: 2 if asset.is_crowd else int(uses[asset.file] > 1)
+        for asset in assets
+        if asset.kind is not Kind.IMAGE
+    }
     for asset in assets:
         if asset.kind is Kind.SOUND:
             weights[asset] += _SOUND
         elif asset.kind is Kind.ACTION:
             for weighed in (asset, *asset.models):
                 weights[weighed] += _PLACING if asset.is_placing else 1
-    for model in {model for asset in assets if asset.kind is Kind.IMAGE for model in asset.models}:
+    pictured = {model for asset in assets if asset.kind is Kind.IMAGE for model in asset.models}
+    for model in pictured.union(asset for asset in assets if asset.holds_images):
         weights[model] += 1
     return weights

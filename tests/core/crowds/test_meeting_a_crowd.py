@@ -29,6 +29,7 @@ from tweenery.scene.checks import check_project
 from tweenery.scene.sources import Source
 from tweenery.scene.units import UpAxis, scaled, upright
 from tweenery.script.files import Model, as_solid
+from tweenery.stream.planning import plan
 from tweenery.summary import summarise
 from tweenery.video.film import Film, Filming
 from tweenery.video.flipbook.digests import Digests
@@ -186,3 +187,9 @@ def test_a_file_with_a_crowd_is_refused_as_one_model_or_solid(scene):
         import_model(scene.project, 0, next(iter(scene.project.shots[0].nodes)).id, scene.project)
     with pytest.raises(ReadError, match="holds a crowd"):
         as_solid(Model(scene.project, ()))
+
+
+def test_in_a_stream_it_weighs_as_a_model_that_is_repeated_and_has_an_action(scene):
+    with closing(create_renderer("scanline")) as renderer:
+        (ranking,) = plan(scene.project, "", renderer).rankings
+    assert [each.weight for each in ranking if each.asset.name == "row"] == [2]
