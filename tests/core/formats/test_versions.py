@@ -7,12 +7,17 @@ from typing import get_args, get_type_hints
 import pytest
 
 import tweenery
+from tests.core.crowds.troupe import heights
 from tweenery.edit.building import recipe_of
 from tweenery.formats.project_file import VERSION
 from tweenery.modelling import face_colours
+from tweenery.scene.cuts import Transition, TransitionKind
 from tweenery.scene.project import Marker, Project
 from tweenery.scene.recipes import Cube
+from tweenery.script.compiler import Compiler
 from tweenery.spatial import transforms
+from tweenery.stream.assembling import assembled, opened
+from tweenery.stream.sources import FolderSource, read_manifest
 
 POSES = {
     -0.4: {
@@ -175,6 +180,32 @@ def test_a_version_2_file_opens_and_poses_as_it_did(time):
     block = frame.shot.nodes.models[frame.names.index("Block")]
     assert recipe_of(block) == Cube((1, 2, 3))
     assert (face_colours(block.mesh, "inside") == (0, 0, 1, 1)).all()
+
+
+def assert_is_the_version_3_film(project, shot):
+    frame = tweenery.Evaluator(project, shot).at(0.75)
+    assert_posed(frame, {"box": (4, 2, 3)})
+    assert (frame.shot.nodes[frame.camera].name, frame.shot.sounds[0].span) == ("near", (0.5, 0.6))
+    assert heights(*frame.throngs.values()) == pytest.approx([10.75] * 4)
+    assert project.shots[1].transition == Transition(TransitionKind.DISSOLVE, 0.5)
+
+
+def test_a_version_3_file_opens_and_its_script_runs_again():
+    project = tweenery.load(Path(__file__).with_name("version_3.tweenery"))
+    assert_is_the_version_3_film(project, 1)
+    assert list(project.importance.values()) == ["essential"]
+    outcome = Compiler().run(project, 1, project.shots[1].script.text)
+    assert not outcome.problems
+    assert_is_the_version_3_film(outcome.project, 1)
+
+
+def test_a_version_1_stream_plays_as_it_did():
+    folder = Path(__file__).with_name("stream_version_1")
+    manifest = read_manifest(FolderSource(folder))
+    assets = {
+        file: opened(entry, (folder / f"{file}.xz").read_bytes()) for file, entry in manifest.entries.items()
+    }
+    assert_is_the_version_3_film(assembled(manifest, 1, assets), 1)
 
 
 def test_the_stored_fields_change_only_with_the_version():
