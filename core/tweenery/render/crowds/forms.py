@@ -76,7 +76,8 @@ def _stretches(points: Floats, faces: Ints, wanted: Floats) -> Floats:
 
     def misses(logs: Floats) -> Floats:
         seen = np.abs(_areas(points * np.exp(logs), faces) @ SIDES.T).sum(0) / 2
-        return np.concatenate([(seen - wanted) / wanted.mean(), logs * (0.3, 0.6, 0.3)])
+        found: Floats = np.concatenate([(seen - wanted) / wanted.mean(), logs * (0.3, 0.6, 0.3)])
+        return found
 
     logs = np.zeros(3)
     for _ in range(6):

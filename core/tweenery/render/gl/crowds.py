@@ -18,7 +18,7 @@ from tweenery.render.gl.textures import Pictures
 from tweenery.scene.mesh import Surface
 from tweenery.scene.nodes import Style
 
-_PACK_CORNERS = 4000
+_PACK_CORNERS = 8000
 """About how many indices a pack has."""
 _SKINNED = "in_position", "in_normal", "in_joints", "in_weights"
 _MATERIAL = "v_base", "v_specular", "v_emission", "v_strengths"
