@@ -36,3 +36,9 @@ class WriteError(TweeneryError):
 
 class RenderError(TweeneryError):
     """Pictures cannot be drawn on this machine, or not with these settings."""
+
+
+def require(holds: object, fault: str) -> None:
+    """For checks on a project's data."""
+    if not holds:
+        raise SceneError(fault)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tweenery.edit.tree import with_nodes
+from tweenery.edit.tree import delete_nodes, with_nodes
 from tweenery.errors import EditError
+from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.constraints import Needs, placed_by_constraints
 from tweenery.scene.nodes import Constants, Node, NodeTree
@@ -31,6 +32,18 @@ def reparent(project: Project, frame: Frame, nodes: Iterable[int], parent: int |
     for node in kept_in_place(project, frame, moving, parent_matrix(frame, parent)):
         tree = tree.with_node(replace(node, parent=parent))
     return project.with_shot(frame.shot_index, with_nodes(shot, tree))
+
+
+def delete_sparing(project: Project, shot_index: int, gone: set[int]) -> Project:
+    """Delete just these nodes. Any other below them stays where it is, under the nearest that is left."""
+    shot = project.shots[shot_index]
+    hierarchy = shot.nodes.hierarchy
+    if orphans := [node for node in hierarchy.rows if node not in gone and hierarchy.parent(node) in gone]:
+        frame = Evaluator(project, shot_index).at(shot.start)
+        for node in orphans:
+            heir = next((above for above in hierarchy.ancestors(node) if above not in gone), None)
+            project = reparent(project, frame, [node], heir)
+    return delete_nodes(project, shot_index, gone)
 
 
 def parent_matrix(frame: Frame, parent: int | None) -> Floats:

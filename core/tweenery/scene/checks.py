@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tweenery.errors import SceneError
+from tweenery.errors import SceneError, require
 from tweenery.scene.animation import WHOLE, Clip
 from tweenery.scene.constraints import AXES, Constraint, ConstraintKind, levels
 from tweenery.scene.crowd_checks import check_crowd
@@ -36,9 +36,9 @@ _FARTHEST_SOUND = 1e12
 
 def check_project(project: Project) -> None:
     """Raise a `SceneError` that names the place of the first fault, if there is one."""
-    _require(bool(project.shots), "there is no shot")
-    _require(0 < project.fps <= HIGHEST_RATE, f"the frame rate is {project.fps}")
-    _require(all(0 < side <= LARGEST_PICTURE for side in project.size), f"the size is {project.size}")
+    require(bool(project.shots), "there is no shot")
+    require(0 < project.fps <= HIGHEST_RATE, f"the frame rate is {project.fps}")
+    require(all(0 < side <= LARGEST_PICTURE for side in project.size), f"the size is {project.size}")
     for material in project.materials.values():
         with _within(f"material {material.name!r}"):
             _check_values(material)
@@ -65,12 +65,12 @@ def check_project(project: Project) -> None:
         ids += [shot.id, *(layer.id for layer in shot.layers), *shot.nodes.hierarchy.ids.tolist()]
         ids += [entry.id for entries in shot.nodes.constraints for entry in entries]
         ids += [sound.id for sound in shot.sounds]
-    _require(len(set(ids)) == len(ids), "two things have the same id")
-    _require(min(ids) >= 0 and max(ids) < project.next_id <= _LARGEST_INDEX, "an id is out of range")
+    require(len(set(ids)) == len(ids), "two things have the same id")
+    require(min(ids) >= 0 and max(ids) < project.next_id <= _LARGEST_INDEX, "an id is out of range")
 
 
 def _check_clip(clip: Clip) -> None:
-    _require(math.isfinite(clip.start) and 0 <= clip.least_length < math.inf, "it has no start or length")
+    require(math.isfinite(clip.start) and 0 <= clip.least_length < math.inf, "it has no start or length")
     # Checking thousands of tracks one by one takes longer than reading them. Those that differ only
     # in their numbers are checked once, and the numbers all together.
     tracks = clip.tracks.values()
@@ -85,10 +85,10 @@ def _check_clip(clip: Clip) -> None:
             if kind not in checked or not (all_finite and is_plain):
                 track.check()
                 checked.add(kind)
-            _require(0 <= slot < len(clip.slots), "there is no such slot")
-            _require(len(track) > 0, "it has no keys")
+            require(0 <= slot < len(clip.slots), "there is no such slot")
+            require(len(track) > 0, "it has no keys")
             is_component = 0 <= component <= _LARGEST_INDEX and track.channels == 1
-            _require(component == WHOLE or is_component, "it is not a component")
+            require(component == WHOLE or is_component, "it is not a component")
         except SceneError as error:
             raise SceneError(f"{name} of slot {slot}: {error}") from None
 
@@ -97,88 +97,88 @@ def _check_pose(pose: Pose) -> None:
     for held in pose.joints:
         numbers = (*held.translation, *held.rotation, *held.scale)
         is_whole = len(held.rotation) == (4 if held.order is RotationOrder.QUATERNION else 3)
-        _require(is_whole and math.isfinite(sum(numbers)), f"joint {held.joint!r} has no transform")
-    _require(all(math.isfinite(weight) for _, weight in pose.morphs), "a morph weight is not a number")
+        require(is_whole and math.isfinite(sum(numbers)), f"joint {held.joint!r} has no transform")
+    require(all(math.isfinite(weight) for _, weight in pose.morphs), "a morph weight is not a number")
 
 
 def _check_shot(shot: Shot, project: Project) -> None:
-    _require(math.isfinite(shot.duration) and shot.duration > 0, "it does not end after it starts")
+    require(math.isfinite(shot.duration) and shot.duration > 0, "it does not end after it starts")
     _check_values(shot.environment)
-    _require(all(math.isfinite(marker.time) for marker in shot.markers), "a marker has no time")
+    require(all(math.isfinite(marker.time) for marker in shot.markers), "a marker has no time")
     for selection in shot.selections:
         is_whole = bool(selection.nodes) and all(node in shot.nodes for node in selection.nodes)
-        _require(is_whole, f"a node of the selection {selection.name!r} is missing")
+        require(is_whole, f"a node of the selection {selection.name!r} is missing")
     has_camera = shot.camera in shot.nodes and isinstance(shot.nodes.model(shot.camera or 0), Camera)
-    _require(shot.camera is None or has_camera, "its camera is missing")
+    require(shot.camera is None or has_camera, "its camera is missing")
     placed = {strip.clip for layer in shot.layers for strip in layer.strips}
-    _require({shot.own_clip, shot.active_clip} <= placed, "a strip is missing")
-    _require(len(shot.own_layer.strips) == 1, "its own keys are not alone on a layer")
-    _require(all(math.isfinite(layer.weight) for layer in shot.layers), "a layer's weight is not a number")
+    require({shot.own_clip, shot.active_clip} <= placed, "a strip is missing")
+    require(len(shot.own_layer.strips) == 1, "its own keys are not alone on a layer")
+    require(all(math.isfinite(layer.weight) for layer in shot.layers), "a layer's weight is not a number")
     for strip in filter(None, [*shot.strips(), shot.opened]):
-        _require(strip.clip in project.clips, f"clip {strip.clip} is missing")
-        _require(math.isfinite(strip.start + strip.speed) and strip.speed != 0, "a strip has no timing")
+        require(strip.clip in project.clips, f"clip {strip.clip} is missing")
+        require(math.isfinite(strip.start + strip.speed) and strip.speed != 0, "a strip has no timing")
         begin, end = strip.span or (0, 1)
-        _require(math.isfinite(begin + end) and begin < end, "a strip does not end after it begins")
-        _require(all(0 <= fade < math.inf for fade in strip.fades), "a strip's fade is not a length of time")
+        require(math.isfinite(begin + end) and begin < end, "a strip does not end after it begins")
+        require(all(0 <= fade < math.inf for fade in strip.fades), "a strip's fade is not a length of time")
         if (travel := strip.travel) is not None:
-            _require(
+            require(
                 0 <= travel.slot < len(strip.targets) and math.isfinite(sum(travel.up)), "a strip has no root"
             )
         family = project.clips[strip.clip].family
         for clip in project.clips.values():
             fits = clip.family != family or len(clip.slots) == len(strip.targets)
-            _require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
+            require(fits, f"a strip does not bind every slot of clip {clip.name!r}")
 
 
 def _check_transition(transition: Transition) -> None:
-    _require(0 <= transition.duration < math.inf, f"its transition lasts {transition.duration} s")
+    require(0 <= transition.duration < math.inf, f"its transition lasts {transition.duration} s")
 
 
 def _check_cuts(shot: Shot) -> None:
     _check_transition(shot.transition)
     times, cameras = [cut.time for cut in shot.cuts], shot.nodes.carrying(Camera) if shot.cuts else []
-    _require(all(map(math.isfinite, times)), "a camera cut has no time")
-    _require(all(early < late for early, late in pairwise(times)), "its camera cuts are out of order")
-    _require(all(cut.camera in cameras for cut in shot.cuts), "the camera of a cut is missing")
+    require(all(map(math.isfinite, times)), "a camera cut has no time")
+    require(all(early < late for early, late in pairwise(times)), "its camera cuts are out of order")
+    require(all(cut.camera in cameras for cut in shot.cuts), "the camera of a cut is missing")
 
 
 def _check_script(shot: Shot, project: Project) -> None:
     if (script := shot.script) is not None:
-        _require(math.isfinite(script.end or 0), "its script has no end")
-        _require(shot.own_clip not in (script.clip, script.corrections), "its script has the shot's own keys")
+        require(math.isfinite(script.end or 0), "its script has no end")
+        require(shot.own_clip not in (script.clip, script.corrections), "its script has the shot's own keys")
 
 
 def _check_sounds(sounds: tuple[Sound, ...]) -> None:
     for sound in sounds:
         with _within(f"sound {sound.name!r}"):
-            _require(0 < sound.audio.duration < _FARTHEST_SOUND, "its recording has no length")
-            _require(abs(sound.start) < _FARTHEST_SOUND, f"it starts at {sound.start} s")
-            _require(all(0 <= cut < math.inf for cut in sound.trim), "its trim is not a length of time")
-            _require(sum(sound.trim) <= sound.audio.duration, "its trim is longer than its recording")
-            _require(0 <= sound.gain <= LOUDEST_GAIN, f"its gain is {sound.gain}")
+            require(0 < sound.audio.duration < _FARTHEST_SOUND, "its recording has no length")
+            require(abs(sound.start) < _FARTHEST_SOUND, f"it starts at {sound.start} s")
+            require(all(0 <= cut < math.inf for cut in sound.trim), "its trim is not a length of time")
+            require(sum(sound.trim) <= sound.audio.duration, "its trim is longer than its recording")
+            require(0 <= sound.gain <= LOUDEST_GAIN, f"its gain is {sound.gain}")
 
 
 def _check_source(source: Source, project: Project) -> None:
-    _require(0 < source.scale < math.inf, f"its scale is {source.scale}")
+    require(0 < source.scale < math.inf, f"its scale is {source.scale}")
     known: set[int | None] = {None}
     for part in source.nodes:
-        _require(part.parent in known and part.id not in known, "its nodes do not form a tree")
+        require(part.parent in known and part.id not in known, "its nodes do not form a tree")
         known.add(part.id)
     parts = *source.nodes, *source.materials, *source.clips
-    _require(all(part.id < project.next_id for part in parts), "an id is out of range")
+    require(all(part.id < project.next_id for part in parts), "an id is out of range")
 
 
 def _check_nodes(nodes: NodeTree, project: Project) -> None:
     count, hierarchy = len(nodes), nodes.hierarchy
     for column in hierarchy.ids, hierarchy.parents, nodes.orders:
-        _require(column.shape == (count,) and column.dtype.kind in "iu", "its columns differ in length")
-    _require(
+        require(column.shape == (count,) and column.dtype.kind in "iu", "its columns differ in length")
+    require(
         len(nodes.models) == len(nodes.constants) == len(nodes.options) == len(nodes.constraints) == count,
         "a column is cut short",
     )
-    _require(_is_finite(nodes.rest, (count, NODE_WIDTH)), "a node's transform is not made of numbers")
-    _require(bool(np.isin(nodes.orders, list(RotationOrder)).all()), "a rotation order is unknown")
-    _require(len(hierarchy.order) == count, "its nodes do not form a tree")
+    require(_is_finite(nodes.rest, (count, NODE_WIDTH)), "a node's transform is not made of numbers")
+    require(bool(np.isin(nodes.orders, list(RotationOrder)).all()), "a rotation order is unknown")
+    require(len(hierarchy.order) == count, "its nodes do not form a tree")
     meshes = {id(model.mesh): model.mesh for model in nodes.models if isinstance(model, Shape)}
     joints_used = {identity: _check_mesh(mesh) for identity, mesh in meshes.items()}
     for name, model, constants in zip(nodes.names, nodes.models, nodes.constants, strict=True):
@@ -195,7 +195,7 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
                     _check_values(material)
             elif isinstance(model, Path):
                 points = max(model.points.size // 3, 2)
-                _require(_is_finite(model.points, (points, 3)), "its path needs two points or more")
+                require(_is_finite(model.points, (points, 3)), "its path needs two points or more")
     for name, constraints in zip(nodes.names, nodes.constraints, strict=True):
         for constraint in constraints:
             with _within(f"node {name!r}"):
@@ -206,7 +206,7 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
 def _check_constants(constants: Constants | None) -> None:
     if constants is not None:
         for matrix in constants.pre, constants.before_turn, constants.after_turn, constants.post:
-            _require(_is_finite(matrix, (4, 4)), "a constant of its transform is not a 4x4 matrix")
+            require(_is_finite(matrix, (4, 4)), "a constant of its transform is not a 4x4 matrix")
 
 
 def _check_mesh(mesh: Mesh) -> int:
@@ -215,53 +215,48 @@ def _check_mesh(mesh: Mesh) -> int:
         for surface in mesh.surfaces:
             surface.check(len(mesh.morph_names))
         is_known = not mesh.is_bent or mesh.edited_morph in (None, *range(len(mesh.morph_names)))
-        _require(is_known, "the shape that is being edited is missing")
+        require(is_known, "the shape that is being edited is missing")
     return max((int(part.joints.max()) + 1 for part in mesh.surfaces if part.joints is not None), default=0)
 
 
 def _check_shape(shape: Shape, joints_used: int, nodes: NodeTree, project: Project) -> None:
-    _require(len(shape.materials) == len(shape.mesh.surfaces), "it needs one material for each surface")
-    _require(all(material in project.materials for material in shape.materials), "a material is missing")
-    _require(len(shape.weights) == len(shape.mesh.morph_names), "it needs one weight for each morph target")
+    require(len(shape.materials) == len(shape.mesh.surfaces), "it needs one material for each surface")
+    require(all(material in project.materials for material in shape.materials), "a material is missing")
+    require(len(shape.weights) == len(shape.mesh.morph_names), "it needs one weight for each morph target")
     if shape.recipe is not None:
         check_recipe(shape.recipe)
     if (skin := shape.skin) is not None:
-        _require(all(joint in nodes for joint in skin.joints), "a joint of its skin is missing")
-        _require(_is_finite(skin.inverse_binds, (len(skin.joints), 4, 4)), "each joint needs a bind matrix")
+        require(all(joint in nodes for joint in skin.joints), "a joint of its skin is missing")
+        require(_is_finite(skin.inverse_binds, (len(skin.joints), 4, 4)), "each joint needs a bind matrix")
         enough = len(skin.joints) >= max(joints_used, 1)
-        _require(enough, f"its mesh uses {joints_used} joints, but its skin has {len(skin.joints)}")
+        require(enough, f"its mesh uses {joints_used} joints, but its skin has {len(skin.joints)}")
         if skin.seams:
             is_whole = len(set(skin.joints)) == len(skin.joints) == len(skin.seams) + 1
-            _require(is_whole and nodes.model(skin.joints[0]) is shape, "each of its parts needs one seam")
+            require(is_whole and nodes.model(skin.joints[0]) is shape, "each of its parts needs one seam")
         for joint, seam in enumerate(skin.seams, 1):
-            _require(0 <= seam.holder < joint and 0 <= seam.width < math.inf, "a part's seam is out of range")
+            require(0 <= seam.holder < joint and 0 <= seam.width < math.inf, "a part's seam is out of range")
 
 
 def _check_constraint(constraint: Constraint, nodes: NodeTree) -> None:
     _check_values(constraint)
     lets_go = constraint.target is None and constraint.kind is ConstraintKind.ATTACH
-    _require(constraint.target in nodes or lets_go, "the target of a constraint is missing")
-    _require(constraint.pole is None or constraint.pole in nodes, "the pole of a constraint is missing")
-    _require(
+    require(constraint.target in nodes or lets_go, "the target of a constraint is missing")
+    require(constraint.pole is None or constraint.pole in nodes, "the pole of a constraint is missing")
+    require(
         constraint.bones > 0 and math.isfinite(sum(constraint.hinge)), "the chain of a constraint is unknown"
     )
-    _require(constraint.forward in (None, *AXES), "the axis of a constraint is unknown")
-    _require(_is_finite(constraint.offset, (4, 4)), "the offset of a constraint is not a 4x4 matrix")
+    require(constraint.forward in (None, *AXES), "the axis of a constraint is unknown")
+    require(_is_finite(constraint.offset, (4, 4)), "the offset of a constraint is not a 4x4 matrix")
 
 
 def _check_values(holder: AnyHolder | None) -> None:
     if holder is not None:
         for entry in held_properties(holder):
-            _require(math.isfinite(sum(read(holder, entry.name))), f"its {entry.name} is not a number")
+            require(math.isfinite(sum(read(holder, entry.name))), f"its {entry.name} is not a number")
 
 
 def _is_finite(array: Floats, shape: tuple[int, ...]) -> bool:
     return array.shape == shape and array.dtype == np.float64 and bool(np.isfinite(array).all())
-
-
-def _require(holds: bool, fault: str) -> None:
-    if not holds:
-        raise SceneError(fault)
 
 
 @contextmanager

@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from tweenery.edit.copying import import_scene
-from tweenery.edit.spaces import reparent
-from tweenery.edit.tree import delete_nodes, materials_of, unbound, with_nodes
+from tweenery.edit.spaces import delete_sparing
+from tweenery.edit.tree import materials_of, unbound, with_nodes
 from tweenery.errors import EditError, ReadError, SceneError
-from tweenery.evaluate.evaluator import Evaluator
 from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.marks import mark_of
 from tweenery.scene.models import Camera, Shape
@@ -198,12 +197,7 @@ def _remove_the_rest(work: Installation) -> None:
     below = set(tree.hierarchy.with_descendants(filter(tree.__contains__, dropped("root "))))
     gone |= below.intersection(part.id for source in work.shot.sources for part in source.nodes)
     if gone:
-        orphans = set(tree.hierarchy.with_descendants(gone)) - gone
-        for node in (node for node in sorted(orphans) if tree.hierarchy.parent(node) in gone):
-            heir = next((above for above in tree.hierarchy.ancestors(node) if above not in gone), None)
-            frame = Evaluator(work.project, index).at(work.shot.start)
-            work.project = reparent(work.project, frame, [node], heir)
-        work.project = delete_nodes(work.project, index, gone)
+        work.project = delete_sparing(work.project, index, gone)
     if unused := set(dropped("material ")).intersection(work.project.materials):
         unused -= materials_of(model for shot in work.project.shots for model in shot.nodes.models)
         left = {

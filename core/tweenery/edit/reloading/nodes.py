@@ -7,10 +7,9 @@ from tweenery.edit.reloading.clips import follow_morphs
 from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.skinning import set_shapes, skin_of, weighed
-from tweenery.edit.spaces import reparent, with_transform_tracks
-from tweenery.edit.tree import delete_nodes, with_nodes
+from tweenery.edit.spaces import delete_sparing, with_transform_tracks
+from tweenery.edit.tree import with_nodes
 from tweenery.errors import EditError, SceneError
-from tweenery.evaluate.evaluator import Evaluator
 from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Model, Shape
@@ -55,7 +54,6 @@ def remove_nodes(revision: Revision) -> None:
     changes[Change.KEPT_JOINT] += [tree[node].name for node in sorted(needed)]
     if not (gone := gone - needed):
         return
-    frame = Evaluator(revision.project, index).at(revision.shot.start)
     keyed = {
         targets[at.slot]
         for clip, targets in revision.targets_by_clip().items()
@@ -69,10 +67,8 @@ def remove_nodes(revision: Revision) -> None:
         if any(gone.intersection(entry.targets) for entry in node.constraints):
             changes[Change.LOST_CONSTRAINT].append(node.name)
         if node.parent in gone:
-            heir = next((above for above in tree.hierarchy.ancestors(node.id) if above not in gone), None)
-            revision.project = reparent(revision.project, frame, [node.id], heir)
             changes[Change.LOST_PARENT].append(node.name)
-    revision.project = delete_nodes(revision.project, index, gone)
+    revision.project = delete_sparing(revision.project, index, gone)
 
 
 def _agree_on_orders(revision: Revision) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+from tweenery.edit.copying import renumbered_node
 from tweenery.examples.short import robot, sounds
 from tweenery.examples.short.yard import add_yard
 from tweenery.examples.workshop import Workshop
@@ -65,7 +66,7 @@ def build() -> Project:
 def _shot(plan: _Plan, nodes: list[Node], family: int, ids: Iterator[int]) -> Shot:
     """With its own copy of the nodes."""
     new = {node.id: next(ids) for node in nodes}
-    copies = [replace(node, id=new[node.id], parent=node.parent and new[node.parent]) for node in nodes]
+    copies = [renumbered_node(node, new) for node in nodes]
     named, own = {node.name: node.id for node in copies}, next(ids)
     return Shot(
         next(ids),
