@@ -517,7 +517,8 @@ ACTIONS = (
     Action("dials.free", "Free All Dials", "", "", "Let the assigned dials follow the selection again"),
     Action("window.animation_view", "Animation View"),
     Action("window.reset", "Reset Layout"),
+    Action("help.manual", "Manual", "book-open-variant", "F1", "Read and search the manual, offline"),
     Action("help.palette", "Find a Command…", "text-search", "Ctrl+K F3"),
-    Action("help.shortcuts", "Keys and Mouse", "keyboard-outline", "F1"),
+    Action("help.shortcuts", "Keys and Mouse", "keyboard-outline", "Shift+F1"),
     Action("help.about", "About Tweenery"),
 )

@@ -64,7 +64,7 @@ MENUS = {
     "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
         | dials.fine dials.more dials.free | bindings.panel""",
     "&Window": "@panels window.animation_view | window.reset",
-    "&Help": "help.palette help.shortcuts help.about",
+    "&Help": "help.manual help.palette help.shortcuts | help.about",
 }
 """Action ids. A bar is a separator, and an @ marks a submenu."""
 

@@ -189,5 +189,5 @@ def test_the_other_settings(empty):
 def test_shortcuts_work_after_typing_and_a_dialog(cube):
     cube.type_into(cube.window.vcr.frame, "20")
     cube.when_asked("Close")
-    cube.keys("F1", "S")
+    cube.keys("Shift+F1", "S")
     assert cube.editor.document.undo_name == "Set Key"

@@ -82,3 +82,4 @@ def apply_theme(application: QApplication) -> None:
     )
     application.setStyleSheet(sheet)
     application.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
+    application.setDesktopFileName("tweenery")  # By this a desktop finds the window's entry and icon.

@@ -1,12 +1,12 @@
-"""Finding commands, and changing their keys."""
+"""Finding commands, changing their keys, and reading about them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QTextBrowser
+from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
 
 from tweenery_app.catalogue import ACTIONS
 from tweenery_app.key_map import PRESETS, KeyMap
@@ -29,8 +29,10 @@ class Commands(QObject):
         self._used: dict[str, int] = {}
         """When each command was last chosen in the palette, by its place and title."""
         self._uses = count(1)
+        self.manual: QWidget | None = None
         self._actions.keys_changed.connect(self._yield_mnemonics)
         self._actions.use(recall(preferences, "keys", KeyMap()))
+        self._actions.bind("help.manual", self._show_manual)
         self._actions.bind("help.palette", self._palette)
         self._actions.bind("help.shortcuts", self._show_page)
         self._actions.bind("edit.shortcuts", self._edit_shortcuts)
@@ -72,6 +74,17 @@ class Commands(QObject):
             action, entry = listed[index]
             self._used[entry.place + entry.title] = next(self._uses)
             action.trigger()
+
+    def _show_manual(self) -> None:
+        if self.manual is None:
+            from tweenery_widgets.manual.window import ManualWindow
+
+            self.manual = ManualWindow()  # It has no parent, so that it can lie behind the editor.
+            self.destroyed.connect(self.manual.close)
+        self.manual.setWindowState(self.manual.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.manual.show()
+        self.manual.raise_()
+        self.manual.activateWindow()
 
     def _show_page(self) -> None:
         page = QTextBrowser()

@@ -1,0 +1,1 @@
+"""The manual's window, which shows README.md and docs/ as they are."""
