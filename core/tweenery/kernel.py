@@ -1,21 +1,38 @@
 """Decorators for the compiled loops. A kernel checks no index: the scene's data is checked before it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.np.arrayobj  # A kernel's first call imports this and the next, on whichever thread makes it.
+import numpy.ma  # noqa: F401
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
 
+class _DiskCache(FunctionCache):
+    """numba's own sets up the whole compiler before it loads a kernel, which takes half a second.
+
+    Finished code needs only the runtime. The compiler sets itself up if there is something to compile.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+
+
 def kernel(function: F) -> F:
     """Compile `function` on its first call, and keep the result on disk if there is a place for it."""
-    try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # Neither the installation nor the user's cache folder can be written.
-        return cast(F, numba.njit(**_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # Neither the installation nor the user's cache folder can be written.
+        compiled._cache = _DiskCache(function)  # type: ignore[no-untyped-call]
+    return cast(F, compiled)
 
 
 def inline(function: F) -> F:

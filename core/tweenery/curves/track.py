@@ -149,6 +149,12 @@ class Track(Keys):
                 slopes[run][1:, 0], slopes[run][:-1, 1] = both[1:, 0], both[:-1, 1]
         return replace(track, values=values, handles=handles, slopes=slopes)
 
+    def twin(self, values: Floats) -> Self:
+        """Of a track without slopes: one with other read-only values. It is quick, for readers."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, values=values)
+        return twin
+
     def with_entries(self, keys: Ints | Bools | int | slice, **entries: ArrayLike) -> Self:
         """With some keys' entries in some of COLUMNS replaced. Their times must keep their order."""
         columns = {name: self.column(name).copy() for name in entries}

@@ -76,21 +76,20 @@ def _check_clip(clip: Clip) -> None:
     tracks = clip.tracks.values()
     numbers = [part for track in tracks for part in (track.values, track.slopes) if part is not None]
     all_finite = bool(np.isfinite(np.concatenate([[], *numbers], axis=None)).all())
-    checked = set()
+    checked, slots = set(), range(len(clip.slots))
     for (slot, name, component), track in clip.tracks.items():
         shapes = track.values.shape, getattr(track.slopes, "shape", None), track.spherical
-        kind = id(track.times), id(track.interpolations), id(track.handles), shapes, track.degree
-        try:
-            is_plain = track.weights is None and track.tcb is None and track.corners is None
-            if kind not in checked or not (all_finite and is_plain):
-                track.check()
-                checked.add(kind)
-            require(0 <= slot < len(clip.slots), "there is no such slot")
+        kind = id(track.times), id(track.interpolations), id(track.handles), shapes, track.degree, component
+        is_plain = all_finite and track.weights is None and track.tcb is None and track.corners is None
+        if is_plain and kind in checked and slot in slots:
+            continue
+        with _within(f"{name} of slot {slot}"):
+            track.check()
+            require(slot in slots, "there is no such slot")
             require(len(track) > 0, "it has no keys")
             is_component = 0 <= component <= _LARGEST_INDEX and track.channels == 1
             require(component == WHOLE or is_component, "it is not a component")
-        except SceneError as error:
-            raise SceneError(f"{name} of slot {slot}: {error}") from None
+        checked.add(kind)
 
 
 def _check_pose(pose: Pose) -> None:
@@ -181,9 +180,11 @@ def _check_nodes(nodes: NodeTree, project: Project) -> None:
     require(len(hierarchy.order) == count, "its nodes do not form a tree")
     meshes = {id(model.mesh): model.mesh for model in nodes.models if isinstance(model, Shape)}
     joints_used = {identity: _check_mesh(mesh) for identity, mesh in meshes.items()}
+    checked = {(id(None), id(None))}  # Thousands of nodes may share one model.
     for name, model, constants in zip(nodes.names, nodes.models, nodes.constants, strict=True):
-        if model is None and constants is None:
+        if (kind := (id(model), id(constants))) in checked:
             continue
+        checked.add(kind)
         with _within(f"node {name!r}"):
             _check_constants(constants)
             _check_values(model)

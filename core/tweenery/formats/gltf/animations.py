@@ -13,6 +13,7 @@ from tweenery.formats.reading import Warnings
 from tweenery.formats.timelines import Timeline
 from tweenery.scene.animation import WHOLE
 from tweenery.scene.builder import Tracks
+from tweenery.values import Floats
 
 _INTERPOLATIONS = {
     "STEP": Interpolation.STEP,
@@ -30,21 +31,45 @@ class Animations:
 
     def tracks(self, animation: Entry) -> Tracks:
         samplers = animation.children("samplers")
+        channels = [
+            (channel, samplers[channel.index("sampler", samplers)], destination)
+            for channel in animation.children("channels")
+            for destination in self._pointers.destinations(channel.child("target"))
+        ]
+        outputs = self._accessors.finite(
+            [self._accessors.of(sampler, "output") for _, sampler, _ in channels]
+        )
         tracks = {}
-        for channel in animation.children("channels"):
-            sampler = samplers[channel.index("sampler", samplers)]
-            for destination in self._pointers.destinations(channel.child("target")):
-                if (track := self._track(sampler, destination)) is None:
-                    self._warnings.add("Channels with no usable key are left out", channel.place)
-                else:
-                    tracks[destination.target, destination.property, WHOLE] = track
+        # Most tracks of a large file differ from an earlier one in nothing but their values.
+        patterns: dict[tuple[object, ...], Track] = {}
+        for (channel, sampler, destination), numbers in zip(channels, outputs, strict=True):
+            timeline = self._timeline(self._accessors.of(sampler, "input"))
+            kind = sampler.choice("interpolation", _INTERPOLATIONS, "LINEAR")
+            likeness = timeline, kind, destination.property, destination.width, destination.conversion is None
+            pattern = patterns.get(likeness)
+            if pattern is not None and numbers is not None and numbers.shape == pattern.values.shape:
+                track: Track | None = pattern.twin(numbers)
+            else:
+                track = self._track(sampler, destination, timeline, kind, numbers)
+            if track is None:
+                self._warnings.add("Channels with no usable key are left out", channel.place)
+                continue
+            if track.values is numbers:
+                patterns[likeness] = track
+            tracks[destination.target, destination.property, WHOLE] = track
         return tracks
 
-    def _track(self, sampler: Entry, destination: Destination) -> Track | None:
-        timeline = self._timeline(self._accessors.of(sampler, "input"))
-        kind = sampler.choice("interpolation", _INTERPOLATIONS, "LINEAR")
+    def _track(
+        self,
+        sampler: Entry,
+        destination: Destination,
+        timeline: Timeline,
+        kind: Interpolation,
+        numbers: Floats | None,
+    ) -> Track | None:
         output = self._accessors.of(sampler, "output")
-        numbers = self._accessors.real(output, np.float64)
+        if numbers is None:
+            numbers = self._accessors.real(output, np.float64)
         # A cubic key is three rows: the slope arriving, the value, and the slope leaving, both per second.
         cubic = kind is Interpolation.BEZIER
         shape = (timeline.count, 3, destination.width) if cubic else (timeline.count, destination.width)

@@ -2,6 +2,9 @@
 
 import json
 import struct
+from contextlib import suppress
+
+import orjson
 
 from tweenery.errors import ReadError
 from tweenery.formats import text
@@ -73,7 +76,9 @@ def _parsed(content: bytes, within: str) -> Entry:
         raise ReadError("line 1: this is a Git LFS pointer, not the model; fetch it with `git lfs pull`")
     if not source.lstrip().startswith("{"):
         raise ReadError(f"line 1{within}: this is not glTF: it begins with {quoted(source[:20])}")
-    try:
+    with suppress(orjson.JSONDecodeError):
+        return Entry(orjson.loads(source))
+    try:  # Python's own parser is slower, but takes the NaN and the raw line breaks that some programs write.
         return Entry(json.loads(source, strict=False))
     except json.JSONDecodeError as error:
         ended = error.pos >= len(source.rstrip()) or error.msg.startswith("Unterminated")
