@@ -21,6 +21,7 @@ from tweenery_app.application import Workbench
 from tweenery_app.controllers.files import prepared
 from tweenery_app.controllers.previewing import Preview, PreviewSettings
 from tweenery_app.remembered import remember
+from tweenery_app.views import Views
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.form import Form
 from tweenery_widgets.key_editor.rows import ROW_HEIGHT
@@ -40,7 +41,7 @@ class Driver:
         self.window.resize(*size)
         self.window.show()
         QTest.qWaitForWindowExposed(self.window)
-        self.bench = Workbench(self.window, self.preferences)
+        self.bench = Workbench(Views(self.window), self.preferences)
         self.editor = self.bench.editor
         self._answers = []
         self._answering = QTimer(self.window, interval=10)

@@ -1,18 +1,13 @@
-"""Starting the editor: the window first, and the slow things behind it."""
+"""Wiring the controllers to the window."""
 
-import signal
-import sys
 from importlib.metadata import version
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication
 
-from tweenery.render.renderer import NAMES
 from tweenery.scene.project import Project
 from tweenery_app import places
 from tweenery_app.clock import Clock
 from tweenery_app.controllers.accompaniment import Accompaniment
-from tweenery_app.controllers.animation_view import AnimationView
 from tweenery_app.controllers.autosave import Autosave
 from tweenery_app.controllers.bindings import Bindings
 from tweenery_app.controllers.bindings_panel import BindingsPanel
@@ -29,8 +24,7 @@ from tweenery_app.controllers.deforming import Deforming
 from tweenery_app.controllers.dials import Dials
 from tweenery_app.controllers.directing import Directing
 from tweenery_app.controllers.export import Export
-from tweenery_app.controllers.fallback import ready_painter
-from tweenery_app.controllers.files import Files, Prepared, prepared
+from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.filling import Filling
 from tweenery_app.controllers.flipping import Flipping
 from tweenery_app.controllers.joint_drawing import JointDrawing
@@ -79,62 +73,24 @@ from tweenery_app.controllers.thumbnails import Thumbnails
 from tweenery_app.controllers.toolbar import Toolbar
 from tweenery_app.controllers.transit import Transit
 from tweenery_app.controllers.transit_view import TransitView
-from tweenery_app.controllers.working_view import WorkingView
-from tweenery_app.editor import Editor
-from tweenery_app.key_selection import KeySelection
-from tweenery_app.mishaps import Mishaps
 from tweenery_app.shelf import Shelf
 from tweenery_app.sound_bank import SoundBank
-from tweenery_app.waiting import in_background, spin_until
-from tweenery_app.warm_up import warm_up, warm_up_the_rest
-from tweenery_app.window import MainWindow
+from tweenery_app.views import Views
 from tweenery_widgets import dialogs
 from tweenery_widgets.form.fields import finish_typing
-from tweenery_widgets.theme import apply_theme
-
-
-def run_editor(source: str, renderer: str = NAMES[0]) -> int:
-    application = QApplication(["tweenery"])
-    application.setApplicationName("Tweenery")
-    apply_theme(application)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The autosave stays, as after a crash.
-    preferences = places.preferences()
-    window = MainWindow(preferences)
-    window.show()
-    sys.excepthook = Mishaps(window.notice)
-    loading = in_background(lambda: _made_ready(source))
-    spin_until(lambda: loading.done() or not window.isVisible())
-    if not loading.done():
-        return 0
-    opened = loading.result()
-    workbench = Workbench(window, preferences, renderer)
-    workbench.files.show(source, opened)
-    in_background(warm_up_the_rest)
-    workbench.files.offer_recovery()
-    status = application.exec() if window.isVisible() else 0
-    workbench.close()
-    return status
-
-
-def _made_ready(source: str) -> Prepared:
-    opened = prepared(source)
-    warm_up()
-    return opened
 
 
 class Workbench:
     """All the controllers, wired to one window."""
 
-    def __init__(self, window: MainWindow, preferences: QSettings, renderer: str = NAMES[0]) -> None:
-        self.window = window
+    def __init__(self, views: Views, preferences: QSettings) -> None:
+        self.window = window = views.window
         self._dragged_from: Project | None = None
-        self.editor = editor = Editor(window)
-        self.keys = keys = KeySelection(editor)
+        self.editor = editor = views.editor
+        self.keys = keys = views.keys
+        self.painter, self.working, self.animation = views.painter, views.working, views.animation
         self.clock = clock = Clock(window)
         self.commands = Commands(window, preferences)
-        self.painter = ready_painter(window, renderer)
-        self.working = WorkingView(editor, keys, window, self.painter)
-        self.animation = AnimationView(editor, window, self.painter)
         self.transit_view = TransitView(window, self.painter, clock)
         self.bindings = bindings = Bindings(editor, window, preferences, self.working, self.animation)
         self.devices = Devices(editor, window, bindings, clock)
@@ -221,8 +177,8 @@ class Workbench:
         )
         self.flipping = Flipping(self.working, self.animation, self.playback, self.filling.is_ready)
         self.model_export = ModelExport(editor, window, self.files)
-        self.publishing = Publishing(editor, window, self.files, preferences, renderer)
-        self.stream = StreamPanel(editor, window, self.publishing, preferences, renderer)
+        self.publishing = Publishing(editor, window, self.files, preferences, views.renderer)
+        self.stream = StreamPanel(editor, window, self.publishing, preferences, views.renderer)
 
         self._show_hint()
         window.commands.keys_changed.connect(self._show_hint)

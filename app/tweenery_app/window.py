@@ -1,8 +1,10 @@
 """The main window. It assembles the parts and remembers their layout; the controllers make them work."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -22,12 +24,14 @@ from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
 from tweenery_widgets.dial_box import DialBox
 from tweenery_widgets.form.form import Form
-from tweenery_widgets.key_editor.panel import KeysPanel
 from tweenery_widgets.outliner.panel import Outliner
 from tweenery_widgets.timeline.vcr import Vcr
 from tweenery_widgets.transit_panel import TransitPanel
 from tweenery_widgets.viewport.gizmo import TRANSFORM_TOOLS
 from tweenery_widgets.viewport.pane import Pane, Panes
+
+if TYPE_CHECKING:
+    from tweenery_widgets.key_editor.panel import KeysPanel
 
 _Area = Qt.DockWidgetArea
 _LAYOUT = {
@@ -71,7 +75,6 @@ class MainWindow(QMainWindow):
         self.bindings_panel, self.record_panel = Form(), Form()
         self.dial_box = DialBox(actions["dials.fine"], actions["dials.more"])
         self.transit_panel = TransitPanel(actions.__getitem__, actions.submenus["transit"])
-        self.keys_panel = KeysPanel(actions.__getitem__, actions.submenus, actions.panel_keys)
         self.vcr = Vcr(actions.__getitem__)
         self._titles_soon = Throttle(self, self._show_titles, 0)
         panels = {
@@ -84,7 +87,7 @@ class MainWindow(QMainWindow):
             "Bindings": self.bindings_panel,
             "Settings": self.settings_panel,
             "Dials": self.dial_box,
-            "Keys": self.keys_panel,
+            "Keys": QWidget(),
             "Time": self.vcr,
         }
         self.docks = {title: self._dock(title, panel) for title, panel in panels.items()}
@@ -112,6 +115,17 @@ class MainWindow(QMainWindow):
         )
         actions.bind("file.settings", lambda: self.reveal("Settings"))
         actions.bind("file.quit", self.close)
+
+    @cached_property
+    def keys_panel(self) -> "KeysPanel":
+        """It is made when first needed: pyqtgraph and its six pages would hold up the first picture."""
+        from tweenery_widgets.key_editor.panel import KeysPanel
+
+        actions, dock = self.commands, self.docks["Keys"]
+        dock.widget().deleteLater()
+        dock.setWidget(panel := KeysPanel(actions.__getitem__, actions.submenus, actions.panel_keys))
+        panel.show()
+        return panel
 
     def reveal(self, panel: str) -> None:
         self.docks[panel].show()

@@ -92,7 +92,9 @@ def test_render_takes_a_format_blur_and_burn_in(folder):
 
 def test_render_hands_a_wish_for_full_detail_to_the_film(monkeypatch):
     wishes = []
-    monkeypatch.setattr("tweenery_app.cli.export", lambda _, settings, *rest: wishes.append(settings) or [])
+    monkeypatch.setattr(
+        "tweenery_app.cli.render.export", lambda _, settings, *rest: wishes.append(settings) or []
+    )
     for flag in "", "--full-detail":
         assert status_of(f"render puppet.tweenery -o a.mp4 {flag}") == 0
     assert [settings.filming.full_detail for settings in wishes] == [False, True]

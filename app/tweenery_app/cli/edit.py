@@ -1,0 +1,19 @@
+"""`tweenery [FILE]`"""
+
+import argparse
+
+from tweenery_app.cli import common
+from tweenery_app.lasting import lasting
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", default="example:arm", help=common.FILE)
+    common.add_renderer(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    common.need_display("editor", "makes a video", f"render {options.file} -o film.mp4")
+    with lasting():
+        from tweenery_app.starting import run_editor
+
+    return run_editor(options.file, options.renderer)
