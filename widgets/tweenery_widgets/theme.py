@@ -3,12 +3,12 @@
 from functools import cache
 from string import Template
 
-import qtawesome
-from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from tweenery_resources import FOLDER
+from tweenery_widgets.glyphs import Glyph
 
 SUNKEN, PANEL, RAISED, BORDER = "#16181d", "#22252c", "#2d313a", "#3a3f4a"
 TEXT, MUTED, FAINT = "#dfe3ea", "#9aa1ae", "#636a78"
@@ -20,29 +20,11 @@ RECORDING = "#ff4d5a"
 WORKING_BACKGROUND = "#2b2e35"
 
 
-class _KeptIcon(QIconEngine):
-    """qtawesome draws a glyph each time that a button is painted. This draws it once for each look."""
-
-    def __init__(self, glyph: QIcon) -> None:
-        super().__init__()
-        self._glyph = glyph
-        self._drawn: dict[tuple[QSize, QIcon.Mode, QIcon.State], QPixmap] = {}
-
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        self._glyph.paint(painter, rect, mode=mode, state=state)
-
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        if (look := (QSize(size), mode, state)) not in self._drawn:
-            self._drawn[look] = self._glyph.pixmap(size, 1.0, mode, state)
-        return self._drawn[look]
-
-
 @cache
 def icon(name: str, colour: str = TEXT) -> QIcon:
     """One of the Material Design Icons; mirrored, if ":flipped" follows its name."""
     glyph, _, flipped = name.partition(":")
-    found = qtawesome.icon(f"mdi6.{glyph}", color=colour, color_disabled=FAINT, hflip=bool(flipped))
-    return QIcon(_KeptIcon(found))
+    return QIcon(Glyph(glyph, colour, FAINT, bool(flipped)))
 
 
 @cache
