@@ -115,7 +115,11 @@ class GlRenderer:
                 parade, [run], view.viewpoint, defines, tinted if parade.is_outlined(run) else uniforms
             )
         context.enable_only(moderngl.DEPTH_TEST)
-        self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(passes.opaque | (wired & ~outlined))
+        # What is hidden then needs no shading. A GPU would lose more by the sorting than it gains.
+        forward = view.viewpoint.forward if self.is_software else None
+        self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(
+            passes.opaque | (wired & ~outlined), forward=forward
+        )
         if (wired & outlined).any():
             self._pass(frame, styles, view.viewpoint, defines, tinted).draw(wired & outlined)
         self._draw_solids(view, through=False)

@@ -13,7 +13,7 @@ from tweenery.render.gl.programs import Defines, Programs
 from tweenery.render.gl.stage import Stage
 from tweenery.render.items import STYLES
 from tweenery.scene.nodes import Style
-from tweenery.values import Bools, Ints
+from tweenery.values import Bools, Floats, Ints
 
 _TABLE_UNITS = {"u_matrices": 0, "u_materials": 1, "u_weights": 2, "u_morphs": 3}
 
@@ -34,13 +34,17 @@ class SurfacePass:
         self._styles, self._uniforms = styles, {**uniforms, **_TABLE_UNITS}
         self._finishes = Finishes(context, stage.appearance, stage.pictures, shading)
 
-    def draw(self, chosen: Bools, cull: bool = True) -> None:
-        """In whatever order takes the fewest calls."""
+    def draw(self, chosen: Bools, cull: bool = True, forward: Floats | None = None) -> None:
+        """In the fewest calls. Given the way that the eye looks, rigid items go nearest first."""
+        geometry = self._frame.cast.geometry
         for batch in self._stage.batches:
             for mirrored in False, True:
                 members = np.flatnonzero(
                     chosen[batch.items] & (self._stage.appearance.mirrored[batch.items] == mirrored)
                 )
+                if forward is not None and len(members) > 1 and not geometry.skinned[batch.items[0]]:
+                    origins = self._frame.matrices[geometry.first_matrices[batch.items[members]], :, 3]
+                    members = members[(origins @ forward).argsort(stable=True)]
                 if len(members):
                     self._draw(batch, members, cull)
 
