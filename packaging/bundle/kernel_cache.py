@@ -11,4 +11,4 @@ class Locator(UserWideCacheLocator):
     """A frozen function's file name is relative, so numba would compile anew in every working folder."""
 
     def __init__(self, function: Callable[..., object], file: str) -> None:
-        super().__init__(function, str(Path(sys.executable).parent / file))
+        super().__init__(function, str(Path(sys.executable).parent / file))  # type: ignore[no-untyped-call]

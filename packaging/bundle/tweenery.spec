@@ -51,6 +51,9 @@ analysis = Analysis(
     datas=[
         *(entry for package in PACKAGES for entry in collect_data_files(package)),
         *copy_metadata("tweenery"),
+        # The icons' font is found beside this module, which is never imported.
+        (str(folder_of("qtawesome") / "__init__.py"), "qtawesome"),
+        (str(folder_of("qtawesome") / "fonts" / "materialdesignicons6-*"), "qtawesome/fonts"),
         # The FBX parser's child imports this under its own name, and so spares itself the rest of Tweenery.
         (str(folder_of("tweenery") / "formats" / "fbx" / "ufbx_child" / "*.py"), "ufbx_child"),
     ],

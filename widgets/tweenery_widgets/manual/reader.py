@@ -70,7 +70,10 @@ class Reader(QTextBrowser):
             self._fit_pictures()
             self.mark(self._words)
         self.document().size()  # Lays all of it out, so that any place can be scrolled to.
-        self.scrollToAnchor(url.fragment())
+        if url.hasFragment():
+            self.scrollToAnchor(url.fragment())
+            if (bar := self.verticalScrollBar()).value() < bar.maximum():
+                bar.setValue(bar.value() - _MARGIN // 2)
 
     def _fit_pictures(self) -> None:
         """Scaled here, because Qt's own scaling while it paints makes a screenshot's text unreadable."""

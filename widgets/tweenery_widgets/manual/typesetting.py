@@ -25,7 +25,8 @@ from tweenery_widgets.manual.pages import anchors, blocks
 _CODE_COLOUR, _CODE_SCALE = "#e8d9a8", 0.88
 _LINE_HEIGHT = 122
 """Per cent."""
-_WHOLE_WIDTH = QTextLength(QTextLength.Type.PercentageLength, 100)
+_WHOLE_WIDTH = QTextLength(QTextLength.Type.PercentageLength, 99.5)
+"""Rounding can take a table of 100 per cent over the edge, which brings a scroll bar."""
 
 
 def typeset(document: QTextDocument) -> None:
