@@ -21,8 +21,13 @@ def timed(action):
 
 
 def posing(scene):
-    """Loading is reading the file and compiling it. It includes starting numba from its disk cache."""
-    load_s, evaluator = timed(lambda: tweenery.Evaluator(tweenery.load(scene)))
+    """Loading is reading the file, compiling it and posing a first frame, with the kernels' way from disk."""
+
+    def loaded():
+        (evaluator := tweenery.Evaluator(tweenery.load(scene))).at(0)
+        return evaluator
+
+    load_s, evaluator = timed(loaded)
     times = [timed(lambda frame=frame: evaluator.at(frame / 30))[0] for frame in range(1, 241)]
     frame = evaluator.at(8.0)
     positions = {
@@ -54,7 +59,19 @@ def video(scene):
         Path(scene).with_suffix(".mp4"), (1280, 720), frames=(0, 119), samples=1, shadows=False
     )
     export(project, replace(settings, frames=(0, 0)))
-    return {"video_fps": 120 / timed(lambda: export(project, settings))[0]}
+    seconds, _ = timed(lambda: export(project, settings))
+    return {"video_fps": 120 / seconds, "video_ms": 1000 * seconds / 120}
+
+
+def saving(scene):
+    """The best of three, as a project and as a GLB."""
+    project, path = tweenery.load(scene), Path(scene).with_name("saved.tweenery")
+    work = {
+        "save_s": lambda: tweenery.save(project, path),
+        "open_s": lambda: tweenery.load(path),
+        "export_s": lambda: tweenery.save(project, path.with_suffix(".glb")),
+    }
+    return {name: min(timed(action)[0] for _ in range(3)) for name, action in work.items()}
 
 
 def exporting(scene):
