@@ -44,7 +44,7 @@ class Trial:
                 self._export_from_editor()
 
     def _render(self) -> None:
-        first = self._tweenery("render", "example:arm", "-o", "arm.mp4")
+        first = self._tweenery("render", "example:arm", "-o", "arm.mp4", "--size", "320x180")
         _expect(self._frames("arm.mp4") > 100, "the video is too short")
         _expect(_COMPILED in first, "the first start kept no kernel")
         again = self._tweenery("render", "example:arm", "-o", "arm.png", "--frames", "60", folder="elsewhere")

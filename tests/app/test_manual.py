@@ -34,7 +34,9 @@ def small_manual(themed, tmp_path):
         "| [Video](docs/video.md) | Films |\n\nSee [blurring](docs/video.md#motion-blur-samples).\n"
     )
     (docs / "keys.md").write_text("# Keys\n\nI like a blur in motion.\n\n![A ball](wide.png)\n")
-    (docs / "video.md").write_text(f"# Video\n\n{FILLER}## Motion blur: `samples`\n\nIK too.\n\n{FILLER}")
+    (docs / "video.md").write_text(
+        f"# Video\n\n{FILLER}## Motion blur: `samples`\n\nIK too; see [the top](#video).\n\n{FILLER}"
+    )
     picture = QImage(3000, 300, QImage.Format.Format_RGB32)
     picture.fill(0)
     picture.save(str(docs / "wide.png"))
@@ -89,6 +91,9 @@ def test_links_history_and_pictures(small_manual, qtbot):
     assert (reader.source().fileName(), reader.verticalScrollBar().value()) == ("README.md", left_at)
     QTest.mouseClick(window.forward, LEFT)
     assert 0 <= place_of(reader, "Motion blur").top() < 30
+
+    QTest.mouseClick(reader.viewport(), LEFT, pos=place_of(reader, "the top").center())
+    assert 0 <= place_of(reader, "Video").top() < 30
 
     press(window, "Ctrl+F", "L", "I", "K", "E", "Return")
     assert [mark.cursor.selectedText() for mark in reader.extraSelections()] == ["like"]

@@ -1,6 +1,7 @@
 """The view of one page, with its links and its history."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import QRegularExpression, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QImage, QResizeEvent, QTextCursor, QTextDocument
@@ -25,7 +26,8 @@ class Reader(QTextBrowser):
         self.setFont(font)
         self.document().setDocumentMargin(_MARGIN)
         self._page = QUrl()
-        """Without an anchor. Qt's `source` still names the page before while a new one arrives."""
+        """Qt's `source` still names the page before while a new one arrives."""
+        self._is_typeset = False
         self._words: Sequence[str] = ()
         self.anchorClicked.connect(self.follow)
         self.sourceChanged.connect(self._arrive)
@@ -55,6 +57,12 @@ class Reader(QTextBrowser):
         if first is not None and first.bottom() > height:
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() + first.top() - height // 3)
 
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Qt may read even the page that is shown again, for a link within it."""
+        if kind == _Resource.MarkdownResource.value:
+            self._is_typeset = False
+        return super().loadResource(kind, name)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         spare = max(self.width() - _WIDEST - 2 * _MARGIN, 0) // 2
         self.setViewportMargins(spare, 0, spare, 0)
@@ -63,9 +71,10 @@ class Reader(QTextBrowser):
             self._fit_pictures()
 
     def _arrive(self, url: QUrl) -> None:
-        """Qt has read the page, unless it was the one shown. Going back, Qt then restores the old place."""
-        if (page := QUrl.fromLocalFile(url.toLocalFile())) != self._page:
-            self._page = page
+        """When going back, Qt restores the old place after this."""
+        self._page = url
+        if not self._is_typeset:
+            self._is_typeset = True
             typeset(self.document())
             self._fit_pictures()
             self.mark(self._words)
