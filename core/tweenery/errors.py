@@ -11,6 +11,17 @@ class SceneError(TweeneryError, ValueError):
     """Data that cannot be part of a project: keys out of order, a loop of parents, a stray index."""
 
 
+class ParameterError(SceneError):
+    """A number that a shape cannot be made with. A script puts its own word for the parameter first."""
+
+    def __init__(self, parameter: str, fault: str) -> None:
+        super().__init__(parameter, fault)
+        self.parameter, self.fault = parameter, fault
+
+    def __str__(self) -> str:
+        return f"{self.parameter} {self.fault}"
+
+
 class EditError(TweeneryError):
     """An edit that cannot be made. The project is as it was."""
 

@@ -106,7 +106,7 @@ def as_refusal() -> Iterator[None]:
     try:
         yield
     except SceneError as error:
-        raise EditError(str(error)) from None
+        raise EditError(str(error)) from error
 
 
 def as_points(points: Floats) -> Points:

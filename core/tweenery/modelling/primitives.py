@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tweenery.errors import SceneError
+from tweenery.errors import ParameterError
 from tweenery.modelling.sheets import disc, sheet, stitched, turned
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.recipes import check_parameters
@@ -87,7 +87,7 @@ def torus(
     """It lies level. `radius` reaches the middle of the tube, which has `sides`."""
     check_parameters(radius=radius, tube_radius=tube_radius, sides=sides, sectors=sectors)
     if tube_radius >= radius:
-        raise SceneError(f"tube_radius must be less than the radius, {radius:g}, or no hole is left")
+        raise ParameterError("tube_radius", f"must be less than the radius, {radius:g}, or no hole is left")
     circle = _arc(2 * np.pi, sides)[:, ::-1] * (-1, 1)  # From the inside, where the seam shows least.
     return stitched("Torus", turned(circle * tube_radius + (radius, 0), circle, sectors), faceted=faceted)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tweenery.errors import SceneError
+from tweenery.errors import ParameterError, SceneError
 from tweenery.values import Vector
 
 Points = tuple[tuple[float, float], ...]
@@ -157,17 +157,15 @@ PARAMETERS = {
 
 
 def check_parameters(**values: object) -> None:
-    """Raise `SceneError` for the first that is in `PARAMETERS` and does not fit its entry."""
+    """Raise `ParameterError` for the first that is in `PARAMETERS` and does not fit its entry."""
     for name, value in values.items():
         if (entry := PARAMETERS.get(name)) is None:
             continue
         numbers = np.asarray(value)
         is_of_kind = numbers.dtype.kind in ("iu" if entry.whole else "iuf")
         if not (is_of_kind and ((entry.low <= numbers) & (numbers <= entry.high)).all()):
-            raise SceneError(
-                f"{name} must be a {'whole ' * entry.whole}number from {entry.low:g} to {entry.high:g}, "
-                f"not {value!r}"
-            )
+            kind = "a whole number" if entry.whole else "a number"
+            raise ParameterError(name, f"must be {kind} from {entry.low:g} to {entry.high:g}, not {value!r}")
 
 
 def check_recipe(recipe: Recipe) -> None:

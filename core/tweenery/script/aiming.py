@@ -7,7 +7,7 @@ import numpy as np
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.scene.models import Camera
-from tweenery.scene.nodes import Constants, NodeTree
+from tweenery.scene.nodes import Constants
 from tweenery.script.courses import Move, Way
 from tweenery.script.curves import Curve
 from tweenery.script.directing import forward_of, zoom_of
@@ -15,6 +15,7 @@ from tweenery.script.following import facing_angles
 from tweenery.script.line import Name
 from tweenery.script.names import Names
 from tweenery.script.parsing import Statement
+from tweenery.script.scenery import middles
 from tweenery.script.score import MOST_SAMPLES, Quantity, Score
 from tweenery.script.timing import Timing
 from tweenery.spatial import boxes, euler, transforms
@@ -22,6 +23,10 @@ from tweenery.spatial.euler import DEFAULT_ORDER
 from tweenery.values import Floats
 
 AIMS = "LOOK", "FIELD"
+MOST_FOLLOWED = 500_000
+"""Frames of UNTIL in a script. A line counts only for those that MOST_SAMPLES would cover."""
+
+_SAMPLES_A_FRAME = 2
 _MARGIN = 0.1
 """The room that FIELD leaves, as a share of what it frames."""
 
@@ -41,15 +46,19 @@ def aim(score: Score, evaluator: Evaluator, names: Names, timing: Timing, node: 
     if (until := statement.get("UNTIL", last)) < last:
         cause = f"It cannot stop looking on frame {until:.10g}, before it has turned."
         raise statement.error("UNTIL", cause, f"Write UNTIL {last:.10g} or later.")
-    shares = np.linspace(0, 1, min(math.ceil(2 * (until - last)), MOST_SAMPLES) + 1)
+    samples = min(math.ceil(_SAMPLES_A_FRAME * (until - last)), MOST_SAMPLES)
+    if score.followed + samples > _SAMPLES_A_FRAME * MOST_FOLLOWED:
+        cause = f"With this line the script follows things for more than {MOST_FOLLOWED:,} frames in all."
+        raise statement.error("UNTIL", cause, "Stop sooner, or give the node a Look At constraint.")
+    score.followed += samples
+    shares = np.linspace(0, 1, samples + 1)
     times = (last + shares * (until - last)) / float(score.project.fps)
     eyes = evaluator.worlds(times, [node])[:, 0, :, 3]
     if statement.verb == "FIELD":
         corners = _corners(evaluator, statement, names, times[0])
         targets = _frame_them(score, evaluator, timing, node, corners)[None]
     elif isinstance(target := statement["target"], Name):
-        places = evaluator.worlds(times, _landmarks(nodes, names.node(target, statement)))[..., 3]
-        targets = (places.min(1) + places.max(1)) / 2
+        targets = middles(evaluator, nodes, names.node(target, statement), times)
     else:
         targets = np.array([target])
     if not np.linalg.norm(targets - eyes, axis=1)[0] > 1e-9:
@@ -58,19 +67,6 @@ def aim(score: Score, evaluator: Evaluator, names: Names, timing: Timing, node: 
     score.add(rotation, [Move(first, last, Way.TO_NEAREST, tuple(angles[0].tolist()), timing.profile)])
     if until > last:
         score.add(rotation, [Move(last, until, Way.BY, (1, 1, 1), Curve.through(shares, angles - angles[0]))])
-
-
-def _landmarks(nodes: NodeTree, node: int) -> list[int]:
-    """The origins that a thing is in the middle of: its own, or for a mere holder, those of what it holds."""
-    if nodes.model(node) is not None or nodes.options[nodes.row(node)].joint:
-        return [node]
-    below = [nodes[member] for member in nodes.hierarchy.with_descendants([node])]
-    joints = [member.id for member in below if member.options.joint]
-    shapes = (member for member in below if member.model is not None)
-    return [
-        *joints,
-        *(member.id for member in shapes if not (joints and getattr(member.model, "skin", None))),
-    ] or [node]
 
 
 def _angles(score: Score, evaluator: Evaluator, node: int, times: Floats, ways: Floats) -> Floats:

@@ -54,7 +54,7 @@ def completions(
         if wanted is Wanted.NAME:
             found += _names(project, shot_index, earlier, reading)
         elif isinstance(wanted, Wanted):
-            found += {Wanted.NUMBER: earlier.variables, Wanted.COLOUR: COLOUR_NAMES}.get(wanted, ())
+            found += _values(wanted, earlier)
         elif "verb" in reading.values or _is_on_its_side(wanted, earlier):
             found.append(wanted)
     fitting = (word for word in dict.fromkeys(found) if word.casefold().startswith(typed.casefold()))
@@ -65,6 +65,12 @@ def _read(line: Line) -> Line:
     with suppress(LineError, KnockOnError):
         read(line)
     return line
+
+
+def _values(wanted: Wanted, earlier: Listing) -> list[str]:
+    colours = [name for name, value in earlier.variables.items() if isinstance(value, tuple)]
+    numbers = [name for name, value in earlier.variables.items() if not isinstance(value, tuple)]
+    return {Wanted.NUMBER: numbers, Wanted.COLOUR: [*colours, *COLOUR_NAMES]}.get(wanted, [])
 
 
 def _is_on_its_side(verb: str, earlier: Listing) -> bool:
@@ -95,6 +101,7 @@ def _names(project: Project, shot_index: int, earlier: Listing, reading: Line) -
         }
         if values["verb"] not in (*COMMANDS, "CROWD"):
             yield from things
+            yield from shot.nodes.names if reading.taking == "LOOK" else ()
             return
         used_up = {
             name.text

@@ -28,6 +28,7 @@ from tweenery.script.names import OBSERVER, Names
 from tweenery.script.parsing import Listing, Statement, parse
 from tweenery.script.playing import Player
 from tweenery.script.problems import Problem, Problems, Span
+from tweenery.script.scenery import Scenery
 from tweenery.script.score import Score
 from tweenery.script.solids import linear
 from tweenery.script.staging import Stage
@@ -104,7 +105,9 @@ class _Run:
     def finished(self, script: Script) -> Project:
         work = self._work
         folder = Path(script.folder).absolute() if script.folder else None
-        stage = Stage(self._listing, folder, self._memo, self._problems)
+        stage = Stage(
+            self._listing, Scenery(work.project, work.shot_index), folder, self._memo, self._problems
+        )
         self._add_observer(stage)
         self._apply_settings(stage)
         install(work, stage, self._memo, self._problems)

@@ -12,11 +12,13 @@ from lark import Token
 from tweenery.script import slips
 from tweenery.script.problems import KnockOnError, LineError, Span, did_you_mean, one_of, shown
 from tweenery.script.tokens import MOST_LINES, span_of, tokens_of, worked_out
+from tweenery.values import Vector
 
 T = TypeVar("T")
 Reader = Callable[["Line"], Any]
-Variables = Mapping[str, float | None]
-"""None for one whose own line has an error."""
+Value = float | Vector | None
+"""A variable's number or colour; None if its own line has an error."""
+Variables = Mapping[str, Value]
 
 RESERVED = "AND", "AT", "BY", "FRAME", "FROM", "TO", "WITH"
 """No variable can have these names."""
@@ -147,6 +149,19 @@ class Line:
         """Whether a word follows that is known to be one."""
         return known_as(self.word or "", self._variables or {}) is not None
 
+    def named_colour(self) -> Vector | None:
+        """That of the next word, if it is a variable that holds one."""
+        if self._variables is None and self.word is not None:
+            self.number()
+            while self.has_number() and self._keyword not in RESERVED:  # Any of these might be a colour.
+                self.number()
+            return 0.0, 0.0, 0.0
+        variables = self._variables or {}
+        if not isinstance(value := variables.get(known_as(self.word or "", variables) or ""), tuple):
+            return None
+        self._advance()
+        return value
+
     def number(self) -> float:
         """As much arithmetic as hangs together."""
         tokens, depth, wants_operand = list[Token](), 0, True
@@ -244,12 +259,15 @@ class Line:
         return is_tight and [token.type for token in three] == ["WORD", "MINUS", "WORD"]
 
     def _variable(self) -> Token:
-        value: float | None = 1.0
+        value: Value = 1.0
         if self._variables is not None:
             if (name := known_as(self._tokens[self._at], self._variables)) is None:
                 self.fail(Wanted.NUMBER)
             if (value := self._variables[name]) is None:
                 raise KnockOnError
+            if isinstance(value, tuple):
+                cause = f"{shown(name)} is a colour."
+                raise LineError(span_of(self._tokens[self._at]), cause, "This place takes a number.")
         return Token.new_borrow_pos("NUMBER", repr(value), self._advance())
 
 

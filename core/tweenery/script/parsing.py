@@ -10,7 +10,7 @@ from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery.script import phrases
 from tweenery.script.commands import COMMANDS
 from tweenery.script.declarations import DECLARATIONS, SETTINGS
-from tweenery.script.line import RESERVED, Line, Reader, keyword_of, words_of
+from tweenery.script.line import RESERVED, Line, Reader, Value, keyword_of, words_of
 from tweenery.script.problems import KnockOnError, LineError, Problems, Span, closest, shown
 from tweenery.script.tokens import MOST_LINES
 
@@ -51,13 +51,13 @@ class Listing:
     """By verb. SCENE is there if the script says where it ends."""
     declarations: list[Numbered] = field(default_factory=list)
     commands: list[Numbered] = field(default_factory=list)
-    variables: dict[str, float | None] = field(default_factory=dict)
+    variables: dict[str, Value] = field(default_factory=dict)
     spellings: dict[str, set[str]] = field(default_factory=dict)
     """The variables' names, by their folded case."""
     failed: set[str] = field(default_factory=set)
     """The names that lines with errors were to declare."""
 
-    def define(self, name: str, value: float | None) -> None:
+    def define(self, name: str, value: Value) -> None:
         self.variables[name] = value
         self.spellings.setdefault(name.casefold(), set()).add(name)
 
@@ -111,7 +111,7 @@ def _let(line: Line) -> None:
     if keyword_of(name.text) in RESERVED:
         raise LineError(name.span, f"A variable cannot be called {shown(name.text)}.", "Choose another name.")
     line.skip_equals()
-    line.take("value", Line.number)
+    line.take("value", phrases.number_or_colour)
 
 
 def _scene(line: Line) -> None:
@@ -126,7 +126,7 @@ _BLANK = Statement("", {}, {}, Span(0, 0))
 
 
 @lru_cache(2 * MOST_LINES)
-def _statement(text: str, variables: frozenset[tuple[str, float | None]]) -> Statement | None:
+def _statement(text: str, variables: frozenset[tuple[str, Value]]) -> Statement | None:
     """None if it has an error."""
     if (line := Line(text, dict(sorted(variables, key=lambda pair: pair[0])))).at_end:
         return _BLANK

@@ -136,7 +136,7 @@ def colour(line: Line) -> Vector:
     """Red, green and blue from 0 to 1, as they are shown."""
     start = line.place
     line.expected[Wanted.COLOUR] = None
-    if line.has_text() or ((line.word or "").lower() in COLOUR_NAMES and not line.is_variable()):
+    if _is_spelt_out(line):
         name = line.name()
         code = name.text.lower().replace(" ", "")
         if not (is_hex(code) or code in COLOUR_NAMES):
@@ -144,12 +144,26 @@ def colour(line: Line) -> Vector:
             raise LineError(name.span, f"There is no colour {shown(name.text)}.", advice)
         red, green, blue, *_ = ImageColor.getrgb(code if code in COLOUR_NAMES else f"#{code[-6:]}")
         return red / 255, green / 255, blue / 255
+    if (named := line.named_colour()) is not None:
+        return named
     if not (line.has_number() or line.is_variable()):
         line.fail(Wanted.COLOUR, COLOUR_NAMES)
     if min(parts := point(line)) < 0 or max(parts) > 1:
         advice = "Red, green and blue each go from 0 to 1. Divide by 255 if you have them so."
         raise LineError(line.since(start), "This colour is out of range.", advice)
     return parts
+
+
+def number_or_colour(line: Line) -> float | Vector:
+    """A colour's three numbers need COLOR before them, so that `lift -1` is still seen to be a slip."""
+    if (not line.is_variable() and line.accept("COLOR")) or _is_spelt_out(line):
+        return colour(line)
+    return line.named_colour() or line.number()
+
+
+def _is_spelt_out(line: Line) -> bool:
+    """Whether a web colour's name or code follows."""
+    return line.has_text() or ((line.word or "").lower() in COLOUR_NAMES and not line.is_variable())
 
 
 def colours(line: Line) -> tuple[Vector, ...]:

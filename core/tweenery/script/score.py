@@ -41,6 +41,8 @@ class Score:
         self.project, self.shot_index, self.end, self._memo = project, shot_index, end, memo
         self.shot = project.shots[shot_index]
         self.count = 0
+        self.followed = 0
+        """The samples that have been taken of things that are looked at."""
         self._moves: dict[Quantity, list[Move]] = {}
         self._factors: dict[Quantity, dict[Quantity, None]] = {}
         """For each property that is to have a track."""

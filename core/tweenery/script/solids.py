@@ -1,6 +1,7 @@
 """The solids that OBJECT, SHAPE and PART lines describe. Points in those lines are in the scene's space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 
 from tweenery import modelling
 from tweenery.edit.building import built
-from tweenery.errors import EditError
+from tweenery.errors import EditError, ParameterError
 from tweenery.evaluate.posed_shape import deformed
 from tweenery.modelling.refining import sliced
 from tweenery.modelling.shapes import with_morph_opened
@@ -87,6 +88,22 @@ def recipe_for(statement: Statement) -> recipes.Whole:
         given.setdefault("tube_radius", given["radius"] / 3)
     recipe: recipes.Whole = kind(**{name: given[name] for name in given.keys() & kind.__annotations__})
     return recipe
+
+
+@contextmanager
+def in_own_words(statement: Statement) -> Iterator[None]:
+    """Has a fault in a recipe's number name the line's keyword for it, and point at its value."""
+    try:
+        yield
+    except EditError as refusal:
+        if not isinstance(error := refusal.__cause__, ParameterError):
+            raise
+        keywords = {field: keyword for keyword, field in _FIELDS.items()}
+        keyword = keywords.get(error.parameter, error.parameter.upper())
+        advice = (
+            "Use another number." if keyword in statement else f"Add {keyword} and a number to this line."
+        )
+        raise statement.error(keyword, f"{keyword} {error.fault}.", advice) from None
 
 
 def from_recipe(recipe: recipes.Whole) -> Solid:

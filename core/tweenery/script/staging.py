@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,6 +16,7 @@ from tweenery.script.memo import Memo
 from tweenery.script.parsing import Listing, Numbered, Statement
 from tweenery.script.pieces import Piece
 from tweenery.script.problems import KnockOnError, LineError, Problems, shown
+from tweenery.script.scenery import Scenery
 from tweenery.script.solids import Solid
 from tweenery.values import Floats, Vector
 
@@ -23,7 +25,10 @@ _Thing = Solid | Piece | Statement
 
 
 class Stage:
-    def __init__(self, listing: Listing, folder: Path | None, memo: Memo, problems: Problems) -> None:
+    def __init__(
+        self, listing: Listing, scenery: Scenery, folder: Path | None, memo: Memo, problems: Problems
+    ) -> None:
+        self._scenery = scenery
         self.folder, self._memo, self._problems, self._listing = folder, memo, problems, listing
         self.pieces: dict[str, Piece] = {}
         self.parents: dict[str, str] = {}
@@ -37,7 +42,7 @@ class Stage:
         for entry in listing.declarations:
             name = (entry.statement.get("name") or entry.statement["shape"]).text
             is_done = False
-            with problems.on(entry.line, entry.statement.span):
+            with problems.on(entry.line, entry.statement.span), solids.in_own_words(entry.statement):
                 self._declare(entry)
                 is_done = True
             if not is_done:
@@ -139,10 +144,18 @@ class Stage:
         """In the scene, as the lines so far have placed it. A group is in the middle of what it holds."""
         if not isinstance(target, Name):
             return target
+        if not self._declares(target) and (node := self._scenery.directory.node(target)) is not None:
+            return self._scenery.place(node)
         known, holders = self._known(target), set(self.parents.values())
         lines = (self._up_from(name) for name in self._things if name not in holders)
         places = [reduce(np.matmul, map(self._matrix, line[::-1]))[:3, 3] for line in lines if known in line]
         return solids.vector((np.min(places, 0) + np.max(places, 0)) / 2)
+
+    def _declares(self, name: Name) -> bool:
+        """On any line, and whether or not that line has an error."""
+        names = (entry.statement.get("name") for entry in self._listing.declarations)
+        declared = dict.fromkeys([*(other.text for other in names if other), *self.failed])
+        return known_as(name.text, declared) is not None
 
     def _up_from(self, name: str) -> list[str]:
         """A thing, and then the groups that it is in."""
@@ -171,7 +184,11 @@ class Stage:
         if (line := next(later, None)) is not None:
             cause = f"{shown(name.text)} is not declared until line {line}."
             raise LineError(name.span, cause, "Declare it above the lines that use it.")
-        advice = self._problems.suggestion(name.text, self._things, "Declare it with OBJECT first.")
+        if self._scenery.directory.node(name) is not None:
+            advice = "A script can move it, colour it and look at it, but not build with it."
+            raise LineError(name.span, f"{shown(name.text)} was made by hand.", advice)
+        choices = chain(self._things, self._scenery.directory.listed)
+        advice = self._problems.suggestion(name.text, choices, "Declare it with OBJECT first.")
         raise LineError(name.span, f"Nothing above is called {shown(name.text)}.", advice)
 
     def _solid(self, name: Name) -> Solid:

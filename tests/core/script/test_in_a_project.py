@@ -18,6 +18,7 @@ from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node
+from tweenery.script.assistance import completions
 from tweenery.spatial.euler import RotationOrder
 from tweenery_app.cli import main
 
@@ -150,3 +151,18 @@ def test_a_script_renders_its_fade(tmp_path):
     pixels = [PIL.Image.open(tmp_path / f"a.{frame}.png").getpixel((4, 4))[:3] for frame in (1, 4)]
     assert np.array(pixels) == approx(np.array([(191, 76, 0), (0, 0, 0)]), abs=1)
     assert tweenery.load(tmp_path / "a.tween").duration == approx(5 / 24)
+
+
+def test_a_declared_camera_looks_at_what_was_made_by_hand():
+    project = project_of(Node(10, "Slab", model=CUBE, translation=(3, 0, 0)))
+    text = "CAMERA eye AT 0 0 4 LOOK AT slab\nSET POSITION Slab 9 9 9"
+    again = run(text + "\n", run(text, project).project)
+    assert again.axis("eye", 2, 0) == approx([-0.6, 0, 0.8]), "where it is before the script moves it"
+    assert completions(project, 0, "CAMERA eye LOOK AT sl", 1, 22)[1] == ["Slab"]
+    (error,) = outcome_of("OBJECT a CUBE\nOBJECT b CUT a WITH Slab", project).errors
+    assert "made by hand" in error.cause
+
+
+def test_a_camera_does_not_look_at_what_only_the_last_run_made():
+    (error,) = outcome_of("CAMERA eye LOOK AT ball", run(SCRIPT).project).errors
+    assert "Nothing above" in error.cause

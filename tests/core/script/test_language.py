@@ -11,7 +11,7 @@ import pytest
 import tweenery
 from tests.core.script.running import Scene, outcome_of, run
 from tests.core.solids import volume
-from tweenery.script import commands, declarations, parsing
+from tweenery.script import aiming, commands, declarations, parsing
 from tweenery.script.assistance import Role, completions, highlights
 from tweenery.script.compiler import Compiler
 from tweenery_app.cli import main
@@ -89,6 +89,7 @@ def test_any_word_can_be_a_name():
         ("PLAY Walk ON ball", "ball", "has no clips", "character"),
         ("drop = 2", "drop", "does not fit", "LET"),
         ("LET x = lift -1", "-", "does not fit", "starts a new number"),
+        ('LET x = "#12"', '"#12"', "no colour", "#ff8000"),
         ("LET x = __import__('os').system('exit')", "__import__", "no variable", "LET"),
     ],
 )
@@ -100,6 +101,35 @@ def test_an_error_has_its_place_its_cause_and_a_suggestion(line, marked, cause, 
     assert (error.line, line[error.column - 1 : error.end - 1]) == (6, marked)
     assert cause in error.cause
     assert suggestion in error.suggestion
+
+
+@pytest.mark.parametrize(
+    ("line", "marked", "cause"),
+    [
+        ("OBJECT a TORUS RADIUS 1 TUBE 2", "2", "TUBE must be less than the radius, 1,"),
+        ("OBJECT a CONE TOP 1e8 HEIGHT 2", "1e8", "TOP must be a number from 0"),
+        ('OBJECT a LETTERS "a" SPACING -5', "-5", "SPACING must be a number from -1 to 100"),
+        ("OBJECT a CUBE SIZE brand", "brand", '"brand" is a colour'),
+    ],
+)
+def test_a_value_that_a_solid_cannot_have_is_marked_and_called_by_its_keyword(line, marked, cause):
+    (error,) = outcome_of(f"LET brand = teal\n{line}").problems
+    assert (line[error.column - 1 : error.end - 1], error.cause[: len(cause)]) == (marked, cause)
+
+
+@pytest.mark.parametrize("value", ["red", '"#ff0000"', "COLOUR two/2 0 0", "first"])
+def test_a_colour_can_be_named(value):
+    scene = run(
+        f"LET first = red\nLET two = 2\nLET brand = {value}\nLET teal = blue\n"
+        "OBJECT a CUBE COLOR brand AT 0 0 0\nCHANGE COLOR a TO teal FROM 0 TO 5"
+    )
+    assert [scene.finish("a", "base_colour", frame) for frame in (0, 5)] == [[1, 0, 0], [0, 0, 1]]
+
+
+def test_following_has_a_limit_for_the_whole_script(monkeypatch):
+    monkeypatch.setattr(aiming, "MOST_FOLLOWED", 100)
+    (error,) = outcome_of("OBJECT a CUBE\n" + "LOOK AT a AT 0 UNTIL 50\n" * 3).errors
+    assert (error.line, "more than 100 frames" in error.cause) == (4, True)
 
 
 def test_a_suggested_name_can_be_typed_as_it_is_shown(folder):
@@ -219,6 +249,11 @@ def test_fuzzed_scripts_give_a_sound_project_or_errors_within_their_lines(folder
     assert good > 25
 
 
+@pytest.mark.parametrize("colour", ["brand", "r*2 g b"])
+def test_highlights_go_on_after_a_colour_of_variables(colour):
+    assert highlights(f"OBJECT a CUBE COLOR {colour} OPACITY 1")[-2][2] is Role.KEYWORD
+
+
 def test_highlights_tell_keywords_from_names_by_their_place():
     line = 'object cube cube size 2 color "red" # note'
     assert [(line[start:end], role) for start, end, role in highlights(line)] == [
@@ -240,12 +275,13 @@ def test_highlights_tell_keywords_from_names_by_their_place():
         ("CHANGE o", ["OUTSIDE", "OPACITY", "OBSERVER"]),
         ("SET SIZE b", ["ball", '"big box"']),
         ("SET SIZE ball l", ["lift"]),
-        ("SET COLOR ball tea", ["teal"]),
+        ("SET COLOR ball tea", ["tea_rose", "teal"]),
+        ("SET SIZE ball tea", []),
         ("CHANGE SIZE ball BY 1 FROM 0 TO 5 e", ["EASE"]),
         ("SET SIZE ball 1 # a", []),
         ("nonsense b", []),
     ],
 )
 def test_completions(typed, expected):
-    text = f'LET lift = 1\nOBJECT ball CUBE\nOBJECT "big box" CUBE\nSCENE START\n{typed}'
-    assert completions(tweenery.Project.empty(), 0, text, 5, len(typed) + 1)[1] == expected
+    text = f'LET lift = 1\nLET tea_rose = pink\nOBJECT ball CUBE\nOBJECT "big box" CUBE\nSCENE START\n{typed}'
+    assert completions(tweenery.Project.empty(), 0, text, 6, len(typed) + 1)[1] == expected
