@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from tests.core.edit.random_edits import EDITS, Dice, NothingToEditError
-from tests.core.scenes import CAMERA, CUBE, project_of, puppet, with_shot
+from tests.core.scenes import CAMERA, CUBE, PAINT, project_of, puppet, with_shot
 from tweenery import Evaluator
 from tweenery.curves import Track
 from tweenery.edit.layers import add_layer
@@ -25,6 +25,7 @@ from tweenery.errors import EditError
 from tweenery.render.renderer import create_renderer
 from tweenery.scene.cuts import CameraCut, Transition, TransitionKind
 from tweenery.scene.look import ToneCurve
+from tweenery.scene.material import Material
 from tweenery.scene.models import Camera
 from tweenery.scene.nodes import Node, Style
 from tweenery.scene.project import Environment, Marker
@@ -105,6 +106,14 @@ def test_a_camera_cut_drops_only_the_frames_from_it_on():
     nodes = sliding().shots[0].nodes.extended([Node(41, "Close", model=Camera(), translation=(0, 1, 4))])
     project = with_shot(sliding(), nodes=nodes)
     assert changed_frames(project, with_shot(project, cuts=(CameraCut(10 / 24, 41),))) == [10, 11, 12]
+
+
+def test_a_material_drops_only_the_frames_of_shots_that_have_it():
+    project = sliding()
+    other = replace(project, materials={PAINT + 1: Material(), **project.materials})
+    assert changed_frames(project, other) == []
+    assert changed_frames(project, change_material(other, PAINT + 1, base_colour=(1, 0, 0), unlit=True)) == []
+    assert len(changed_frames(project, change_material(other, PAINT, base_colour=(1, 0, 0)))) == 13
 
 
 def test_what_does_not_show_drops_no_frame():

@@ -11,6 +11,7 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
+from tweenery.edit.tree import materials_of
 from tweenery.evaluate.frame import Frame
 from tweenery.render.view import View
 from tweenery.scene.material import Image, Material
@@ -18,6 +19,8 @@ from tweenery.scene.models import Camera, Light, Shape
 from tweenery.scene.nodes import NodeTree, Options
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Environment, Project, Shot
+from tweenery.scene.properties import held_properties
+from tweenery.values import Floats, Ints
 from tweenery.video.film import Exposure
 
 Digest = bytes
@@ -25,7 +28,7 @@ _Known = dict[int, tuple[object, Digest]]
 """By identity. Holding a part keeps its identity from being used again."""
 
 _NO_MATTER: dict[type, str] = {
-    Project: "shots clips next_id size poses sounds ending importance",
+    Project: "shots clips materials next_id size poses sounds ending importance",
     Shot: """name own_clip active_clip layers start end camera markers locks unkeyed shelved opened sources
         selections sounds script transition cuts""",
     Environment: "reference reference_start reference_opacity",
@@ -47,26 +50,30 @@ class Digests:
     def __init__(self, project: Project, earlier: "Digests | None" = None) -> None:
         self._project = project
         self._scenes: dict[int, Digest] = {}
+        self._columns: dict[int, Ints] = {}
         self._known: _Known = {}
         self._earlier: _Known = {} if earlier is None else earlier._known or earlier._earlier
 
     def of(self, exposures: Iterable[Exposure]) -> Digest:
         return self._made(
-            [
-                (exposure, self._scene(exposure.frame), _shown_values(exposure.frame))
-                for exposure in exposures
-            ],
+            [(exposure, self._scene(exposure.frame), self._values(exposure.frame)) for exposure in exposures],
             lasts=False,
         )
 
     def _scene(self, frame: Frame) -> Digest:
         if frame.shot_index not in self._scenes:
             project, shot = self._project, frame.shot
-            parts: list[object] = [project, shot]
+            worn = sorted(materials_of(shot.nodes.models))
+            parts: list[object] = [project, shot, *(project.materials[identity] for identity in worn)]
             if not _POSED.issuperset(map(type, shot.nodes.models)):
                 parts += [project.clips, shot.layers, shot.opened, shot.start, shot.end, shot.nodes.rest]
             self._scenes[frame.shot_index] = self._made(parts, lasts=True)
         return self._scenes[frame.shot_index]
+
+    def _values(self, frame: Frame) -> Floats:
+        if frame.shot_index not in self._columns:
+            self._columns[frame.shot_index] = _shown_columns(frame)
+        return frame.values[self._columns[frame.shot_index]]
 
     def _part(self, part: object, lasts: bool) -> Digest:
         if not lasts:
@@ -94,9 +101,14 @@ class Digests:
         return digest.digest()
 
 
-def _shown_values(frame: Frame) -> np.ndarray:
-    """Without the reference's, and the layers' weights: adding a layer leaves the pictures as they are."""
+def _shown_columns(frame: Frame) -> Ints:
+    """Of its values: not those of the reference, of the layers' weights, or of other shots' materials."""
     unseen = [(frame.shot.id, name) for name in _NO_MATTER[Environment].split()]
     unseen += [(layer.id, "weight") for layer in frame.shot.layers]
-    places = (frame.layout.place(*each) for each in unseen)
-    return np.delete(frame.values, [place.start for place in places if place is not None])
+    materials = frame.project.materials
+    for identity in materials.keys() - materials_of(frame.shot.nodes.models):
+        unseen += [(identity, entry.name) for entry in held_properties(materials[identity])]
+    is_shown = np.ones(len(frame.values), bool)
+    for start, width in filter(None, (frame.layout.place(*each) for each in unseen)):
+        is_shown[start : start + width] = False
+    return np.flatnonzero(is_shown)
