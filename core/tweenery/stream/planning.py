@@ -11,6 +11,7 @@ from tweenery.stream.assets import Parting, Store
 from tweenery.stream.coverage import coverage
 from tweenery.stream.manifest import LARGEST_ASSET, Entry, Kind, ListedShot, Manifest
 from tweenery.stream.precedence import Ranked, ranked
+from tweenery.stream.unseen import without_unseen
 from tweenery.values import Progress
 
 
@@ -32,7 +33,7 @@ def plan(
     progress: Progress = lambda share: None,
 ) -> Plan:
     """`rate` is in bytes a second. With the `store` of an earlier plan, only what has changed is packed."""
-    project, store, partings = project.as_saved(), store or Store(), []
+    project, store, partings = without_unseen(project.as_saved()), store or Store(), []
     for index in range(len(project.shots)):
         progress(index / len(project.shots))
         partings.append(Parting(project, index, store))

@@ -1,6 +1,7 @@
 """Where a stream's files come from: a web host, a folder, or memory. None gives anything from elsewhere."""
 
 import re
+import ssl
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -18,6 +19,8 @@ _CHUNK = 1 << 18
 _MOST_REDIRECTS = 5
 _LOOPBACK = "localhost", "127.0.0.1", "[::1]"
 _PASSING_STATUSES = 408, 425, 429
+_PLAIN_ANSWERS = "WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"
+"""What OpenSSL makes of an answer in plain HTTP, in one version or another."""
 
 Chunks = Generator[tuple[int, bytes], None, None]
 """Each with its place in the file."""
@@ -103,7 +106,10 @@ class WebSource:
             raise ReadError(f"this is not an address: {error}") from error
         headers = {"Accept-Encoding": "identity"}  # Sizes and ranges are then those of the files.
         direct = {f"all://{host}": None for host in _LOOPBACK}  # No proxy could reach these.
-        self._client = httpx.Client(headers=headers, timeout=TIMEOUT, mounts=direct)
+        try:
+            self._client = httpx.Client(headers=headers, timeout=TIMEOUT, mounts=direct)
+        except OSError as error:
+            raise ReadError("no certificates can be read from the file that SSL_CERT_FILE names") from error
 
     def chunks(self, name: str, start: int = 0) -> Chunks:
         try:
@@ -115,6 +121,8 @@ class WebSource:
         except (httpx.UnsupportedProtocol, httpx.InvalidURL, UnicodeError) as error:
             raise ReadError(f"this is not an address: {error}") from error
         except httpx.HTTPError as error:
+            if refusal := _refusal_behind(error):
+                raise ReadError(f"{name} cannot be fetched: {refusal}") from error
             raise PassingError(f"{name} cannot be fetched: {error or type(error).__name__}") from error
 
     def close(self) -> None:
@@ -141,6 +149,17 @@ class WebSource:
     def _within(self, name: str) -> httpx.URL:
         """A query, such as a key, goes with every file."""
         return self._base.join(name).copy_with(query=self._base.query or None)
+
+
+def _refusal_behind(error: BaseException | None) -> str | None:
+    """Why there can be no secure connection, if another try would not change that."""
+    while error is not None and not isinstance(error, ssl.SSLError):
+        error = error.__cause__ or error.__context__
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"the server's certificate is not trusted ({error.verify_message.rstrip('.')})"
+    if getattr(error, "reason", None) in _PLAIN_ANSWERS:
+        return "the server does not speak HTTPS at this address"
+    return None
 
 
 def _first_byte(answer: httpx.Response, name: str) -> int:

@@ -1,7 +1,9 @@
 """A web host on loopback, as slow and as faulty as a test wants it."""
 
 import socket
+import ssl
 import struct
+import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -23,9 +25,20 @@ class Host(ThreadingHTTPServer):
         """A player may hang up whenever it likes."""
 
 
+def self_signed(path):
+    """A certificate for loopback, in one file with its key."""
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=host -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*making.split(), "-keyout", path, "-out", path], check=True, capture_output=True)
+    return path
+
+
 @contextmanager
-def hosting(folder, rate=None):
+def hosting(folder, rate=None, certificate=None):
     with Host(folder, rate) as host:
+        if certificate is not None:
+            (secure := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(certificate)
+            host.socket = secure.wrap_socket(host.socket, server_side=True)
+            host.address = host.address.replace("http", "https")
         threading.Thread(target=host.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield host

@@ -4,6 +4,7 @@ Where the rate matters, the film's clock goes by the bytes that have come, so a 
 """
 
 import json
+import shutil
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -14,8 +15,9 @@ import pytest
 
 import tweenery
 from tests.core.stream.films import add_model, conversation, noise
-from tests.core.stream.host import hosting
+from tests.core.stream.host import hosting, self_signed
 from tweenery.edit.shots import import_shots
+from tweenery.errors import ReadError
 from tweenery.scene.builder import ProjectBuilder
 from tweenery.stream import fetching, schedule, sources
 from tweenery.stream.planning import plan
@@ -182,6 +184,24 @@ def test_lasting_faults_drop_their_assets_and_are_reported(talk, renderer):
     for cause, fault in zip(["missing", "hash", "longer", "outside", "500"], report["faults"], strict=True):
         assert cause in fault
     assert not any("other" in name for name, _ in host.requests)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_https_plays_if_its_certificate_is_trusted_and_is_refused_at_once_if_not(talk, tmp_path, monkeypatch):
+    def refusal(address):
+        with closing(WebSource(address)) as source, pytest.raises(ReadError) as caught:
+            sources.read_manifest(source)
+        assert not isinstance(caught.value, sources.PassingError)
+        return str(caught.value)
+
+    with hosting(talk[0].folder, certificate=self_signed(tmp_path / "host.pem")) as host:
+        assert "certificate is not trusted (self" in refusal(host.address)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "host.pem"))
+        with started(WebSource(host.address)) as screening:
+            assert (screening.dropped, screening.faults()) == ([], [])
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+        with pytest.raises(ReadError, match="SSL_CERT_FILE"):
+            WebSource(host.address)
 
 
 def test_a_link_out_of_a_folder_is_not_followed(talk, tmp_path):

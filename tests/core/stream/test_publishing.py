@@ -9,11 +9,16 @@ import pytest
 
 import tweenery
 from tests.core.crowds.troupe import crowded
-from tests.core.scenes import CUBE, project_of
+from tests.core.scenes import BODY, CUBE, KNEE, PROP, ROOT, line, project_of, puppet
 from tests.core.stream.films import conversation, noise
+from tweenery.curves import Track
 from tweenery.edit.importance import mark_assets
+from tweenery.edit.shots import duplicate_shot
+from tweenery.edit.tree import change_nodes
 from tweenery.errors import ReadError, WriteError
 from tweenery.modelling import sphere
+from tweenery.scene.animation import WHOLE
+from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.importance import Importance
 from tweenery.scene.material import MapRole, Material, TextureMap
 from tweenery.scene.nodes import Node
@@ -23,6 +28,8 @@ from tweenery.stream.manifest import Entry, Kind
 from tweenery.stream.packing import unpacked
 from tweenery.stream.planning import plan
 from tweenery.stream.rates import parse_data_rate
+from tweenery.stream.unseen import without_unseen
+from tweenery.video.film import Film, Filming
 from tweenery_app.cli import main
 
 
@@ -117,6 +124,52 @@ def test_a_model_is_plain_without_its_images_and_at_rest_without_its_actions(ren
         entry.image.rgba().size for each in project.materials.values() for entry in each.maps.values()
     } == {(1, 1)}
     assert not project.shots[0].sounds
+
+
+def hiding(project, *nodes, shot=0):
+    return change_nodes(project, shot, nodes, lambda node: replace(node, visible=False))
+
+
+def test_only_nodes_that_show_or_place_what_shows_are_published():
+    def switch(*values):
+        return Track.from_keys([0, 1, 9], values, "step")
+
+    follows = (Constraint(30, ConstraintKind.ATTACH, 14),)
+    names = "Hidden", "Under it", "Comes", "Comes too late", "Carrier", "Carried"
+    nodes = [Node(node, name, model=CUBE, visible=False) for node, name in enumerate(names, 10)]
+    nodes[1], nodes[5] = (
+        replace(nodes[1], parent=10, visible=True),
+        replace(nodes[5], visible=True, constraints=follows),
+    )
+    keys = {(12, "visible", WHOLE): switch(0, 1, 1), (13, "visible", WHOLE): switch(0, 0, 1)}
+    project = without_unseen(project_of(*nodes, keys=keys, end=2.0))
+    assert project.shots[0].nodes.names == ("Comes", "Carrier", "Carried")
+
+
+@pytest.mark.parametrize("hidden", [ROOT, BODY])
+def test_a_hidden_character_leaves_no_file_and_no_bones(renderer, hidden):
+    planned = plan(project := hiding(puppet(), hidden), "", renderer)
+    assert [entry.name for entry in planned.manifest.shots[0].entries] == ["Shot 1", "Prop"]
+    pictures = (
+        Film(each, Filming((96, 54))).picture(9, renderer) for each in (project, assembled_from(planned))
+    )
+    assert np.array_equal(*pictures)
+
+
+def test_a_loop_keeps_its_length_without_the_tracks_of_hidden_nodes():
+    tracks = {(KNEE, "translation", 0): line(0, 1), (PROP, "translation", 0): line(0, 1, 3)}
+    project = project_of(
+        Node(KNEE, "Knee", model=CUBE), Node(PROP, "Prop", visible=False), clips={"Go": tracks}
+    )
+    (clip,) = (clip for clip in without_unseen(project).clips.values() if clip.name == "Go")
+    assert (len(clip.tracks), clip.end) == (1, 3)
+
+
+def test_a_model_is_one_file_though_one_shot_hides_a_piece_of_it(renderer):
+    hat = Node(11, "Hat", 10, replace(CUBE, mesh=sphere()))
+    project = duplicate_shot(project_of(Node(10, "Man", model=CUBE), hat), 0)
+    entries = plan(hiding(project, 11), "", renderer).manifest.entries.values()
+    assert [entry.name for entry in entries if entry.kind is Kind.MODEL] == ["Man"]
 
 
 def test_heavy_models_and_images_come_coarse_first(renderer):
