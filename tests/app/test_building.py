@@ -121,6 +121,8 @@ def test_letters_keep_their_nodes_and_keys(empty):
     whole = empty.editor.frame.bounds()
     empty.click(empty.line("Node per letter").fields[0], (6, 8))
     assert empty.editor.frame.bounds() == pytest.approx(whole, abs=1e-3)
+    empty.type_into(empty.line("Roughness").fields[0], "0.25")
+    assert [material.roughness for material in empty.editor.project.materials.values()] == [0.25]
     empty.select("x")
     empty.keys("S")
     letter, clips = empty.node("x"), empty.editor.project.clips

@@ -106,7 +106,10 @@ def test_a_film_is_heard_whole_by_the_clock_of_the_device(watch, window, qtbot, 
     np.testing.assert_allclose(heard[: RATE * 9 // 10], expected[: RATE * 9 // 10], atol=2e-5)
     shots = json.loads((tmp_path / "out.json").read_text())["shots"]
     assert [(shot["name"], shot["dropped"]) for shot in shots] == [("<b>Hall</b>", []), ("Yard", [])]
-    assert (window.windowTitle(), window.time.text()) == ("<h1>Home - Tweenery", "0:01 / 0:01")
+    assert (window.windowTitle(), window.time.text()) == (
+        "<h1>Home \N{EN DASH} Tweenery Player",
+        "0:01 / 0:01",
+    )
 
 
 def test_the_controls_and_a_paused_picture(watch, window, film, qtbot, monkeypatch):

@@ -59,6 +59,9 @@ def test_shots_are_added_moved_trimmed_and_undone_where_they_were_changed(cube):
     assert (editor.shot_index, editor.frame_number) == (0, 48)
     cube.choose(cube.line("Ends", page.form).fields[0], "With a dissolve")
     assert editor.project.shots[1].transition == DISSOLVE
+    cube.choose(cube.line("Begins", page.form).fields[0], "With a fade")
+    cube.type_into(page.form.lines["Begins", "length", editor.shot.id].fields[0], "6")
+    assert (editor.shot.transition.duration, page.form.verticalScrollBar().maximum()) == (0.25, 0)
     cube.click(page.plot, spot(cube, 2))
     cube.keys("Del")
     assert names(cube) == ["Shot 1"]

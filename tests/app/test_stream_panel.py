@@ -63,6 +63,7 @@ def test_the_panel_lists_previews_marks_and_orders(film, tmp_path):
     film.menu("File", "Stream Panel")
     panel = film.bench.stream.built
     board, survey, assets = panel.board, panel.survey, panel.board.assets
+    film.wait_until(board.isActiveWindow)
 
     def caught_up():
         film.wait_until(lambda: survey.is_idle)

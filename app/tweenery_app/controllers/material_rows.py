@@ -1,11 +1,12 @@
 """The part of the Node panel that shows a shape's material and its texture maps."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from tweenery.edit.materials import assign_copy, assign_material, change_material, set_map
+from tweenery.edit.tree import materials_of
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material
-from tweenery.scene.models import Shape
+from tweenery.scene.models import Model, Shape
 from tweenery.scene.properties import INSIDE_COLOUR, MAP_PROPERTIES, MATERIAL_PROPERTIES
 from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.property_rows import PropertyRows
@@ -34,6 +35,13 @@ class MaterialRows:
                 list(self._maps(identity, material, shape.mesh.surfaces[surface].uvs is not None)),
             ),
         ]
+
+    def shared_sections(self, shapes: Iterable[Model | None]) -> list[Section]:
+        """For a text's letters: the values of their material, as long as they all have the same."""
+        if len(worn := materials_of(shapes)) != 1:
+            return []
+        (identity,) = worn
+        return [Section("Material", list(self._values(identity, self._editor.project.materials[identity])))]
 
     def _assignment(self, node: int, shape: Shape, surface: int) -> Iterator[Row]:
         editor, materials = self._editor, self._editor.project.materials

@@ -10,6 +10,7 @@ import numpy as np
 from tweenery.edit import clips, tree
 from tweenery.edit.building import rebuild
 from tweenery.edit.copying import import_model
+from tweenery.edit.letters import letters_of
 from tweenery.edit.painting import drawn_backs, show_backs
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.spaces import move_pivot
@@ -135,6 +136,9 @@ class NodePanel(FormPanel):
             case Shape():
                 sections += self._shaping.weights(self.rows, node.id, node.model)
                 sections += self._materials.sections(node.id, node.model)
+            case None:
+                letters = letters_of(editor.shot.nodes, node.id)
+                sections += self._materials.shared_sections(map(editor.shot.nodes.model, letters))
         return [section for section in sections if section.rows]
 
     def _general(self, node: Node) -> Iterator[Row]:

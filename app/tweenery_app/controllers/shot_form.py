@@ -79,10 +79,11 @@ class ShotForm(FormPanel):
         )
         length = Numbers(
             (label, "length", editor.shot.id),
-            "Fade out" if side else "Fade in",
+            "",
             [transition.duration * rate],
             Scale(0.25, 1, FARTHEST_FRAME, " frames", whole=True),
             lengthen,
-            tip="Between two shots it is centred on the cut. It takes at most half of each.",
+            tip="Its length. Between two shots it is centred on the cut, and takes at most half of each.",
+            beside=True,
         )
         return [kind] if transition.kind is TransitionKind.CUT else [kind, length]

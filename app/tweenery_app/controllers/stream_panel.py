@@ -35,3 +35,4 @@ class StreamPanel:
         self.built = self.built or StreamBoard(*self._parts)
         self.built.board.show()
         self.built.board.raise_()
+        self.built.board.activateWindow()  # Some window managers do not give a tool window the keyboard.

@@ -153,6 +153,9 @@ class Form(QScrollArea):
         grid.setColumnMinimumWidth(0, min(widest, metrics.horizontalAdvance("n") * _LABEL_CHARACTERS) + 3)
         for number, row in enumerate(section.rows):
             self.lines[row.key] = line = Line(row, self, page)
+            if row.beside:
+                self.lines[section.rows[number - 1].key].share_with(line)
+                continue
             if row.label:
                 name = ShortLabel("muted")
                 name.setText(row.label)
@@ -174,7 +177,8 @@ class Line(QWidget):
         self.fields = self._fields(row)
         self.keys = [KeyButton() for _ in self._keying]
         self.buttons = [icon_button(command.icon, "", size=14) for command in row.buttons]
-        self.setLayout(layout := side_by_side(spacing=1))
+        self._layout = layout = side_by_side(spacing=1)
+        self.setLayout(layout)
         for index, field in enumerate(self.fields):
             field.setToolTip(plain_tip(row.tip or row.label))
             layout.addWidget(field, 1)
@@ -191,6 +195,11 @@ class Line(QWidget):
             button.setObjectName("beside")
             button.clicked.connect(partial(self._press, index))
             layout.addWidget(button)
+
+    def share_with(self, other: "Line") -> None:
+        """This one keeps the larger part."""
+        self._layout.setStretch(0, 5)
+        self._layout.addWidget(other, 3)
 
     def show_row(self, row: Row) -> None:
         self.row = row

@@ -76,6 +76,8 @@ class Row:
     tip: str = field(default="", kw_only=True)
     buttons: Sequence[Command] = field(default=(), kw_only=True)
     """Small ones at the row's end."""
+    beside: bool = field(default=False, kw_only=True)
+    """Whether it shares the line of the row before it, and so needs no label."""
 
 
 @dataclass(frozen=True)

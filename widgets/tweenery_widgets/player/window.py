@@ -12,6 +12,7 @@ from tweenery_widgets.player.card import Card
 from tweenery_widgets.pointer import Pointer
 from tweenery_widgets.viewport.canvas import Canvas
 
+_NAME = "Tweenery Player"
 _COMMANDS = {
     "previous": ("Previous Shot", "skip-previous", "PgUp P"),
     "back": ("Back 5 Seconds", "rewind", "Left J"),
@@ -46,7 +47,7 @@ class _TopNotice(Notice):
 class PlayerWindow(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setWindowTitle("Tweenery")
+        self.setWindowTitle(_NAME)
         self.commands = {name: self._action(*entry) for name, entry in _COMMANDS.items()}
         self.canvas, self.bar, self.card = Canvas(), BufferBar(), Card(self.commands["start_now"])
         self.canvas.is_smooth = True
@@ -76,7 +77,8 @@ class PlayerWindow(QWidget):
         self.resize(960, 540 + self.controls.sizeHint().height())
 
     def show_title(self, title: str) -> None:
-        self.setWindowTitle(f"{title} - Tweenery".replace("[*]", "[*][*]"))  # Qt's mark for unsaved work.
+        title = title.replace("[*]", "[*][*]")  # Qt's mark for unsaved work.
+        self.setWindowTitle(f"{title} \N{EN DASH} {_NAME}")
 
     def show_playing(self, is_playing: bool) -> None:
         self._is_playing = is_playing
