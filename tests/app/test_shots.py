@@ -69,7 +69,7 @@ def test_shots_are_added_moved_trimmed_and_undone_where_they_were_changed(cube):
     assert (editor.shot.name, len(names(cube))) == ("<b>Two", 2)
 
 
-def test_the_film_plays_through_its_dissolve(opened):
+def test_the_film_plays_through_its_dissolve(opened, monkeypatch):
     project = set_transition(film(), 1, DISSOLVE)
     for index, colour in enumerate([(1.0, 0.0, 0.0), (0.0, 0.0, 1.0)]):
         project = project.with_shot(index, replace(project.shots[index], environment=Environment(colour)))
@@ -80,9 +80,12 @@ def test_the_film_plays_through_its_dissolve(opened):
         driver.settle()
         return canvas.grab().toImage().pixelColor(canvas.gate.center()).getRgb()[:3]
 
-    driver.open_tab("Shots")
     plot = driver.window.keys_panel.shots.plot
-    driver.wait_until(lambda: len(plot.thumbnails) == 2)
+    with monkeypatch.context() as screen:
+        screen.setattr(plot, "devicePixelRatioF", lambda: 2.0)
+        driver.open_tab("Shots")
+        driver.wait_until(lambda: len(plot.thumbnails) == 2)
+    assert {max(picture.shape) for picture in plot.thumbnails.values()} == {448}
     assert [picture[0, 0, :3].tolist() for picture in plot.thumbnails.values()] == [[255, 0, 0], [0, 0, 255]]
     driver.scrub(42)
     assert shown() == (255, 0, 0)

@@ -22,6 +22,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.waiting import in_background
 
 _LONGER_SIDE = 224
+"""Pixels, at a scale factor of 1."""
 _REST_MILLISECONDS, _POLL_MILLISECONDS = 400, 30
 
 
@@ -79,7 +80,8 @@ class Thumbnails(QObject):
             self._pictures.pop(gone, None)
         for shot in project.shots:
             if self._contents.get(shot.id) != (content := _seen_in(project, shot)):
-                return _Job(shot.id, content, in_background(partial(_middle_of, project, shot)))
+                longer = _LONGER_SIDE * self._plot.devicePixelRatioF()
+                return _Job(shot.id, content, in_background(partial(_middle_of, project, shot, longer)))
         return None
 
     def _draw(self, job: _Job) -> None:
@@ -108,7 +110,7 @@ def _seen_in(project: Project, shot: Shot) -> object:
     return project.size, content_of(project, replace(shot, name="", transition=CUT, sounds=(), markers=()))
 
 
-def _middle_of(project: Project, shot: Shot) -> Exposure:
-    width, height = (max(round(side * _LONGER_SIDE / max(project.size)), 1) for side in project.size)
+def _middle_of(project: Project, shot: Shot, longer: float) -> Exposure:
+    width, height = (max(round(side * longer / max(project.size)), 1) for side in project.size)
     film = Film(with_only(project, [shot]), Filming((width, height), shadows=False, shot=0))
     return film.exposures(film.length // 2)[0]

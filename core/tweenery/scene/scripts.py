@@ -34,3 +34,8 @@ class Script(Value):
     """The shot time at which it ends. A shot that ends there too follows it."""
     made: Mapping[str, Made] = field(default_factory=dict)
     """By kind and name, such as "node duck"."""
+
+    @property
+    def members(self) -> set[int]:
+        """The nodes that are letters or parts of its objects."""
+        return {entry.id for key, entry in self.made.items() if key.startswith("member ")}

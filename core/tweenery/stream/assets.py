@@ -100,7 +100,7 @@ class Parting:
         self._shot = project.shots[shot_index]
         self._found: dict[tuple[Kind, str], Asset] = {}
         self._links: dict[str, list[Any]] = {"models": [], "actions": []}
-        self._models = [(group, self._model(group)) for group in groups_of(self._shot.nodes)]
+        self._models = [(group, self._model(group)) for group in groups_of(self._shot)]
         description = self._description()
         file = store.add(flattened(description, self._links))
         self.assets = [Asset(Kind.DESCRIPTION, self._shot.name, file, uses=1), *self._found.values()]

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from tweenery.edit.letters import letters_of
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import NodeTree
+from tweenery.scene.project import Shot
 from tweenery.scene.skeletons import skin_joints
 
 
@@ -16,25 +18,29 @@ class Group(NamedTuple):
     """Those that carry a shape or a crowd. There is at least one."""
 
 
-def groups_of(nodes: NodeTree) -> list[Group]:
-    """A bare node that holds everything, as many files have, is looked into."""
+def groups_of(shot: Shot) -> list[Group]:
+    """A bare node that holds everything, as many files have, is looked into. A word keeps its letters."""
+    nodes = shot.nodes
     tops = nodes.hierarchy.children.get(-1, [])
     while True:
         found = _tied(nodes, nodes.hierarchy.ids[tops].tolist())
-        if len(found) != 1 or (inner := _within(nodes, found[0])) is None:
+        if len(found) != 1 or (inner := _within(shot, found[0])) is None:
             return found
         tops = inner
 
 
-def _within(nodes: NodeTree, group: Group) -> list[int] | None:
+def _within(shot: Shot, group: Group) -> list[int] | None:
     """The rows below a lone holder, if they come to more than one model in the end."""
-    row = nodes.row(group.top)
+    nodes, row = shot.nodes, shot.nodes.row(group.top)
     is_whole = len(nodes.hierarchy.with_descendants([group.top])) == len(group.nodes)
     if not is_whole or nodes.models[row] is not None or nodes.options[row].joint:
         return None
     rows = nodes.hierarchy.children[row]
-    inner = _tied(nodes, nodes.hierarchy.ids[rows].tolist())
-    return rows if len(inner) > 1 or _within(nodes, inner[0]) is not None else None
+    children = nodes.hierarchy.ids[rows].tolist()
+    if letters_of(nodes, group.top) or (shot.script and shot.script.members.issuperset(children)):
+        return None
+    inner = _tied(nodes, children)
+    return rows if len(inner) > 1 or _within(shot, inner[0]) is not None else None
 
 
 def _tied(nodes: NodeTree, tops: list[int]) -> list[Group]:

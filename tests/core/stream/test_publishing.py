@@ -10,9 +10,11 @@ import pytest
 import tweenery
 from tests.core.crowds.troupe import crowded
 from tests.core.scenes import BODY, CUBE, KNEE, PROP, ROOT, line, project_of, puppet
+from tests.core.script.running import run
 from tests.core.stream.films import conversation, noise
 from tweenery.curves import Track
 from tweenery.edit.importance import mark_assets
+from tweenery.edit.letters import set_letters
 from tweenery.edit.shots import duplicate_shot
 from tweenery.edit.tree import change_nodes
 from tweenery.errors import ReadError, WriteError
@@ -22,8 +24,10 @@ from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.importance import Importance
 from tweenery.scene.material import MapRole, Material, TextureMap
 from tweenery.scene.nodes import Node
+from tweenery.scene.recipes import Lettering
 from tweenery.stream import manifest, publishing, schedule
 from tweenery.stream.assembling import assembled, dropped_from, opened
+from tweenery.stream.grouping import groups_of
 from tweenery.stream.manifest import Entry, Kind
 from tweenery.stream.packing import unpacked
 from tweenery.stream.planning import plan
@@ -124,6 +128,13 @@ def test_a_model_is_plain_without_its_images_and_at_rest_without_its_actions(ren
         entry.image.rgba().size for each in project.materials.values() for entry in each.maps.values()
     } == {(1, 1)}
     assert not project.shots[0].sounds
+
+
+def test_a_word_is_one_model_though_it_is_alone_in_its_shot():
+    by_hand = set_letters(project_of(Node(10, "Word")), 0, 10, Lettering("Hi"))
+    scripted = run('OBJECT word LETTERS "Hi"').project
+    grouped = run("OBJECT a CUBE\nOBJECT b CUBE\nGROUP both a, b").project
+    assert [len(groups_of(project.shots[0])) for project in (by_hand, scripted, grouped)] == [1, 1, 2]
 
 
 def hiding(project, *nodes, shot=0):
