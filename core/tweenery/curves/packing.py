@@ -28,32 +28,29 @@ class Pack:
 
         shapes = np.array([part.values.shape for part in keys], np.int64).reshape(-1, 2)
         extras = [
-            array
-            for track in tracks
-            for array in (track.keys.slopes, track.keys.weights, track.accelerations, track.drift)
+            array for track in tracks for array in (track.keys.weights, track.accelerations, track.drift)
         ]
         self.channels: Ints = shapes[:, 1]
         self.spherical: Bools = np.array([part.spherical for part in keys], bool)
         self._table = table = np.empty((len(tracks), sampling.TABLE_WIDTH), np.uint32)
         table[:, sampling.TIMELINE] = numbers
-        table[:, sampling.KEYS] = _starts(shapes[:, 0])[:-1]
-        table[:, sampling.VALUES] = _starts(shapes.prod(1))[:-1]
         table[:, sampling.CHANNELS] = self.channels
         table[:, sampling.SPHERICAL] = self.spherical
-        table[:, sampling.SLOPES :] = _starts([0 if array is None else array.size for array in extras])[
-            :-1
-        ].reshape(-1, 4)
-        values, kinds = (
-            _joined([part.values for part in keys], float),
+        sizes = [0 if array is None else array.size for array in extras]
+        table[:, sampling.WEIGHTS :] = _starts(sizes)[:-1].reshape(-1, 3)
+        arranged = sampling.arranged(
+            table,
+            shapes[:, 0].copy(),
+            np.array([part.slopes is not None for part in keys], bool),
             _joined([part.interpolations for part in keys], np.uint8),
+            _joined([part.values for part in keys], float),
+            _joined([part.slopes for part in keys if part.slopes is not None], float),
         )
         self._arrays = (
             np.column_stack([starts[:-1], starts[1:], ends]),
             np.frombuffer(b"".join(times for times, _, _ in timelines)).copy(),
-            kinds,
-            values,
             _joined([array for array in extras if array is not None], float),
-            sampling.arcs(table, kinds, values),
+            *arranged,
         )
 
     def placed(self, places: Ints) -> "Sampler":

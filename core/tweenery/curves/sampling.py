@@ -7,10 +7,11 @@ import numpy as np
 from tweenery.curves.keys import FIRST_EASE, Extrapolation, Interpolation
 from tweenery.curves.pieces import QUINTIC, WEIGHTED
 from tweenery.kernel import inline, kernel
-from tweenery.values import Floats, Ints
+from tweenery.values import Bools, Floats, Ints
 
-# The columns of a pack's table, which has a row for each track. The last four index its extras.
-TIMELINE, KEYS, VALUES, CHANNELS, SPHERICAL, SLOPES, WEIGHTS, ACCELERATIONS, DRIFT, TABLE_WIDTH = range(10)
+# The columns of a pack's table, which has a row for each track. The last three index its extras.
+TIMELINE, CHANNELS, SPHERICAL, KEYS, KEY_STEP, VALUES, VALUE_STEP, SLOPES = range(8)
+WEIGHTS, ACCELERATIONS, DRIFT, TABLE_WIDTH = range(8, 12)
 
 _STEP, _LINEAR = int(Interpolation.STEP), int(Interpolation.LINEAR)
 _HOLD, _CONTINUE, _CYCLE, _OFFSET, _PING_PONG = map(int, Extrapolation)
@@ -20,29 +21,63 @@ _SINGLE_PRECISION = 6e-8
 """A time this close before a key, relatively, has reached it: a step must not come a frame late."""
 
 
-@kernel
-def arcs(table: Ints, kinds: Ints, values: Floats) -> Floats:
-    """Make the quaternions of linear and eased keys unit length, and return the angle from each to the next.
+_MOST_APART = 256
+"""Tracks with the same times. So few stay in the processor's cache however they lie."""
 
-    The angle is negative where the next must change sign for the way to be the short one.
+
+@kernel
+def arranged(
+    table: Ints, counts: Ints, has_slopes: Bools, kinds: Ints, values: Floats, slopes: Floats
+) -> tuple[Ints, Floats, Floats, Floats]:
+    """From tracks that lie one after another: their kinds, values, slopes and angles as `sample` reads them.
+
+    It fills the table's columns from KEYS to SLOPES. Many tracks with the same times are laid out key by
+    key, so that a frame reads one stretch of memory. The quaternions of linear and eased keys get unit
+    length. An angle is that to the next key, negative where that must change sign for the short way.
     """
-    angles = np.zeros(len(kinds))
+    groups = 2 * table[:, TIMELINE].astype(np.int64) + has_slopes
+    members, widths = np.zeros(2 * len(table), np.int64), np.zeros(2 * len(table), np.int64)
     for track in range(len(table)):
-        if not table[track, SPHERICAL]:
-            continue
-        first = np.int64(table[track, KEYS])
-        end = np.int64(table[track + 1, KEYS]) if track + 1 < len(table) else len(kinds)
-        for key in range(first, end - 1):
-            if kinds[key] != _LINEAR and kinds[key] < FIRST_EASE:
-                continue
-            at = table[track, VALUES] + 4 * (key - first)
-            _normalise(values, at)
-            _normalise(values, at + 4)
-            cosine = 0.0
-            for channel in range(4):
-                cosine += values[at + channel] * values[at + 4 + channel]
-            angles[key] = math.copysign(math.acos(min(abs(cosine), 1.0)), cosine)
-    return angles
+        members[groups[track]] += 1
+        widths[groups[track]] += table[track, CHANNELS]
+    laid = np.empty_like(kinds), np.empty_like(values), np.empty_like(slopes), np.zeros(len(kinds))
+    places = np.full((len(members), 3), -1, np.int64)  # Of each group's next member: keys, values, slopes.
+    keys_end = values_end = slopes_end = from_key = from_value = from_slope = 0
+    for track in range(len(table)):
+        group, count, width = groups[track], counts[track], int(np.int64(table[track, CHANNELS]))
+        is_apart = members[group] <= _MOST_APART
+        key_step, step = (1, width) if is_apart else (members[group], widths[group])
+        if is_apart or places[group, 0] < 0:
+            places[group, 0], places[group, 1], places[group, 2] = keys_end, values_end, slopes_end
+            keys_end, values_end = keys_end + count * key_step, values_end + count * step
+            slopes_end += 2 * count * step * has_slopes[track]
+        to_key, to_value, to_slope = places[group, 0], places[group, 1], places[group, 2]
+        places[group, 0], places[group, 1], places[group, 2] = to_key + 1, to_value + width, to_slope + width
+        table[track, KEYS], table[track, KEY_STEP] = to_key, key_step
+        table[track, VALUES], table[track, VALUE_STEP], table[track, SLOPES] = to_value, step, to_slope
+        for key in range(count):
+            at, kind = from_value + key * width, kinds[from_key + key]
+            if table[track, SPHERICAL] and key + 1 < count and (kind == _LINEAR or kind >= FIRST_EASE):
+                laid[3][to_key + key * key_step] = _arc(values, at)
+            laid[0][to_key + key * key_step] = kind
+            for channel in range(width):
+                laid[1][to_value + key * step + channel] = values[at + channel]
+        for side in range(2 * count * has_slopes[track]):
+            for channel in range(width):
+                laid[2][to_slope + side * step + channel] = slopes[from_slope + channel]
+            from_slope += width
+        from_key, from_value = from_key + count, from_value + count * width
+    return laid
+
+
+@inline
+def _arc(values: Floats, at: int) -> float:
+    _normalise(values, at)
+    _normalise(values, at + 4)
+    cosine = 0.0
+    for channel in range(4):
+        cosine += values[at + channel] * values[at + 4 + channel]
+    return math.copysign(math.acos(min(abs(cosine), 1.0)), cosine)
 
 
 @kernel
@@ -54,9 +89,10 @@ def sample(
     places: Ints,
     timelines: Ints,
     times: Floats,
+    extras: Floats,
     kinds: Ints,
     values: Floats,
-    extras: Floats,
+    slopes: Floats,
     angles: Floats,
 ) -> None:
     located_for = np.full(len(timelines), -1, np.int64)
@@ -77,7 +113,8 @@ def sample(
                 )
             key, u, span, beyond = keys[line], locations[line, 0], locations[line, 1], locations[line, 2]
             to, width, spherical = places[track], np.int64(table[track, CHANNELS]), table[track, SPHERICAL]
-            at, kind = table[track, VALUES] + key * width, kinds[table[track, KEYS] + key]
+            step, entry = table[track, VALUE_STEP], table[track, KEYS] + key * table[track, KEY_STEP]
+            at, kind = table[track, VALUES] + key * step, kinds[entry]
 
             if kind == _STEP or u == 0.0 or stepped:
                 for channel in range(width):
@@ -88,18 +125,18 @@ def sample(
                 if kind != _LINEAR:
                     u = _ease(kind - FIRST_EASE, u)
                 if spherical:
-                    arc = angles[table[track, KEYS] + key]
+                    arc = angles[entry]
                     whole = 1.0 / _sinc(arc)
                     a, b = (
                         (1.0 - u) * _sinc((1.0 - u) * arc) * whole,
                         u * _sinc(u * arc) * math.copysign(whole, arc),
                     )
                     for channel in range(4):
-                        out[to + channel] = a * values[at + channel] + b * values[at + 4 + channel]
+                        out[to + channel] = a * values[at + channel] + b * values[at + step + channel]
                 else:
                     for channel in range(width):
                         out[to + channel] = values[at + channel] + u * (
-                            values[at + width + channel] - values[at + channel]
+                            values[at + step + channel] - values[at + channel]
                         )
             else:
                 # How much each of the rise, the two slopes and the two accelerations counts.
@@ -117,11 +154,11 @@ def sample(
                     )
                 else:
                     rise, lead, trail = u * u * (3.0 - 2.0 * u), lead * u * v * v, -trail * u * u * v
-                leaving = table[track, SLOPES] + (2 * key + 1) * width
+                leaving = table[track, SLOPES] + (2 * key + 1) * step
                 for channel in range(width):
                     start = values[at + channel]
-                    shaped = lead * extras[leaving + channel] + trail * extras[leaving + width + channel]
-                    out[to + channel] = start + rise * (values[at + width + channel] - start) + shaped
+                    shaped = lead * slopes[leaving + channel] + trail * slopes[leaving + step + channel]
+                    out[to + channel] = start + rise * (values[at + step + channel] - start) + shaped
                 if kind == QUINTIC:
                     leaving, bend = (
                         table[track, ACCELERATIONS] + (2 * key + 1) * width,

@@ -19,6 +19,8 @@ _COMPONENT_TYPES: dict[int, np.dtype[Any]] = _INDEX_TYPES | {
     5122: np.dtype("<i2"),
     5126: _FLOAT,
 }
+_SMALL = 1 << 14
+"""Bytes. Gathering an accessor that has more would cost more than it saves."""
 # Nothing that is read here uses MAT2 or MAT3, whose columns may be padded.
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
@@ -39,7 +41,7 @@ class Accessors:
     def finite(self, accessors: Sequence[Entry]) -> list[Floats | None]:
         """For thousands of small accessors, what `real` gives in double precision, in a third of the time.
 
-        None stands for one that is not plain floats, is faulty or is not finite: `real` must see to it.
+        None stands for one that is large, faulty, or not plain finite floats: `real` must see to it.
         """
         found = [self._plain(accessor.members) for accessor in accessors]
         contents = [plain[0] for plain in found if plain]
@@ -64,7 +66,10 @@ class Accessors:
         if members.get("componentType") != 5126 or "sparse" in members or not 0 <= index < len(views):
             return None
         content, end = self.buffers.view(index), offset + count * 4 * _WIDTHS[kind]
-        is_plain = 0 <= offset <= end <= len(content) and "byteStride" not in views[index].members
+        is_plain = (
+            0 <= offset <= end <= min(len(content), offset + _SMALL)
+            and "byteStride" not in views[index].members
+        )
         return (content[offset:end], _WIDTHS[kind]) if is_plain else None
 
     def stored(self, accessor: Entry) -> Array:
