@@ -52,6 +52,7 @@ _BEFORE = (
         "CROWD parade OF walker COUNT 40 FOLLOW street LANES 4",
     ),
     Phrase("Variable", "LET lift = 2"),
+    Phrase("Name a colour", 'LET brand = "#ff8000"'),
     Phrase("Frame rate", "FPS 25"),
     Phrase("Picture size", "PICTURE 1920, 1080"),
     Phrase("Background colour", "BACKGROUND skyblue"),

@@ -131,7 +131,7 @@ def test_a_model_is_plain_without_its_images_and_at_rest_without_its_actions(ren
 
 
 def test_a_word_is_one_model_though_it_is_alone_in_its_shot():
-    by_hand = set_letters(project_of(Node(10, "Word")), 0, 10, Lettering("Hi"))
+    by_hand = set_letters(project_of(Node(10, "Word", model=CUBE)), 0, 10, Lettering("Hi"))
     scripted = run('OBJECT word LETTERS "Hi"').project
     grouped = run("OBJECT a CUBE\nOBJECT b CUBE\nGROUP both a, b").project
     assert [len(groups_of(project.shots[0])) for project in (by_hand, scripted, grouped)] == [1, 1, 2]
