@@ -4,10 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDockWidget, QLineEdit, QSlider, QTabBar, QToolBar
 
+from docs.reference_pages import reference_pages
 from tweenery_app.catalogue import ACTIONS
-from tweenery_app.key_map import KeyMap
 from tweenery_app.menus import MENUS, SUBMENUS
-from tweenery_app.shortcut_page import shortcut_page
 
 
 def test_every_action_is_in_a_menu_and_no_key_does_two_things():
@@ -21,9 +20,11 @@ def test_every_action_is_in_a_menu_and_no_key_does_two_things():
     )
 
 
-def test_the_manual_lists_the_keys_as_they_are():
-    page = Path(__file__).parents[2] / "docs" / "keys.md"
-    assert page.read_text() == shortcut_page(KeyMap().keys), "run: python docs/regenerate.py"
+def test_the_manual_lists_keys_and_commands_as_they_are():
+    for name, text in reference_pages().items():
+        assert (Path(__file__).parents[2] / "docs" / name).read_text() == text, (
+            "run: python docs/regenerate.py"
+        )
 
 
 def test_every_control_has_a_tooltip(arm):

@@ -14,7 +14,8 @@ INTERRUPTED = 130
 
 COMMANDS = {
     "edit": "open the editor; the word `edit` may be left out",
-    "info": "say what a file holds",
+    "info": "say what a file holds: fps, duration, nodes, triangles, keys, agents, shots, transitions, cuts, "
+    "clips, sounds and warnings",
     "render": "write a video or numbered pictures",
     "convert": "read one format and write another, by extension",
     "publish": "write a film as a stream, for any web host",

@@ -10,6 +10,10 @@ from tweenery.errors import RenderError
 from tweenery.render.renderer import NAMES
 
 FILE = "a project, a script, a model file, or example:NAME"
+CLIP = (
+    "the clip that plays, as `info` numbers them, in place of any mix on its character; "
+    "by default a project is as saved, and a model plays its first"
+)
 
 
 def add_renderer(parser: argparse.ArgumentParser) -> None:

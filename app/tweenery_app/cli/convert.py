@@ -12,14 +12,31 @@ from tweenery_app.cli import common, values
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="IN", help=common.FILE)
-    parser.add_argument("output", metavar="OUT", type=Path, help="a project, or glTF, BVH, OBJ, STL or PLY")
-    parser.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
-    parser.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
     parser.add_argument(
-        "--tolerance", metavar="MM", type=values.tolerance, help="for motion that glTF must fit"
+        "output", metavar="OUT", type=Path, help="name.tweenery, .glb, .gltf, .bvh, .obj, .stl or .ply"
     )
-    parser.add_argument("--linear", action="store_true", help="no cubic keys in glTF: fit them too")
-    parser.add_argument("--frame", metavar="N", type=values.frame, help="the pose for OBJ, STL and PLY")
+    parser.add_argument(
+        "--shot",
+        metavar="N",
+        type=int,
+        help="only this shot, counting from 0; by default all in a project, and the first in a model",
+    )
+    parser.add_argument("--clip", metavar="N", type=int, help=common.CLIP)
+    parser.add_argument(
+        "--tolerance",
+        metavar="MM",
+        type=values.tolerance,
+        help="how far motion that is fitted for glTF may stray; by default it goes by the size of what moves",
+    )
+    parser.add_argument(
+        "--linear", action="store_true", help="fit cubic keys too, for programs that ignore glTF's tangents"
+    )
+    parser.add_argument(
+        "--frame",
+        metavar="N",
+        type=values.frame,
+        help="the pose for OBJ, STL and PLY, at N / fps seconds of shot time; by default the first",
+    )
 
 
 def run(options: argparse.Namespace) -> None:

@@ -9,9 +9,15 @@ from tweenery_app.cli import common, values
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=common.FILE)
-    parser.add_argument("-o", "--output", metavar="FOLDER", type=Path, required=True)
     parser.add_argument(
-        "--rate", type=values.data_rate, default="150kB/s", help="of the connection to plan for"
+        "-o", "--output", metavar="FOLDER", type=Path, required=True, help="where the stream's files go"
+    )
+    parser.add_argument(
+        "--rate",
+        metavar="RATE",
+        type=values.data_rate,
+        default="150kB/s",
+        help="the speed of the connection to plan for",
     )
     common.add_renderer(parser)
 

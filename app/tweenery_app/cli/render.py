@@ -26,19 +26,34 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="name.mp4, .mov, .webm or .gif; name.####.png; or name.png for one frame",
     )
-    parser.add_argument("--format", choices=PRESETS, help="by default the first that suits OUT's ending")
+    parser.add_argument(
+        "--format",
+        metavar="NAME",
+        choices=PRESETS,
+        help=f"one of {', '.join(PRESETS)}; by default the first that suits OUT's ending",
+    )
     parser.add_argument(
         "--alpha",
         action=argparse.BooleanOptionalAction,
         help="leave the background out, as prores4444 does by default",
     )
-    parser.add_argument("--size", metavar="WxH", type=values.size, help="in pixels, such as 1280x720")
-    parser.add_argument("--fps", metavar="R", type=values.rate, help="such as 25, 23.976 or 30000/1001")
+    parser.add_argument(
+        "--size",
+        metavar="WxH",
+        type=values.size,
+        help="in pixels, such as 1280x720; by default the project's",
+    )
+    parser.add_argument(
+        "--fps",
+        metavar="R",
+        type=values.rate,
+        help="such as 25, 23.976 or 30000/1001; by default the project's. The speed of the action stays",
+    )
     parser.add_argument(
         "--frames",
         metavar="FIRST:LAST",
         type=values.frames,
-        help="both ends are included; it counts at --fps",
+        help="both ends are included, and frame n is at n / fps seconds; by default all",
     )
     parser.add_argument(
         "--samples",
@@ -68,9 +83,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--full-detail", action="store_true", help="give every agent of a crowd its whole mesh and exact pose"
     )
-    parser.add_argument("--shot", metavar="N", type=int, help="only this shot, counting from 0")
-    parser.add_argument("--clip", metavar="N", type=int, help="the clip to play, counting from 0")
-    parser.add_argument("--camera", metavar="NAME", help="look through the node of this name")
+    parser.add_argument(
+        "--shot",
+        metavar="N",
+        type=int,
+        help="only this shot, counting from 0; frames then count from its start",
+    )
+    parser.add_argument("--clip", metavar="N", type=int, help=common.CLIP)
+    parser.add_argument(
+        "--camera", metavar="NAME", help="look through the node of this name, in place of the shot's camera"
+    )
     common.add_renderer(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="draw on a Dask cluster that you trust")
 
