@@ -11,6 +11,7 @@ from typing import Any
 
 _PATIENCE = 600
 """Seconds. A first start compiles the kernels."""
+_SMALL = "--size", "160x90", "--frames", "0:3"
 _COMPILED, _LOADED = "[cache] data saved", "[cache] data loaded"
 """What numba prints for each kernel."""
 
@@ -49,15 +50,15 @@ class Trial:
         _expect(_COMPILED in first, "the first start kept no kernel")
         again = self._tweenery("render", "example:arm", "-o", "arm.png", "--frames", "60", folder="elsewhere")
         _expect(_LOADED in again and _COMPILED not in again, "the second start compiled again", again)
+        self._tweenery("render", "example:short", "-o", "sound.mp4", *_SMALL)  # It decodes and mixes sound.
 
     def _use_commands(self) -> None:
-        small = "--size", "160x90", "--frames", "0:3"
         self._tweenery("--version")
-        for example in "pond", "title", "short", "crowd":
-            self._tweenery("render", f"example:{example}", "-o", f"{example}.mp4", *small)
+        for example in "pond", "title", "crowd":
+            self._tweenery("render", f"example:{example}", "-o", f"{example}.mp4", *_SMALL)
         for output in "arm.webm", "arm.mov", "arm.gif", "arm.####.png":
-            self._tweenery("render", "example:arm", "-o", output, "--burn-in", "all", *small)
-        self._tweenery("render", "example:arm", "-o", "cpu.mp4", "--renderer", "scanline", *small)
+            self._tweenery("render", "example:arm", "-o", output, "--burn-in", "all", *_SMALL)
+        self._tweenery("render", "example:arm", "-o", "cpu.mp4", "--renderer", "scanline", *_SMALL)
         for ending in "tweenery", "glb", "obj", "stl", "ply":
             self._tweenery("convert", "example:arm", f"arm.{ending}")
             self._tweenery("info", f"arm.{ending}")
@@ -75,11 +76,12 @@ class Trial:
         self._press("Escape")
 
     def _export_from_editor(self) -> None:
-        before = set(self._home.rglob("*.mp4"))
+        (video := self._home / "arm.mp4").unlink()
         self._press("ctrl+e")
         self._wait_for_window("Export")
         self._press("Return")
-        self._wait("the export", lambda: {*self._home.rglob("[!.]*.mp4")} - before)
+        self._wait("the export", video.exists)
+        _expect(self._frames(video.name) > 100, "the exported video is too short")
         self._photograph("export")
 
     @contextmanager
