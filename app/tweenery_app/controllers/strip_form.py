@@ -5,6 +5,7 @@ from functools import partial
 
 from tweenery.edit import layers, strips
 from tweenery.edit.clips import play_clip
+from tweenery.edit.cycles import make_cycle
 from tweenery.formats.reading import listed
 from tweenery.scene.animation import Blend, Layer, Strip, StripRef
 from tweenery.scene.project import Project, strip_span
@@ -105,6 +106,13 @@ class StripForm(FormPanel):
             2 if strip.loop else int(strip.hold),
             partial(self._repeat, ref),
             tip="Holding keeps its first and last pose while its layer has nothing else to play",
+            buttons=[
+                Command(
+                    "Make Cycle: loop the stretch that repeats, as a new clip with no seam",
+                    partial(editor.change, "Make Cycle", make_cycle, ref),
+                    "auto-fix",
+                )
+            ],
         )
         yield Numbers(
             ("fades", ref),

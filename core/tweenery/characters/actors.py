@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tweenery.characters.cycles import best_cycle, closed_turns
 from tweenery.errors import EditError
 from tweenery.evaluate.crowds.posing import bone_matrices
 from tweenery.evaluate.evaluator import Evaluator
@@ -218,13 +219,11 @@ def _settled(actor: Actor) -> Actor:
     """With its motions on the spot, facing the way that it walks, and standing on its origin."""
     clouds = [_cloud(actor, motion) for motion in actor.motions]
     height = float(np.ptp(clouds[0][0, :, 1])) or 1.0
+    cycles = [_cycled(actor, *pair, height) for pair in zip(actor.motions, clouds, strict=True)]
+    actor, clouds = replace(actor, motions=tuple(pair[0] for pair in cycles)), [pair[1] for pair in cycles]
     drifts, velocities = [], []
-    for motion, cloud in zip(actor.motions, clouds, strict=True):
-        drift, scatter = (cloud[-1] - cloud[0]).mean(0) * (1, 0, 1), (cloud[-1] - cloud[0]).std(0)
-        least = max(
-            _LEAST_PACE * height * motion.duration, 3 * np.linalg.norm(scatter)
-        )  # A fall goes nowhere.
-        drifts.append(drift := drift * (np.linalg.norm(drift) > least))
+    for motion, cloud in cycles:
+        drifts.append(drift := _drift(cloud, motion.duration, height))
         cloud -= np.linspace(0, 1, len(cloud))[:, None, None] * drift
         velocity = drift / motion.duration if drift.any() else -_ground_speed(cloud, motion.duration, height)
         velocities.append(velocity * (np.linalg.norm(velocity) > _LEAST_PACE * height))
@@ -249,6 +248,27 @@ def _settled(actor: Actor) -> Actor:
     box = boxes.around(np.array(seen))
     assert box is not None
     return replace(actor, motions=tuple(motions), box=box + 0.03 * np.ptp(box, axis=0) * [[-1], [1]])
+
+
+def _drift(cloud: Floats, duration: float, height: float) -> Floats:
+    """How far it travels over the ground. A shuffle or a fall goes nowhere."""
+    steps = cloud[-1] - cloud[0]
+    drift: Floats = steps.mean(0) * (1, 0, 1)
+    least = max(_LEAST_PACE * height * duration, 3 * float(np.linalg.norm(steps.std(0))))
+    return drift if np.linalg.norm(drift) > least else np.zeros(3)
+
+
+def _cycled(actor: Actor, motion: Motion, cloud: Floats, height: float) -> tuple[Motion, Floats]:
+    """A captured walk ends in mid-stride, so it is cut to the stretch that repeats. With its new cloud."""
+    found = best_cycle(cloud, motion.duration) if _drift(cloud, motion.duration, height).any() else None
+    if found is None or found == (0, len(cloud) - 1):
+        return motion, cloud
+    steps = len(motion.poses) - 1
+    first, last = (round(index * steps / (len(cloud) - 1)) for index in found)
+    poses = motion.poses[first : last + 1].copy()
+    poses[..., 3:7] = closed_turns(poses[..., 3:7].astype(float))
+    motion = replace(motion, poses=poses, duration=motion.duration * (last - first) / steps)
+    return motion, _cloud(actor, motion)
 
 
 def _cloud(actor: Actor, motion: Motion) -> Floats:
