@@ -44,7 +44,7 @@ def set_values(project: Project, frame: Frame, values: Values, auto_key: bool = 
         at
         for change in changes
         for at in change
-        if at.target in shot.nodes and is_joint(shot.nodes, at.target)
+        if at.property != "visible" and at.target in shot.nodes and is_joint(shot.nodes, at.target)
     }
     is_pose = project.clips[shot.keyed_clip].offsets or (
         len({at.target for at in posed}) > 1 and is_fleeting(posed)

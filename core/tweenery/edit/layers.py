@@ -24,12 +24,17 @@ def add_layer(project: Project, shot_index: int, name: str = "Layer") -> Project
 
 
 def add_correction_layer(project: Project, shot_index: int) -> Project:
-    """An additive one on top, with a clip of its own that becomes the active one."""
+    """An additive one on top, with a clip of its own that becomes the active one.
+
+    It has slots for the nodes that the shot's own keys move by now, so it corrects those too.
+    """
     shot, identity, clip = project.shots[shot_index], project.next_id, project.next_id + 1
     name = unused_name("Corrections", [old.name for old in shot.layers])
-    layers = (*shot.layers, Layer(identity, name, (Strip(clip),), Blend.ADD))
+    keyed = tuple(target for target in shot.own_layer.strips[0].slots if target in shot.nodes)
+    slots = tuple(shot.nodes[node].name for node in keyed)
+    layers = (*shot.layers, Layer(identity, name, (Strip(clip, keyed),), Blend.ADD))
     project = project.with_shot(shot_index, replace(shot, layers=layers, active_clip=clip, opened=None))
-    clips = {**project.clips, clip: Clip(name, clip, grows=True, offsets=True)}
+    clips = {**project.clips, clip: Clip(name, clip, slots, grows=True, offsets=True)}
     return replace(project, clips=clips, next_id=clip + 1)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from tweenery.curves import Track
 from tweenery.curves.keys import distinct_times
 from tweenery.scene.animation import Blend, Channel, Clip, Layer, Strip
+from tweenery.scene.bones import is_joint
 from tweenery.scene.models import Shape
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.properties import NODE_PROPERTIES, WEIGHT, Property, properties_of, transform_properties
@@ -70,10 +71,9 @@ def key_destination(project: Project, shot: Shot, target: int, name: str, time: 
         if strip.clip == script.corrections and is_scripted(project, shot, target, name):
             return strip
         slot, clip = strip.slots.get(target), project.clips[strip.clip]
-        is_welcome = strip.clip == shot.own_clip or (
-            clip.grows and target in (shot.nodes if layer.mask is None else layer.mask)
-        )
-        if layer.holds(shot.keyed_clip) and (slot is not None or is_welcome):
+        if layer.holds(shot.keyed_clip) and (
+            slot is not None or strip.clip == shot.own_clip or (clip.grows and _corrects(shot, layer, target))
+        ):
             return strip
         if (
             slot is not None
@@ -82,6 +82,16 @@ def key_destination(project: Project, shot: Shot, target: int, name: str, time: 
         ):
             return strip
     return shot.own_layer.strips[0]
+
+
+def _corrects(shot: Shot, layer: Layer, target: int) -> bool:
+    """Whether a layer with keys of its own takes on a new target. A camera's first move is no correction."""
+    if layer.mask is not None:
+        return target in layer.mask
+    return target in shot.nodes and (
+        is_joint(shot.nodes, target)
+        or any(target in strip.slots for _, strip in shot.playing() if strip.clip != shot.own_clip)
+    )
 
 
 def is_scripted(project: Project, shot: Shot, target: int, name: str) -> bool:

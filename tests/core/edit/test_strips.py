@@ -24,7 +24,7 @@ from tweenery.edit.reducing import bake
 from tweenery.edit.rotations import euler_filter, set_rotation_order
 from tweenery.edit.spaces import reparent
 from tweenery.edit.takes import Take, lay_take
-from tweenery.edit.tree import delete_nodes
+from tweenery.edit.tree import add_node, delete_nodes
 from tweenery.edit.turntable import add_turntable
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Blend, Channel, StripRef
@@ -198,6 +198,25 @@ def test_corrections_leave_the_clip_alone_and_a_zero_key_ends_them():
     assert project.clips[WALK] is FIGURE.clips[WALK]
     assert leg(project, 0, 0.25, 0.5, 1) == pytest.approx([0, 10 + 15, 50, 40])
     assert arm(project, 0.5) == pytest.approx(20)
+
+
+def test_corrections_take_the_keys_of_what_moved_and_leave_a_new_move_to_the_shot():
+    def lift(project, node, time):
+        return set_keys(project, at(project, time), {Channel(node, "translation", 1): time})
+
+    ball, camera = FIGURE.next_id, FIGURE.next_id + 1
+    project = add_node(add_node(FIGURE, 0, Node(0, "Ball")), 0, Node(0, "Camera"))
+    project = layers.add_correction_layer(lift(project, ball, 0), 0)
+    project = lift(lift(lift(project, ball, 1), camera, 0), camera, 1)
+    muted = layers.change_layer(project, 0, project.shots[0].layers[-1].id, muted=True)
+    for version, heights in (project, [1, 1]), (muted, [0, 1]):
+        assert [at(version, 1).matrix(node)[1, 3] for node in (ball, camera)] == pytest.approx(heights)
+
+
+def test_hiding_a_joint_is_no_correction():
+    project = layers.add_correction_layer(FIGURE, 0)
+    project = set_values(project, at(project), {Channel(HIPS, "visible"): 0})
+    assert not project.as_saved().shots[0].nodes[HIPS].visible
 
 
 def test_a_pull_on_a_path_and_a_take_go_into_the_corrections():
