@@ -49,6 +49,10 @@ def test_a_crowd_is_made_edited_copied_and_saved(start):
     assert driver.selected_names() == {"Crowd"}
     assert "original is hidden" in notice.text()
     assert not driver.value("Post", "visible")
+    press_button(driver.window.notice, "Keep in Front")
+    assert driver.value("Post", "visible")
+    assert driver.position("Crowd")[2] < -5
+    driver.keys("Ctrl+Z")
 
     driver.type_into(driver.line("Count").fields[0], "12")
     kept = driver.editor.project
@@ -171,5 +175,8 @@ def test_agents_are_chosen_and_cued_and_one_becomes_a_hero(start):
     assert len(driver.editor.shot.nodes.carrying(Shape)) == 1
     assert np.flatnonzero(~crowd(driver).agents.present).tolist() == [3, 5]
     assert driver.position("Hero") == pytest.approx(crowd(driver).agents.places[3])
-    driver.keys("Ctrl+Z", "Ctrl+Z")
+    driver.select("Crowd")
+    driver.choose(driver.line("They").fields[0], "Head for a node")
+    assert driver.line("Target").row.titles == ["Hero", "Hero: Agent"]  # Its shape's node goes nowhere.
+    driver.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert crowd(driver).count == 9

@@ -18,7 +18,7 @@ class _Kind(NamedTuple):
     is_fitted: bool = False
 
 
-_WHOLE = "Shapes, materials, skins, cameras and lights, with the timeline and then each clip."
+_WHOLE = "Shapes, materials, skins, crowds, cameras and lights, with the timeline and then each clip."
 _KINDS = {
     ".glb": _Kind("glTF, in one file (GLB)", _WHOLE, is_fitted=True),
     ".gltf": _Kind("glTF, with its data and pictures beside it", _WHOLE, is_fitted=True),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from tweenery_widgets import dialogs
 from tweenery_widgets.controls import icon_button, label, restyle, side_by_side
 
-_SECONDS = 8
+_SECONDS, _SECONDS_TO_CHOOSE = 8, 30
 
 
 class Notice(QFrame):
@@ -31,7 +31,7 @@ class Notice(QFrame):
             layout := side_by_side(self.text, self._more, self.offer, close, spacing=8, margins=(10, 4))
         )
         layout.setStretch(0, 1)
-        self._timer = QTimer(self, singleShot=True, interval=_SECONDS * 1000)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()
 
@@ -48,6 +48,7 @@ class Notice(QFrame):
             self.offer.setText(offer.text())
             self.offer.setToolTip(offer.toolTip())
         restyle(self, "trouble", trouble)
+        self._timer.setInterval(1000 * (_SECONDS if offer is None else _SECONDS_TO_CHOOSE))
         self._timer.stop() if details else self._timer.start()
         self.show()
         self.raise_()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QAction
+
 from tweenery.edit import casting
 from tweenery.edit.crowds import crowd_of
 from tweenery.errors import EditError
@@ -48,6 +50,12 @@ def change_slowly(
 class CrowdMaking:
     def __init__(self, editor: Editor, window: MainWindow, files: Files) -> None:
         self._editor, self._window, self._files = editor, window, files
+        self._latest: tuple[int, list[tuple[int, ...]]] = 0, []
+        """The crowd that was added last, and the characters that it was made of."""
+        self._keep = QAction(
+            window, toolTip="Show the original again. A crowd with no ground lines up behind it"
+        )
+        self._keep.triggered.connect(self._keep_originals)
         window.commands.bind("add.crowd", self._add)
 
     def offers(self, node: int) -> list[Command]:
@@ -81,7 +89,16 @@ class CrowdMaking:
             window.reveal("Node")
             window.node_panel.verticalScrollBar().setValue(0)
             window.commands["view.frame_selection"].trigger()
-            editor.advised.emit(self._report(node, len(characters)))
+            self._latest = node, characters
+            self._keep.setText("Keep in Front" if ground is None else "Show Again")
+            window.notice.tell(self._report(node, len(characters)), offer=self._keep if characters else None)
+
+    def _keep_originals(self) -> None:
+        editor, (node, characters) = self._editor, self._latest
+        self._window.notice.hide()
+        if all(top in editor.shot.nodes for tops in characters for top in tops):
+            editor.change(self._keep.text(), casting.put_behind, node, characters)
+            self._window.commands["view.frame_all"].trigger()
 
     def _ask_for_file(self, ground: int | None) -> Project | None:
         reason = "A crowd is made of characters that have clips, and none is selected."

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtGui import QCursor
 
+from tweenery.characters.character import characters_of
 from tweenery.edit import casting
 from tweenery.edit.crowds import change_crowd
 from tweenery.edit.cues import set_present
@@ -23,7 +24,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.form import pop_up
 from tweenery_widgets.form.rows import Buttons, Command, Note, Numbers, Options, Phase, Row, Scale, Section
-from tweenery_widgets.node_names import node_title
+from tweenery_widgets.node_names import character_title, node_title
 from tweenery_widgets.viewport.gizmo import Tool
 
 _MOST_LIVE = 10_000
@@ -34,7 +35,12 @@ _FORMATIONS = {
     Formation.SURFACE: "On a surface",
     Formation.PATH: "Along a path",
 }
-_GAITS = {Gait.STAND: "Stand", Gait.FOLLOW: "Follow a path", Gait.SEEK: "Head for a node"}
+_GAITS = {
+    Gait.STAND: "Stand",
+    Gait.AHEAD: "Walk straight ahead",
+    Gait.FOLLOW: "Follow a path",
+    Gait.SEEK: "Head for a node",
+}
 _NEEDS = {
     Formation.SURFACE: "There is no shape to stand on. Add one first, such as Add > Plane.",
     Formation.PATH: "There is no path. Add one first, with Add > Path.",
@@ -143,7 +149,8 @@ class CrowdRows:
             return
         follows = march.gait is Gait.FOLLOW
         label, kind = ("Path", Formation.PATH) if follows else ("Target", None)
-        yield self._node_row(label, kind, node, march.target, lambda at: change(target=at))
+        if march.gait is not Gait.AHEAD:
+            yield self._node_row(label, kind, node, march.target, lambda at: change(target=at))
         number = partial(self._number, node, casting.change_march)
         if follows:
             yield number("lanes", "Lanes", march.lanes, Scale(0.1, 1, 1e6, whole=True), "Files side by side")
@@ -277,7 +284,7 @@ class CrowdRows:
 
     def _set_gait(self, node: int, crowd: Crowd, gait: Gait) -> None:
         target = self._likely(Formation.PATH if gait is Gait.FOLLOW else None, node, crowd)
-        if gait is Gait.STAND:
+        if gait in (Gait.STAND, Gait.AHEAD):
             target = crowd.march.target
         elif target is None:
             self._refuse(_NEEDS[Formation.PATH] if gait is Gait.FOLLOW else "There is no node to head for.")
@@ -295,15 +302,22 @@ class CrowdRows:
 
 
 def _choices(nodes: NodeTree) -> dict[Formation | None, _Choices]:
-    """What can be stood on, what can be followed, and under None, what can be headed for."""
+    """What can be stood on, what can be followed, and under None, what can be headed for.
+
+    A character travels with the top joint of its skeleton, while the node of its shape stays behind.
+    """
     found: dict[Formation | None, _Choices] = {Formation.SURFACE: {}, Formation.PATH: {}, None: {}}
     for node, row in nodes.hierarchy.rows.items():
         model = nodes.models[row]
-        if nodes.options[row].joint:
+        if nodes.options[row].joint or (isinstance(model, Shape) and model.skin and not model.skin.seams):
             continue
         found[None][node] = title = node_title(nodes, row)
         if isinstance(model, Path):
             found[Formation.PATH][node] = title
-        elif isinstance(model, Shape) and (model.skin is None or model.skin.seams):
+        elif isinstance(model, Shape):
             found[Formation.SURFACE][node] = title
+    for character in characters_of(nodes):
+        if character.joints and character.joints[0] not in found[None]:
+            joint = node_title(nodes, nodes.row(character.joints[0]))
+            found[None][character.joints[0]] = f"{character_title(character)}: {joint}"
     return found

@@ -13,12 +13,14 @@ from tweenery.characters.actors import actor_from, role_of
 from tweenery.edit.crowds import add_crowd, cast_agents, change_crowd, crowd_of, ground_of, recast
 from tweenery.edit.tree import change_nodes
 from tweenery.errors import EditError
+from tweenery.evaluate.evaluator import Evaluator
 from tweenery.modelling.scattering import course_length, standing_areas
 from tweenery.scene.crowds import MOST_ROLES, Casting, Formation, Gait, March, Role
 from tweenery.scene.models import Shape
 from tweenery.scene.paths import Path
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.skeletons import belonging, skin_joints
+from tweenery.spatial import quaternions
 from tweenery.values import with_item
 
 _UNLIKE = 3.0
@@ -131,8 +133,33 @@ def start_crowd(
         casting = replace(casting, formation=formation, ground=ground, columns=_LANES * is_path)
         casting = replace(casting, count=min(casting.count, _room(project, shot_index, None, casting)))
         march = replace(march, gait=Gait.FOLLOW, target=ground) if is_path else march
+    elif all(role.idle is None for role in roles):  # Standing, they would tread on the spot.
+        march = replace(march, gait=Gait.AHEAD)
     project = change_crowd(add_crowd(project, shot_index, roles, casting), shot_index, node, march=march)
     return _shown(project, shot_index, originals, False)
+
+
+def put_behind(project: Project, shot_index: int, node: int, characters: Sequence[Sequence[int]]) -> Project:
+    """Show a new crowd's originals again. Unless it has a ground, it lines up behind the first of them.
+
+    It faces the way that one walks, and goes after it if it travels.
+    """
+    project = _shown(project, shot_index, [top for tops in characters for top in tops], True)
+    crowd, shot = crowd_of(project, shot_index, node), project.shots[shot_index]
+    if crowd.casting.ground is not None:
+        return project
+    turn = quaternions.to_matrix(crowd.roles[0].actor.motions[0].poses[0, 0, 3:7].astype(float))
+    forward, spacing = turn[2], crowd.casting.spacing  # That turn brought the original round to face +Z.
+    body = [at for at in belonging(shot.nodes, characters[0]) if at not in skin_joints(shot.nodes)]
+    worlds = Evaluator(project, shot_index).worlds(np.array([shot.start, shot.end]), body)
+    first, last = np.median(worlds[..., :3, 3], axis=1) * (1, 0, 1)
+    x, _, z = (first - forward * (float(crowd.agents.places[:, 2].max()) + 2 * spacing)).tolist()
+    place, heading = (x, 0.0, z), (0.0, round(math.degrees(math.atan2(forward[0], forward[2])), 3), 0.0)
+    project = change_nodes(
+        project, shot_index, [node], lambda old: replace(old, translation=place, rotation=heading)
+    )
+    travels = (last - first) @ forward > crowd.march.speed * shot.duration / 2
+    return change_march(project, shot_index, node, gait=Gait.AHEAD if travels else Gait.STAND)
 
 
 def change_casting(project: Project, shot_index: int, node: int, **fields: Any) -> Project:

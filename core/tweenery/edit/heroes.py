@@ -1,4 +1,4 @@
-"""Taking an agent out of its crowd, as ordinary nodes and keys that do what it did."""
+"""Taking agents out of their crowd, as ordinary nodes and keys that do what they did."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,9 +12,9 @@ from tweenery.curves.straight_fit import Band, fit_straight
 from tweenery.edit.copying import Copy
 from tweenery.edit.crowds import crowd_of
 from tweenery.edit.cues import set_present
-from tweenery.edit.tree import unused_name
+from tweenery.edit.tree import replace_model, unused_name
 from tweenery.errors import EditError
-from tweenery.evaluate.crowds.solo import Solo
+from tweenery.evaluate.crowds.solo import Solo, solos
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.actors import POSE_WIDTH, Actor, Motion
 from tweenery.scene.animation import WHOLE
@@ -23,7 +23,7 @@ from tweenery.scene.material import Material
 from tweenery.scene.mesh import Surface
 from tweenery.scene.models import Shape, Skin
 from tweenery.scene.nodes import Constants, Node, Options
-from tweenery.scene.project import Project
+from tweenery.scene.project import Project, frame_count
 from tweenery.spatial import quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats, Progress
@@ -47,7 +47,9 @@ def make_hero(
         raise EditError("That agent is no longer in the crowd.")
     actor, size = crowd.roles[crowd.agents.roles[agent]].actor, float(crowd.sizes[agent])
     evaluator, times = Evaluator(project.as_saved(), shot_index), _frames(project, shot_index)
-    solo = Solo(evaluator, shot_index, node, agent, times, lambda share: progress(0.7 * share))
+    (solo,) = solos(
+        evaluator, shot_index, node, np.array([agent]), times, lambda share: progress(0.7 * share)
+    )
     scene = ProjectBuilder(name := unused_name("Hero", shot.nodes.names))
     top = _add_top(scene, lambda at: evaluator.worlds(at, [node])[:, 0], solo, times, actor.size * size)
     joints = _add_body(scene, top, actor, crowd.agents.tints[agent])
@@ -61,6 +63,31 @@ def make_hero(
     source = scene.build()
     project = set_present(project, shot_index, node, agent, False)
     return Copy(project, shot_index, source, source.shots[0]).of(scene.nodes, source.materials)
+
+
+def disband(project: Project, shot_index: int, node: int) -> Project:
+    """All of a crowd's agents become characters under its node, which is left empty.
+
+    They have a key on each frame of the shot's range, on a layer of their own.
+    """
+    crowd, shot = crowd_of(project, shot_index, node), project.shots[shot_index]
+    times = np.linspace(shot.start, shot.end, frame_count(shot.duration, project.fps) + 1)
+    agents, scene = np.flatnonzero(crowd.agents.present), ProjectBuilder(shot.nodes[node].name)
+    found, tracks = (
+        solos(Evaluator(project, shot_index), shot_index, node, agents, times, lambda _: None),
+        _Tracks(),
+    )
+    for agent, solo in zip(agents.tolist(), found, strict=True):
+        actor, placing = crowd.roles[crowd.agents.roles[agent]].actor, solo.placing(times)
+        scene.nodes.append(top := _node(scene.new_id(), f"Agent {agent + 1}", None, placing[0, 0]))
+        joints = _add_body(scene, top.id, actor, crowd.agents.tints[agent])
+        tracks |= _sampled([top.id], placing[0], placing, times)
+        tracks |= _sampled(joints, actor.motions[0].poses[0], solo.joints(times), times)
+    scene.add_clip(PERFORMANCE, tracks)
+    source = scene.build()
+    source = replace(source, clips={at: replace(clip, grows=True) for at, clip in source.clips.items()})
+    project = replace_model(project, shot_index, node, None)
+    return Copy(project, shot_index, source, source.shots[0]).of(scene.nodes, source.materials, node)
 
 
 def _frames(project: Project, shot_index: int) -> Floats:
@@ -117,6 +144,8 @@ def _tinted(material: Material, tint: Floats, owner: str) -> Material:
 
 def _repainted(surface: Surface, tint: Floats) -> Surface:
     """Paint lies over the material, so it needs the tint too."""
+    if not surface.is_painted:
+        return surface
     factors = np.r_[tint, 1].astype(np.float32)
     coats = surface.outside_colours, surface.inside_colours
     outside, inside = (None if coat is None else coat * factors for coat in coats)
@@ -145,6 +174,19 @@ def _played(motion: Motion, times: Floats) -> Floats:
     poses: Floats = first + (along - before)[:, None, None] * (second - first)
     poses[..., 3:7] = quaternions.normalised(poses[..., 3:7])
     return poses
+
+
+def _sampled(nodes: Sequence[int], rest: Floats, poses: Floats, times: Floats) -> _Tracks:
+    """`poses` is (times, nodes, POSE_WIDTH). What stays at rest gets no track."""
+    still = np.isclose(poses, rest, rtol=1e-5, atol=1e-6)
+    return {
+        (node, name, WHOLE): Track.from_keys(
+            times, poses[:, row, columns], "linear", spherical=name == "quaternion"
+        )
+        for row, node in enumerate(nodes)
+        for name, columns in _PARTS
+        if not still[:, row, columns].all()
+    }
 
 
 def _fitted(

@@ -87,6 +87,11 @@ class Export:
         """For messages."""
         return "scene" if self.choices.nodes is None else "selection"
 
+    def rework(self, project: Project) -> None:
+        """Write a changed version of the project, with all the nodes that it has gained."""
+        self.members |= project.shots[0].nodes.hierarchy.rows.keys() - self.shot.nodes.hierarchy.rows.keys()
+        self.project, self.shot = project, project.shots[0]
+
     def note(self, cause: str, node: int) -> None:
         """Add to the report something about a node."""
         nodes = self.shot.nodes

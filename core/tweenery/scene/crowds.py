@@ -90,6 +90,8 @@ class Agents(Value):
 
 class Gait(StrEnum):
     STAND = "stand"
+    AHEAD = "ahead"
+    """Each the way it faces, and all at one speed, so that they keep their formation."""
     FOLLOW = "follow"
     """Along the target's path, in lanes."""
     SEEK = "seek"
@@ -100,7 +102,7 @@ class Gait(StrEnum):
 class March:
     gait: Gait = Gait.STAND
     target: int | None = None
-    """A node. Without one that suits the gait, the agents stand."""
+    """A node. Agents that follow or seek stand, without one that suits."""
     speed: float = 1.3
     """Metres a second."""
     lanes: int = 4

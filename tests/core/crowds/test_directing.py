@@ -16,6 +16,7 @@ from tweenery.errors import EditError
 from tweenery.evaluate.crowds.cue_spans import cue_spans
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.formats import registry
 from tweenery.modelling import cube
 from tweenery.render.highlights import posed_vertices
 from tweenery.render.picking import Picker
@@ -159,6 +160,49 @@ def test_a_hero_has_the_vertices_that_its_agent_had(gait, tmp_path):
     assert tweenery.load(tmp_path / "hero.tweenery") == after
     with pytest.raises(EditError, match="no longer in the crowd"):
         make_hero(after, 0, node, 3)
+
+
+def test_a_crowd_that_can_only_walk_goes_ahead_in_formation():
+    project = casting.start_crowd(tweenery.Project.empty(), 0, [role(idle=None)], None)
+    (throng,) = Evaluator(project).at(1.5).throngs.values()
+    assert throng.stride.places - throng.crowd.agents.places == pytest.approx(np.tile([0, 0, 3], (100, 1)))
+
+
+@pytest.mark.parametrize(("clip", "gait"), [("Walk", Gait.AHEAD), ("Idle", Gait.STAND)])
+def test_a_crowd_lines_up_behind_its_original(clip, gait):
+    project = character()
+    top = int(project.shots[0].nodes.hierarchy.ids[0])
+    project = change_nodes(
+        project, 0, [top], lambda old: replace(old, translation=(5, 0, 7), rotation=(0, 90, 0))
+    )
+    project = play_clip(project, 0, next(at for at, each in project.clips.items() if each.name == clip))
+    node, roles = project.next_id, [casting.role_from(project, 0, [top])]
+    project = casting.put_behind(casting.start_crowd(project, 0, roles, None, [top]), 0, node, [[top]])
+    frame, crowd = Evaluator(project).at(0), crowd_in(project, node)
+    places = transforms.apply(frame.matrix(node), crowd.agents.places)
+    assert (places[:, 0].max(), places[:, 2].mean()) == pytest.approx((5 - 2 * crowd.casting.spacing, 7))
+    assert frame.matrix(node)[:3, 2] == pytest.approx([1, 0, 0], abs=1e-6)
+    assert frame.visible.all()
+    assert crowd.march.gait is gait
+
+
+def test_a_glb_holds_the_agents_unless_they_are_too_many(tmp_path):
+    varied = {f"{name}_variation": 0.3 for name in ("size", "tint", "phase")}
+    fields = {"march": March(Gait.AHEAD, start=0.2), "cues": (cue(0.3, "Spin", in_step=False),)}
+    project, node = crowded(count=3, crowd=fields, **varied)
+    project = change_nodes(project, 0, [node], lambda old: replace(old, rotation=(0, 30, 0)))
+    project = cues.set_present(project.with_shot(0, replace(project.shots[0], end=1)), 0, node, 1, False)
+    registry.write(project, tmp_path / "few.glb")
+    loaded = tweenery.load(tmp_path / "few.glb")
+    shapes, times = loaded.shots[0].nodes.carrying(Shape), np.arange(25) / 24
+    assert len(loaded.listed_clips()) == 1
+    for old, new in zip(Evaluator(project).over(times), Evaluator(loaded).over(times), strict=True):
+        for agent, shape in zip((0, 2), shapes, strict=True):
+            assert posed_vertices(new, shape) == pytest.approx(old.throngs[node].vertices(agent), abs=2e-3)
+
+    (report,) = registry.write(casting.change_casting(project, 0, node, count=6000), tmp_path / "many.glb")
+    assert "beyond about 5,000 agents" in report
+    assert len(tweenery.load(tmp_path / "many.glb").shots[0].nodes) == 1
 
 
 def test_clips_without_a_name_of_their_own_can_be_cued():

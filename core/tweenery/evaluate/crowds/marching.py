@@ -24,6 +24,8 @@ _SETTING_OFF = 0.5
 def gait_of(crowd: Crowd, nodes: NodeTree) -> Gait:
     """Without a target that suits it, a crowd stands."""
     march = crowd.march
+    if march.gait is Gait.AHEAD and march.speed:
+        return Gait.AHEAD
     if march.target is None or march.target not in nodes or not march.speed:
         return Gait.STAND
     return (
@@ -44,6 +46,8 @@ class Marcher:
     ) -> Stride:
         """`begins` is the shot's start. A column that sets off by then is under way from the first frame."""
         agents, march, gait = crowd.agents, crowd.march, gait_of(crowd, nodes)
+        if gait is Gait.AHEAD:
+            return _going_ahead(crowd, *_under_way(time - march.start, march.start > begins))
         if gait is Gait.STAND or march.target is None:
             return Stride(agents.places, agents.headings, *np.zeros((2, len(agents))))
         if gait is Gait.SEEK:
@@ -55,7 +59,7 @@ class Marcher:
         course = transforms.apply(
             _relative(worlds(np.array([time]), (node, march.target)))[0], path.course[0]
         )
-        return _following(crowd, course, path.closed, time - march.start, march.start > begins)
+        return _following(crowd, course, path.closed, *_under_way(time - march.start, march.start > begins))
 
     def _pursuit_of(self, crowd: Crowd) -> Pursuit:
         agents, speed, spacing = crowd.agents, crowd.march.speed, crowd.casting.spacing
@@ -73,7 +77,23 @@ def _relative(pairs: Floats) -> Floats:
     return found
 
 
-def _following(crowd: Crowd, course: Floats, closed: bool, seconds: float, stood: bool) -> Stride:
+def _under_way(seconds: float, stood: bool) -> tuple[float, float]:
+    """After setting off: the seconds that the way so far takes at full speed, and the share of that speed."""
+    if not stood:
+        return seconds, 1.0
+    going = min(max(seconds / _SETTING_OFF, 0.0), 1.0)
+    return going * going * _SETTING_OFF / 2 + max(seconds - _SETTING_OFF, 0.0), going
+
+
+def _going_ahead(crowd: Crowd, seconds: float, going: float) -> Stride:
+    agents, walked = crowd.agents, crowd.march.speed * seconds
+    ways = np.column_stack([np.sin(agents.headings), np.zeros(len(agents)), np.cos(agents.headings)])
+    return Stride(
+        agents.places + walked * ways, agents.headings, *np.outer([walked, going], np.ones(len(agents)))
+    )
+
+
+def _following(crowd: Crowd, course: Floats, closed: bool, seconds: float, going: float) -> Stride:
     """A lane keeps one speed, so nobody walks through the agent ahead.
 
     They are spread along a closed path, or one that they were placed on. Otherwise they file in at its start.
@@ -85,9 +105,6 @@ def _following(crowd: Crowd, course: Floats, closed: bool, seconds: float, stood
         if is_spread
         else -1.25 * spacing
     )
-    going = min(max(seconds / _SETTING_OFF, 0.0), 1.0) if stood else 1.0
-    if stood:
-        seconds = going * going * _SETTING_OFF / 2 + max(seconds - _SETTING_OFF, 0.0)
     walked = crowd.agents.speeds[np.arange(count) % lanes].astype(float) * (crowd.march.speed * seconds)
     starts = row_distances(count, lanes, gap)
     places, headings = in_lanes(course, closed, starts + walked, spacing, lanes)

@@ -1,4 +1,4 @@
-"""One agent of a crowd, at many times."""
+"""Single agents of a crowd, at many times."""
 
 from dataclasses import fields, replace
 
@@ -11,26 +11,16 @@ from tweenery.evaluate.crowds.pursuit import STEP, Stride
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.crowds import Agents, Crowd, Gait
 from tweenery.spatial import quaternions
-from tweenery.values import Floats, Progress
+from tweenery.values import Floats, Ints, Progress
 
 
 class Solo:
     """Where it goes depends on the others, so that is sampled once, with them. What it plays does not."""
 
-    def __init__(
-        self, evaluator: Evaluator, shot_index: int, node: int, agent: int, frames: Floats, progress: Progress
-    ) -> None:
-        """It is exact at the times `frames`, and goes straight between them."""
-        nodes = evaluator.project.shots[shot_index].nodes
-        crowd = nodes.model(node)
-        assert isinstance(crowd, Crowd)
-        gait, role = gait_of(crowd, nodes), int(crowd.agents.roles[agent])
-        self._times, self._marches = _turning_points(crowd, gait, frames), gait is not Gait.STAND
-        rows: list[Floats] = []
-        for frame in evaluator.over(self._times, shot_index):
-            progress(len(rows) / len(self._times))
-            rows.append(np.hstack([column[agent] for column in frame.throngs[node].stride]))
-        self._strides = np.array(rows, float)
+    def __init__(self, crowd: Crowd, agent: int, times: Floats, strides: Floats, marches: bool) -> None:
+        """`strides` has the columns of its `Stride` at each time."""
+        role = int(crowd.agents.roles[agent])
+        self._times, self._strides, self._marches = times, strides.astype(float), marches
         self._strides[:, 3] = np.unwrap(self._strides[:, 3])
         alone = Agents(*(getattr(crowd.agents, field.name)[[agent]] for field in fields(Agents)))
         cues = (replace(cue, agents=None) for cue in crowd.cues if cue.agents is None or agent in cue.agents)
@@ -56,9 +46,27 @@ class Solo:
         return np.column_stack([np.interp(times, self._times, column) for column in self._strides.T])
 
 
+def solos(
+    evaluator: Evaluator, shot_index: int, node: int, agents: Ints, frames: Floats, progress: Progress
+) -> list[Solo]:
+    """They are exact at the times `frames`, and go straight between them."""
+    nodes = evaluator.project.shots[shot_index].nodes
+    crowd = nodes.model(node)
+    assert isinstance(crowd, Crowd)
+    gait = gait_of(crowd, nodes)
+    times, rows = _turning_points(crowd, gait, frames), list[Floats]()
+    for frame in evaluator.over(times, shot_index):
+        progress(len(rows) / len(times))
+        rows.append(np.column_stack([column[agents] for column in frame.throngs[node].stride]))
+    return [
+        Solo(crowd, agent, times, strides, gait is not Gait.STAND)
+        for agent, strides in zip(agents.tolist(), np.stack(rows, 1), strict=True)
+    ]
+
+
 def _turning_points(crowd: Crowd, gait: Gait, frames: Floats) -> Floats:
     """A pursuit goes straight from step to step."""
-    if gait is Gait.FOLLOW:
+    if gait in (Gait.AHEAD, Gait.FOLLOW):
         return frames
     ends, start = frames[[0, -1]], crowd.march.start
     steps = start + STEP * np.arange(*np.ceil((ends - start) / STEP))

@@ -4,6 +4,7 @@ import numpy as np
 
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.formats.gltf.writer.animations import Animations
+from tweenery.formats.gltf.writer.crowds import disband_crowds
 from tweenery.formats.gltf.writer.materials import Materials
 from tweenery.formats.gltf.writer.models import add_models
 from tweenery.formats.gltf.writer.output import Output, named
@@ -15,6 +16,7 @@ from tweenery.formats.writing import Export
 
 @np.errstate(over="ignore")  # What single precision cannot hold is found in the result, and refused.
 def encode(export: Export) -> bytes:
+    disband_crowds(export)
     shot, output = export.shot, Output(export)
     resting = Evaluator(at_rest(export.project))
     rest, takes = resting.at(shot.start), takes_of(export, resting)

@@ -9,7 +9,6 @@ from tweenery.formats.gltf.writer.shapes import Shapes
 from tweenery.formats.gltf.writer.signals import VISIBLE, Signal
 from tweenery.formats.gltf.writer.tree import Tree
 from tweenery.formats.writing import Export
-from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Camera, Light, LightKind, Projection, Shape
 from tweenery.scene.paths import Path
 
@@ -43,8 +42,6 @@ def add_models(export: Export, output: Output, tree: Tree, rest: Frame, shapes: 
                 fields = Fields.added(output, tree, rest, node, f"{_LIGHTS}/lights", named(nodes.names[row]))
                 _fill_light(fields, light)
                 output.put(entry, f"{_LIGHTS}/light", fields.index)
-            case Crowd():
-                export.note("glTF has no crowds, so these are bare nodes", node)
             case Path():
                 export.note("glTF has no paths, so these are bare nodes", node)
     shapes.add_skeletons(nodes)
