@@ -219,6 +219,8 @@ def test_the_tolerance_slider_shows_the_keys_that_it_refits(cube, plug):
     assert cube.selected_names() == {"Camera"}
     assert len(cube.key_frames("Position X")) > 2
     assert cube.editor.document.undo_name == "Record Take 1"
+    cube.keys("Ctrl+Z")
+    assert cube.editor.shot.nodes.names == ("Cube",)
 
 
 def test_a_take_of_a_deleted_node_says_so(cube, plug):

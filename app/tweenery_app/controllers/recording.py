@@ -71,7 +71,7 @@ class Recording(QObject):
         self._count: float | None = None
         """Seconds that are left of the count-in."""
         self._time = self._end = self._speed = self._size = 0.0
-        self._bounded = False
+        self._bounded = self._had_camera = False
         self._refit: Gesture | None = None
         self._call_off = QShortcut(Qt.Key.Key_Escape, window, playback.stop)
         self._call_off.setEnabled(False)
@@ -174,7 +174,7 @@ class Recording(QObject):
         self._time, self._end = (float(frame / editor.project.fps) for frame in (first, last))
         self._speed, self._size = self.settings.speed, scene_size(editor.frame)
         self._bounded, self._count = last < editor.shot_frames[1], float(self.settings.count_in)
-        ignored = self.ignored
+        ignored, self._had_camera = self.ignored, editor.shot.camera is not None
         performance = Performance(editor.hands, lambda name: GROUPS[_GROUP_OF.get(name, -1)] in ignored)
         editor.perform(performance)
         performance.begin_with(editor.shot.unkeyed)
@@ -222,11 +222,19 @@ class Recording(QObject):
             self._made, self._chosen[take.shot_id] = self._made + 1, take
             self.reel.takes.append(take)
             if not was_undone:
-                editor.apply(f"Record {take.name}", self._laying(take, self.settings.tolerance))
+                self._lay_new(take)
             self._window.reveal("Record")
         elif self._count is None and not was_undone:
             editor.advised.emit("Nothing was recorded. While it records, steer, drag a node or turn a dial.")
         self.changed.emit()
+
+    def _lay_new(self, take: Take) -> None:
+        """A camera that was added for it belongs to the same undo step."""
+        editor, name = self._editor, f"Record {take.name}"
+        brought_camera = not self._had_camera and editor.document.undo_name == "Add Camera"
+        editor.apply(name, self._laying(take, self.settings.tolerance))
+        if brought_camera and editor.document.undo_name == name:
+            editor.document.join_steps()
 
     def _forget(self) -> None:
         self._reels.clear()

@@ -51,6 +51,10 @@ class Document:
             self._history.record(name, before, after)
         self._announce()
 
+    def join_steps(self) -> None:
+        """Have one undo take back the latest two."""
+        self._history.join()
+
     def begin(self, name: str) -> "Gesture":
         self._gestures[gesture := Gesture(self, name)] = lambda project: project
         return gesture

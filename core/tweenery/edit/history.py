@@ -42,6 +42,12 @@ class History:
         if after != step.before:
             self.record(step.name, step.before, after)
 
+    def join(self) -> None:
+        """Make one of the latest two steps, under the later one's name."""
+        if len(self.done) > 1:
+            later, earlier = self.done.pop(), self.done.pop()
+            self.record(later.name, earlier.before, later.after)
+
     def undo(self) -> Project:
         self.undone.append(self.done.pop())
         return self.undone[-1].before
