@@ -52,11 +52,11 @@ def test_a_range_of_one_shot_a_still_and_the_guides(start, tmp_path):
     driver.keys("Ctrl+E")
     assert exported() == f"Exported {tmp_path / 'cut.gif'}"
     assert stream_of(tmp_path / "cut.gif")["nb_read_frames"] == "5"
-    assert (frames_of(tmp_path / "cut.gif", (20, 16)) == (0, 255, 0, 255)).all()
+    assert (frames_of(tmp_path / "cut.gif", (20, 10)) == (0, 255, 0, 255)).all()
 
     def offers_the_same_again(dialog):
         """With any other size or shot, numbered pictures would not resume."""
-        assert (dialog.settings().size, dialog.settings().shot) == ((20, 16), 1)
+        assert (dialog.settings().size, dialog.settings().shot) == ((20, 10), 1)
         press_button(dialog, "Cancel")
 
     driver.when_asked(offers_the_same_again)
@@ -64,7 +64,7 @@ def test_a_range_of_one_shot_a_still_and_the_guides(start, tmp_path):
     driver.when_asked(lambda dialog: press_button(dialog, "Export"))
     driver.menu("File", "Export Still…")
     assert exported() == f"Exported {tmp_path / 'cut.png'}"
-    assert (frames_of(tmp_path / "cut.png", (20, 16)) == (191, 0, 0, 255)).all()
+    assert (frames_of(tmp_path / "cut.png", (20, 10)) == (191, 0, 0, 255)).all()
 
     canvas = driver.window.animation.canvas
     width, height = canvas.picture_size

@@ -35,6 +35,12 @@ def test_the_scene_is_written_as_glb_and_the_report_shows(arm, tmp_path):
     assert loaded.bounds() == pytest.approx(arm.editor.evaluator.at(1.3).bounds(), abs=2.5e-4)
     assert not arm.window.isWindowModified()
 
+    arm.when_asked_for_file(str(tmp_path / "robot.glb"))
+    arm.keys("Ctrl+O")
+    export(arm)
+    arm.keys("Ctrl+Shift+E")
+    assert (tmp_path / "robot export.glb").exists()
+
 
 def test_the_selection_is_written_as_it_is_at_the_playhead(keyed, tmp_path):
     keyed.menu("Add", "Sphere")

@@ -106,6 +106,9 @@ class ExportDialog(QDialog):
         earlier, form = self._earlier, self._form
         size = earlier.size or self._project.size
         self._width, self._height = (_spin(side, 1, LARGEST_PICTURE, "Pixels") for side in size)
+        self._width.setToolTip("Pixels. The height follows, so that the picture keeps its shape")
+        wide, high = self._project.size
+        self._width.valueChanged.connect(lambda width: self._height.setValue(round(width * high / wide)))
         self.transparent = _switch(
             "Transparent background", "Write alpha, if the format holds it", earlier.transparent
         )

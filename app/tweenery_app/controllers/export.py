@@ -84,6 +84,7 @@ class Export(QObject):
         except TweeneryError as error:
             dialogs.tell(self._window, str(error))
             return
+        self._window.notice.hide()  # It would cover the thumbnail.
         self._show_running(True)
 
     def _poll(self) -> None:

@@ -1,6 +1,7 @@
 """File > Export Model. No file is touched until all are worked out, so cancelling leaves none."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 
@@ -27,11 +28,11 @@ class ModelExport(QObject):
         self._request = None
 
     def _ask(self) -> None:
-        editor, files = self._editor, self._files
+        editor = self._editor
         editor.about_to_change.emit()
         editor.about_to_write.emit()
         project, time, selection = editor.document.committed, editor.time, editor.selection
-        earlier = self._request or ModelRequest(files.folder / f"{files.origin.name}.glb")
+        earlier = self._request or ModelRequest(self._usual_path())
         dialog = ModelExportDialog(self._window, earlier, len(selection), editor.frame_number)
         request = dialog.request() if dialog.exec() else None
         dialog.deleteLater()
@@ -51,6 +52,12 @@ class ModelExport(QObject):
             return
         more = f" (and {len(report) - 1} more)" if report[1:] else ""
         self._window.notice.tell(" ".join([f"Exported {request.path}.", *report[:1]]) + more, report)
+
+    def _usual_path(self) -> Path:
+        """Never that of a model that was imported, which Reload Model still needs."""
+        path = self._files.folder / f"{self._files.origin.name}.glb"
+        imported = {Path(source.path) for shot in self._editor.project.shots for source in shot.sources}
+        return path.with_stem(f"{path.stem} export") if path.absolute() in imported else path
 
     def _may_replace_companions(self, encoded: Encoded) -> bool:
         """Those of a model that is itself being replaced were its own."""
