@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from tweenery.edit import tree
 from tweenery.edit.building import add_built
 from tweenery.edit.cameras import add_camera, match_view
-from tweenery.edit.constraints import starting_path
+from tweenery.edit.constraints import delete_and_reseat, starting_path
 from tweenery.edit.copying import duplicate
 from tweenery.edit.keys import set_values
 from tweenery.edit.spaces import placed, reparent
@@ -192,7 +192,7 @@ class NodeCommands(QObject):
         if self._keys.on_path:
             self._window.commands["keys.delete"].trigger()
         elif not self._delete_within():
-            self._editor.change("Delete", tree.delete_nodes, self._editor.selection)
+            self._editor.change("Delete", delete_and_reseat, self._editor.selection)
 
     def _duplicate(self) -> None:
         editor, known = self._editor, len(self._editor.shot.nodes)

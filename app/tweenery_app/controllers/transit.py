@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Signal
 
+from tweenery.edit.constraints import delete_and_reseat
 from tweenery.edit.parcels import content, part_of, paste, wrap
-from tweenery.edit.tree import delete_nodes
 from tweenery.errors import TweeneryError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.project import Project
@@ -91,7 +91,7 @@ class Transit(QObject):
             return
         editor.about_to_change.emit()
         parcel = wrap(editor.frame, editor.selection)
-        if not cut or editor.change("Cut", delete_nodes, belonging(editor.shot.nodes, editor.selection)):
+        if not cut or editor.change("Cut", delete_and_reseat, belonging(editor.shot.nodes, editor.selection)):
             self._put(parcel, editor.time)
             count = len(content(parcel))
             editor.told.emit(f"{'Cut' if cut else 'Copied'} {count:,} node{'s' * (count > 1)} into Transit")

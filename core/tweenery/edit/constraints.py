@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from tweenery.curves import Track
 from tweenery.edit.draft import Draft
-from tweenery.edit.tree import change_nodes, unbound
+from tweenery.edit.tree import change_nodes, delete_nodes, unbound
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
@@ -96,6 +97,17 @@ def remove_constraint(project: Project, shot_index: int, identity: int) -> Proje
     kept = tuple(entry for entry in nodes[node].constraints if entry is not old)
     project = unbound(_with(project, shot_index, node, kept), shot_index, {identity})
     return project if old.kind is ConstraintKind.LOOK_AT else remove_jumps(project, shot_index, node)
+
+
+def delete_and_reseat(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
+    """`delete_nodes`. What one of them had carried does not jump when another takes it or lets it go."""
+    before, project = project.shots[shot_index].nodes, delete_nodes(project, shot_index, nodes)
+    after = project.shots[shot_index].nodes
+    for node in compress(after.hierarchy.rows, after.constraints):
+        lost = (entry for entry in before[node].constraints if not after.find_constraint(entry.id))
+        if any(entry.kind is not ConstraintKind.LOOK_AT for entry in lost):
+            project = remove_jumps(project, shot_index, node)
+    return project
 
 
 def starting_path(size: float) -> Path:

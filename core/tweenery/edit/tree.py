@@ -55,16 +55,22 @@ def set_options(project: Project, shot_index: int, nodes: Iterable[int], **optio
 
 
 def replace_model(project: Project, shot_index: int, node: int, model: Model | Mesh | None) -> Project:
-    """The node keeps its transform, children and keys. A bare mesh takes over the old shape's material."""
+    """The node keeps its transform, children and keys. A bare mesh takes over the old shape's material.
+
+    Materials that only the old shape used are deleted.
+    """
+    old = project.shots[shot_index].nodes[node]
     if isinstance(model, Mesh):
-        old = project.shots[shot_index].nodes[node]
         if isinstance(old.model, Shape) and old.model.materials:
             model = Shape(
                 model, old.model.materials[:1] * len(model.surfaces), (0.0,) * len(model.morph_names)
             )
         else:
             project, model = _new_shape(project, model, old.name)
-    return change_nodes(project, shot_index, [node], lambda old: replace(old, model=model))
+    project = change_nodes(project, shot_index, [node], lambda old: replace(old, model=model))
+    if not (dropped := materials_of([old.model]) - materials_of([model])):
+        return project
+    return _without_unused(project, shot_index, dropped)
 
 
 def set_shot_camera(project: Project, shot_index: int, node: int) -> Project:
@@ -99,12 +105,18 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
     for node in tree.carrying(Crowd):
         tree = tree.with_node(with_targets_in(tree[node], tree.__contains__))
     project = project.with_shot(shot_index, with_nodes(shot, tree))
-    in_use = {material for other in project.shots for material in materials_of(other.nodes.models)}
-    freed = materials_of(map(shot.nodes.model, gone)) - in_use
-    materials = {
-        identity: material for identity, material in project.materials.items() if identity not in freed
-    }
-    return unbound(replace(project, materials=materials), shot_index, gone | freed | gone_constraints)
+    return _without_unused(
+        project, shot_index, materials_of(map(shot.nodes.model, gone)), gone | gone_constraints
+    )
+
+
+def _without_unused(
+    project: Project, shot_index: int, materials: set[int], gone: Iterable[int] = ()
+) -> Project:
+    """Without those of some materials that no shape has. They and what has `gone` lose their keys."""
+    freed = materials.difference(*(materials_of(shot.nodes.models) for shot in project.shots))
+    kept = {identity: material for identity, material in project.materials.items() if identity not in freed}
+    return unbound(replace(project, materials=kept), shot_index, freed.union(gone))
 
 
 def with_targets_in(node: Node, is_there: Callable[[int], bool]) -> Node:

@@ -7,7 +7,13 @@ from numpy.testing import assert_allclose
 import tweenery
 from tests.core.scenes import at, line, project_of, with_shot
 from tweenery import Evaluator
-from tweenery.edit.constraints import change_constraint, constrain, remove_constraint, starting_path
+from tweenery.edit.constraints import (
+    change_constraint,
+    constrain,
+    delete_and_reseat,
+    remove_constraint,
+    starting_path,
+)
 from tweenery.edit.copying import duplicate
 from tweenery.edit.grip import Grip
 from tweenery.edit.keys import set_values
@@ -113,6 +119,7 @@ def test_removing_one_attachment_leaves_no_jump_at_the_next():
     both = constrained(constrained(project, ATTACH, LEFT, 1), ATTACH, RIGHT, 2)
     expected = worlds(constrained(project, ATTACH, RIGHT, 2))
     assert_allclose(worlds(remove_constraint(both, 0, project.next_id)), expected, atol=1e-9)
+    assert_allclose(worlds(delete_and_reseat(both, 0, [LEFT])), expected, atol=1e-9)
 
 
 def test_a_node_that_follows_a_path_still_looks_at_its_target():

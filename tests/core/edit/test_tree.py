@@ -73,6 +73,13 @@ def test_a_replaced_model_keeps_the_animation():
     assert project.clips == FIRST.clips
 
 
+def test_a_replaced_model_takes_its_materials_with_it():
+    project = tree.add_node(Project.empty(), 0, Node(0, "Ball"), sphere(1))
+    (ball,) = project.shots[0].nodes.carrying(Shape)
+    assert not tree.replace_model(project, 0, ball, Camera()).materials
+    assert tree.replace_model(copying.duplicate(project, 0, [ball]), 0, ball, Camera()).materials
+
+
 def test_a_file_becomes_one_model():
     project = copying.import_model(project_of(Node(10, "", translation=(0, 0, 3))), 0, 10, FIRST)
     assert_allclose(at(project).bounds(), np.add(at(FIRST).bounds(), (0, 0, 3)))
