@@ -96,6 +96,8 @@ def test_a_looped_walk_carries_on(page):
     assert hips(page.project, 3.5)[2] == pytest.approx(-7)
     page.driver.click(page.line("Carry root").fields[0], (7, 8))
     assert hips(page.project, 3.5)[2] == pytest.approx(-1)
+    page.driver.click(page.line("Plays").buttons[0], (7, 8))
+    assert "holds no cycle" in page.driver.window.notice.text.text()
 
 
 def test_waving_while_walking(page):
@@ -212,6 +214,7 @@ def test_the_keys_of_a_corrected_clip_are_out_of_harms_way(page):
 
 def test_the_tools_leave_room_for_the_tabs_while_a_clip_is_open(page):
     driver, tabs = page.driver, page.driver.window.keys_panel.tabs
+    assert tabs.width() >= tabs.sizeHint().width()
     driver.double_click(*page.entry("Run"))
     driver.open_tab("Clips")
     assert tabs.width() >= tabs.sizeHint().width()

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QSizePolicy,
+    QStyle,
     QStyleOptionComboBox,
     QToolButton,
     QWidget,
@@ -125,9 +126,13 @@ class Choice(QComboBox):
         return False
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
-        """An entry is indented only in the open list."""
+        """An entry is indented only in the open list, and one that is too long loses its middle."""
         super().initStyleOption(option)
-        option.currentText = option.currentText.lstrip()
+        field = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        text, middle = option.currentText.lstrip(), Qt.TextElideMode.ElideMiddle
+        option.currentText = self.fontMetrics().elidedText(text, middle, field.width())
 
     def show_choices(self, titles: Sequence[str], current: int) -> None:
         if list(titles) != self._titles:

@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QAction,
     QColor,
     QFont,
+    QFontInfo,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -32,6 +33,8 @@ _STEPS_PER_NOTCH = 8
 _DEGREES_PER_STEP = 2.0
 _WHEEL_PAUSE_MILLISECONDS = 500
 _KNOB = 11.0
+_LEAST_TEXT = 0.8
+"""Of its usual size."""
 _BESIDE = 2 * _KNOB + 6
 _COLOURS = {
     KeyState.STILL: theme.TEXT,
@@ -93,6 +96,14 @@ class Dial(QWidget):
         font.setPointSizeF(font.pointSizeF() * 0.88)
         return font
 
+    def _fitting_font(self, text: str, room: float) -> QFont:
+        """A little smaller, if that spares the text from being cut."""
+        font = self._small_font
+        share = (room - 2) / max(QFontMetrics(font).horizontalAdvance(text), 1)
+        if _LEAST_TEXT <= share < 1:
+            font.setPixelSize(int(QFontInfo(font).pixelSize() * share))
+        return font
+
     def show_face(self, face: Face) -> None:
         if face != self.face:
             self.face = face
@@ -138,7 +149,6 @@ class Dial(QWidget):
         is_hot = face.can_turn and (self.underMouse() or self._turning)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self._small_font)
             painter.setPen(
                 QPen(QColor(theme.ACCENT if is_hot else theme.FAINT if face.can_turn else theme.BORDER))
             )
@@ -160,6 +170,7 @@ class Dial(QWidget):
                 (beside, self.shown_reading, theme.FAINT if face.locked else _COLOURS[face.state]),
             ):
                 painter.setPen(QColor(colour))
+                painter.setFont(self._fitting_font(text, box.width()))
                 shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
 

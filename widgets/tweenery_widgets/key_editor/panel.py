@@ -29,7 +29,7 @@ from tweenery_widgets.sounds.page import SoundsPage
 
 _CURVES, _CLIPS, _SCRIPT = 1, 2, 3
 """The indices of their tabs."""
-_CLIP_TOOLS = "clip.place clip.make clip.retarget"
+_CLIP_TOOLS = "clip.make clip.retarget"
 _LAYER_TOOLS = "layer.add layer.correct layer.zero"
 
 
@@ -101,7 +101,7 @@ class KeysPanel(QWidget):
             *buttons("play.film camera.cut", titled=True),
         ]
         self._for_clips = [
-            *buttons("clip.preview clip.open clip.duplicate clip.delete"),
+            *buttons("clip.preview clip.open clip.duplicate clip.delete clip.place"),
             *buttons(_CLIP_TOOLS, titled=True),
         ]
         self._for_layers = buttons(_LAYER_TOOLS, titled=True)
