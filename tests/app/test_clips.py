@@ -1,14 +1,17 @@
 """The Clips page."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QPushButton
+from PySide6.QtWidgets import QLineEdit, QPushButton, QStyleOptionComboBox
 
 import tweenery
 from tests.core.edit.test_strips import FIGURE, RUN, WALK, WAVE, arm, hips, leg
 from tests.driver import SHIFT
+from tweenery.edit import clip_list
 from tweenery_widgets.clips.layer_list import LANE_HEIGHT
 
 
@@ -215,6 +218,9 @@ def test_the_keys_of_a_corrected_clip_are_out_of_harms_way(page):
 def test_the_tools_leave_room_for_the_tabs_while_a_clip_is_open(page):
     driver, tabs = page.driver, page.driver.window.keys_panel.tabs
     assert tabs.width() >= tabs.sizeHint().width()
+    driver.editor.change("Rename", clip_list.rename_clip, WALK, "A very long name for a walk, take 12")
+    driver.window.clip.initStyleOption(shown := QStyleOptionComboBox())
+    assert re.fullmatch("A very .*….* take 12", shown.currentText)
     driver.double_click(*page.entry("Run"))
     driver.open_tab("Clips")
     assert tabs.width() >= tabs.sizeHint().width()

@@ -111,6 +111,9 @@ def test_a_long_reading_loses_decimals_and_not_its_middle(empty):
     empty.type_into(empty.line("Rotation").fields[2], "-58.76")
     assert dial(empty, "Rotation Z").shown_reading in ("-58.8°", "-59°")
     assert "-58.76°" in dial(empty, "Rotation Z").toolTip()
+    empty.menu("Add", "Camera")
+    empty.type_into(empty.line("Far plane").fields[0], "20000")
+    assert dial(empty, "Far plane").shown_reading == "20000"
 
 
 def test_a_locked_value_shows_on_its_dial(cube):

@@ -82,13 +82,14 @@ class Dial(QWidget):
 
     @property
     def shown_reading(self) -> str:
-        """With as many of its decimals as there is room for."""
+        """With as many of its decimals as there is room for. Its unit goes before a digit does."""
         text, metrics = self.face.reading, QFontMetrics(self._small_font)
         if (found := re.fullmatch(r"(-?\d+\.(\d+))(\D*)", text)) is not None:
             for decimals in reversed(range(len(found[2]))):
                 if metrics.horizontalAdvance(text) >= self.width() - _BESIDE:
                     text = f"{float(found[1]):.{decimals}f}{found[3]}"
-        return text
+        is_long = _LEAST_TEXT * metrics.horizontalAdvance(text) > self.width() - _BESIDE - 2
+        return text.partition(" ")[0] if is_long else text
 
     @property
     def _small_font(self) -> QFont:
