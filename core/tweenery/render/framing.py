@@ -2,21 +2,18 @@
 
 import numpy as np
 
+from tweenery.evaluate.action import action_times
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.orbit import Orbit
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.render.bones import figures_box
 from tweenery.render.items import crowd_boxes, shown_crowds
-from tweenery.scene.crowds import Crowd, Gait
 from tweenery.scene.models import Camera
-from tweenery.scene.project import frame_count
 from tweenery.spatial import boxes, transforms
 from tweenery.values import Floats
 
 _FEW_ITEMS, _FEW_VERTICES = 24, 20_000
-_POSE_BUDGET = 100_000
-"""Nodes to pose in finding the action: every frame of a small scene, and some frames of a huge one."""
 
 
 def camera_viewpoint(frame: Frame, node: int, size: tuple[float, float]) -> Viewpoint:
@@ -50,13 +47,7 @@ def scene_size(frame: Frame) -> float:
 
 def action_box(evaluator: Evaluator, shot_index: int) -> Floats:
     """Round all that a shot shows, from its start to its end."""
-    shot = evaluator.project.shots[shot_index]
-    crowds = [model for model in shot.nodes.models if isinstance(model, Crowd)]
-    cost = len(shot.nodes) + sum(len(crowd.agents) for crowd in crowds) + 500
-    steps = min(frame_count(shot.duration, evaluator.project.fps), max(8, _POSE_BUDGET // cost))
-    moves = any(evaluator.project.clips[strip.clip].tracks for _, strip in shot.playing())
-    moves |= any(crowd.march.gait is not Gait.STAND for crowd in crowds)
-    frames = evaluator.over(np.linspace(shot.start, shot.end, steps + 1 if moves else 1), shot_index)
+    frames = evaluator.over(action_times(evaluator.project, shot_index), shot_index)
     return with_volume(boxes.around(np.array([box for box in map(visible_box, frames) if box is not None])))
 
 
