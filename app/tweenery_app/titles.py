@@ -29,6 +29,7 @@ HANDLE_TITLES = {
     Handles.CLAMPED: "Clamped",
     Handles.AUTO: "Auto",
     Handles.FLAT: "Flat",
+    Handles.BOUNCE: "Bounce",
     Handles.ALIGNED: "Aligned",
     Handles.FREE: "Broken",
 }

@@ -49,6 +49,8 @@ class Handles(IntEnum):
     FLAT = 3
     ALIGNED = 4
     """One slope, as given, for both sides."""
+    BOUNCE = 5
+    """A corner between two arcs of free fall. A channel that neither turns back nor stops is clamped."""
 
 
 class Extrapolation(IntEnum):

@@ -219,7 +219,8 @@ def with_slope(
 ) -> Track:
     """With one handle set. The other follows, unless the key is broken or is to become so."""
     broken = broken or (
-        track.column("handles")[key] == Handles.FREE and not np.allclose(*track.column("slopes")[key])
+        track.column("handles")[key] in (Handles.FREE, Handles.BOUNCE)
+        and not np.allclose(*track.column("slopes")[key])
     )
     slopes, weights = track.column("slopes")[key].copy(), track.column("weights")[key].copy()
     slopes[side if broken else slice(None)] = slope

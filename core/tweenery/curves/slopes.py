@@ -24,7 +24,31 @@ def bezier_slopes(times: Floats, values: Floats, handles: Ints, given: Floats) -
     automatic = np.zeros_like(values)
     automatic[1:-1] = np.minimum(np.maximum(through, -limit), limit) + 0.0
     is_given = (handles == Handles.FREE) | (handles == Handles.ALIGNED)
-    return np.where(is_given[:, None, None], given, automatic[:, None])
+    slopes = np.where(is_given[:, None, None], given, automatic[:, None])
+    if (bounces := handles == Handles.BOUNCE).any():
+        corners = np.repeat(bounces[:, None], values.shape[1], 1)
+        corners[1:-1] &= before * after <= 0
+        return _with_bounces(slopes, secants, corners)
+    return slopes
+
+
+def _with_bounces(slopes: Floats, secants: Floats, corners: Bools) -> Floats:
+    """Each stretch beside a corner becomes a parabola, or between two corners a line.
+
+    A parabola's two slopes average to its secant. One that would dip past the corner is flat there instead.
+    """
+    slopes = slopes.copy()
+    starts, ends = corners[:-1], corners[1:]
+    leaving = np.where(ends, secants, 2 * secants - slopes[1:, 0])
+    arriving = np.where(starts, secants, 2 * secants - slopes[:-1, 1])
+    slopes[:-1, 1][starts] = np.where(leaving * secants > 0, leaving, 0.0)[starts]
+    slopes[1:, 0][ends] = np.where(arriving * secants > 0, arriving, 0.0)[ends]
+    # The outer side of an end key carries its line on.
+    slopes[0, 0][corners[0]], slopes[-1, 1][corners[-1]] = (
+        slopes[0, 1][corners[0]],
+        slopes[-1, 0][corners[-1]],
+    )
+    return slopes
 
 
 def tcb_slopes(times: Floats, values: Floats, tcb: Floats) -> Floats:

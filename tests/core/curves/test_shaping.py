@@ -4,8 +4,17 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from tweenery.curves import Track
-from tweenery.curves.keys import Extrapolation, Interpolation
-from tweenery.curves.shaping import Pull, control_polygon, inserted, smoothed, spliced, with_control_points
+from tweenery.curves.keys import Extrapolation, Handles, Interpolation
+from tweenery.curves.shaping import (
+    Pull,
+    control_polygon,
+    inserted,
+    smoothed,
+    spliced,
+    with_control_points,
+    with_handles,
+    with_slope,
+)
 from tweenery.curves.timing import retimed
 from tweenery.spatial.quaternions import nearest
 
@@ -24,6 +33,7 @@ TRACKS = {
     "linear": keyed("linear"),
     "bezier": keyed("bezier"),
     "weighted": keyed("bezier", weights=RANDOM.uniform(0.1, 0.9, (9, 2))),
+    "bounce handles": keyed("bezier", handles=np.uint8([5, 0, 5, 5, 2, 5, 0, 0, 5])),
     "tcb": keyed("tcb", tcb=RANDOM.uniform(-1, 1, (9, 3))),
     **{f"bspline {degree}": keyed("bspline", degree=degree) for degree in range(1, 6)},
     "bounce": keyed("bounce_out"),
@@ -124,3 +134,24 @@ def test_the_control_polygon_and_the_keys_describe_the_same_curve(degree):
 def test_smoothing_takes_keys_halfway_to_the_line_between_their_neighbours():
     track = Track.from_keys([0, 1, 4, 5], [0, 5, 4, 9]).with_interpolation(0, Interpolation.LINEAR)
     assert smoothed(track, np.array([1, 1, 0, 1], bool)).values[:, 0].tolist() == [0, 3, 4, 9]
+
+
+def bouncing(times, values, keys):
+    return with_handles(Track.from_keys(times, values), np.isin(range(len(times)), keys), Handles.BOUNCE)
+
+
+def test_bounce_handles_give_free_fall_also_after_an_edit():
+    track = bouncing([0, 1, 1.5, 2], [5, 0, 1, 0], [1, 3]).with_entries(2, values=1.25)
+    fall, hop = np.linspace(0, 1), np.linspace(1, 2)
+    assert_allclose(track.sample(fall)[:, 0], 5 - 5 * fall**2, atol=1e-12)
+    assert_allclose(track.sample(hop)[:, 0], 1.25 - 5 * (hop - 1.5) ** 2, atol=1e-12)
+    assert_allclose(with_slope(track, 1, 1, 7).slopes[1, :, 0], [-10, 7])
+
+
+def test_a_bounce_spares_a_channel_that_passes_through_and_never_dips_below_its_key():
+    values = np.array([[0, 9], [1, 1], [2, 0], [3, 0], [5, 2]])
+    track, times = bouncing(range(5), values, [2, 3]), np.linspace(0, 4, 401)
+    assert_allclose(track.sample(times)[:, 0], Track.from_keys(range(5), values).sample(times)[:, 0])
+    assert track.sample(times)[:, 1].min() == 0
+    assert_allclose(track.slopes[3, :, 1], [0, 4])
+    assert bouncing([0], [3], [0]).sample(1) == 3
