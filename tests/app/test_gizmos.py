@@ -91,6 +91,8 @@ def test_scale_along_one_axis_and_evenly(cube):
     np.testing.assert_allclose(cube.value("Cube", "scale"), [2, 1, 1])
     cube.drag(canvas, middle, middle + np.array([RADIUS, 0]), keys=CONTROL)
     np.testing.assert_allclose(cube.value("Cube", "scale"), [4, 2, 2])
+    cube.drag(canvas, middle - np.array([0, 60]), middle - np.array([0, 30]), keys=CONTROL | SHIFT)
+    np.testing.assert_allclose(cube.value("Cube", "scale"), [4 * 2**0.5, 1, 2 * 2**0.5])
 
 
 def test_the_trackball_turns_and_with_shift_moves(cube):
@@ -110,6 +112,12 @@ def test_the_pivot_moves_alone_and_the_node_turns_about_it(cube):
     np.testing.assert_allclose(cube.editor.frame.bounds(), before, atol=1e-9)
     cube.type_into(cube.line("Rotation").fields[2], "180")
     np.testing.assert_allclose(cube.position("Cube"), [2, 0, 0], atol=1e-9)
+    drag_arrow(cube, 1, -0.46)
+    np.testing.assert_allclose(
+        cube.bench.working.gizmo().centre, [1, -0.5, 0], atol=1e-9, err_msg="the bottom"
+    )
+    drag_arrow(cube, 1, -0.3)
+    assert cube.bench.working.gizmo().centre[1] == pytest.approx(-0.8, abs=0.03)
 
 
 def test_a_change_without_a_key_is_marked_and_lasts_until_the_playhead_moves(cube):

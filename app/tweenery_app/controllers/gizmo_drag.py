@@ -8,7 +8,7 @@ import numpy as np
 from tweenery.edit.grip import Grip, movers
 from tweenery.edit.spaces import move_pivot
 from tweenery.render.grid import square_size
-from tweenery.spatial import transforms
+from tweenery.spatial import boxes, transforms
 from tweenery.values import Floats
 from tweenery_app.controllers.reaching import mover, turner
 from tweenery_app.controllers.working_view import WorkingView
@@ -27,6 +27,8 @@ _NAMES = {
 }
 _TOOL_NAMES = {Tool.PIVOT: "Move Pivot", Tool.REACH: "Reach"}
 _SMALLEST_FACTOR = 0.001
+_CATCH = 5
+"""Pixels within which the side or the middle of its shapes catches a pivot."""
 _EDGE_ON = 0.2
 """A ring that faces the eye less than this is dragged along its line, not round."""
 
@@ -50,6 +52,8 @@ class GizmoDrag:
         self._move = mover(editor, self._nodes)
         self._hold = editor.hold(_TOOL_NAMES.get(gizmo.tool) or _NAMES[handle.part])
         self._start = self._last = press.at
+        self._keeps_volume = False
+        self._landmarks = self._box_marks() if gizmo.tool is Tool.PIVOT else None
         self._offset: Floats = np.zeros(3)
         self._offset_at_start: Floats = np.zeros(3)
         self._degrees = 0.0
@@ -57,6 +61,7 @@ class GizmoDrag:
 
     def move(self, pointer: Pointer) -> None:
         snap = self._tools.snap != pointer.control
+        self._keeps_volume = pointer.shift and self._handle.part is Part.STRETCH
         follow = {"Move": self._moved, "Rotate": self._turned, "Scale": self._scaled}[
             _NAMES[self._handle.part]
         ]
@@ -96,6 +101,8 @@ class GizmoDrag:
             travel = np.where(
                 free & (np.abs(travel) > 1e-12), np.round((origin + travel) / step) * step - origin, 0.0
             )
+        elif self._landmarks is not None:
+            travel = np.where(free, self._caught(travel, self._landmarks), travel)
         offset = gizmo.axes @ travel
         reading = "   ".join(
             f"{name} {amount:+.3f}" for name, amount, shown in zip("XYZ", travel, free, strict=True) if shown
@@ -107,6 +114,26 @@ class GizmoDrag:
         pivot = transforms.apply(transforms.inverse(self._frame.matrix(node)), gizmo.centre + offset)
         self._hold.gesture.update(lambda project: move_pivot(project, self._frame, node, pivot))
         return reading
+
+    def _box_marks(self) -> Floats | None:
+        """(3, 3): one side, the middle and the other side of the node's shapes, along the gizmo's axes."""
+        frame, gizmo = self._frame, self._gizmo
+        shapes = np.isin(frame.cast.geometry.nodes, frame.shot.nodes.hierarchy.with_descendants(self._nodes))
+        parts = (
+            (frame.vertices(item) - gizmo.centre) @ gizmo.axes for item in np.flatnonzero(shapes).tolist()
+        )
+        box = boxes.around(np.array([part for part in map(boxes.around, parts) if part is not None]))
+        return None if box is None else np.linspace(box[0], box[1], 3)
+
+    def _caught(self, travel: Floats, marks: Floats) -> Floats:
+        """Along each axis, the nearest mark if that is close on the screen."""
+        gizmo = self._gizmo
+        nearest = marks[np.abs(marks - travel).argmin(0), range(3)]
+        across = gizmo.centre + np.abs(nearest - travel)[:, None] * gizmo.viewpoint.matrix[:3, 0]
+        pixels = np.linalg.norm(
+            gizmo.viewpoint.to_pixels(across) - gizmo.viewpoint.to_pixels(gizmo.centre), axis=1
+        )
+        return np.where(pixels <= _CATCH, nearest, travel)
 
     def _turned(self, at: Point, snap: bool) -> str:
         if self._handle.part is Part.BALL:
@@ -131,9 +158,10 @@ class GizmoDrag:
             along = np.diff(gizmo.outlines[handle], axis=0)[0]
             factor = float((at - gizmo.middle) @ along / max((self._start - gizmo.middle) @ along, 1e-9))
         factor = max(_stepped(factor, self._tools.scale_step if snap else 0), _SMALLEST_FACTOR)
-        factors = [factor if handle.axis in (None, axis) else 1.0 for axis in range(3)]
+        across = factor**-0.5 if self._keeps_volume else 1.0
+        factors = [factor if handle.axis in (None, axis) else across for axis in range(3)]
         self._hold.set(self._grip.scaled(gizmo.axes, factors))
-        return f"× {factor:.3f}"
+        return f"× {factor:.3f}" + "   same volume" * self._keeps_volume
 
     def _swept(self, axis: Floats, before: Point, after: Point) -> float:
         """Degrees about `axis`, for one small move of the mouse."""

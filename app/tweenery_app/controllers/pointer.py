@@ -33,7 +33,7 @@ _HINTS = {
     Part.PLANE: "Drag: move in this plane · Ctrl: snap · Esc: cancel",
     Part.RING: "Drag round the ring: turn, as many times as you like · Ctrl: snap · Esc: cancel",
     Part.BALL: "Drag: turn freely · Shift+drag: move · Esc: cancel",
-    Part.STRETCH: "Drag: scale along this axis · Ctrl: snap · Esc: cancel",
+    Part.STRETCH: "Drag: scale along this axis · Shift: squash and stretch · Ctrl: snap · Esc: cancel",
     Part.GROW: "Drag sideways: scale evenly · Ctrl: snap · Esc: cancel",
 }
 
