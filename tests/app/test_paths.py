@@ -44,6 +44,9 @@ def test_the_path_is_current_with_a_tick_for_each_frame(moving):
     (trail,) = moving.bench.working.motion.trails()
     np.testing.assert_allclose(trail.points[trail.is_frame], course(moving, range(49)))
     np.testing.assert_allclose(trail.times[trail.is_key] * 24, [0, 20, 40])
+    moving.menu("View", "Frame All")
+    shares = moving.on_screen(trail.points) / moving.bench.working.canvas.picture_size
+    assert ((shares > 0) & (shares < 1)).all(), "Frame All shows the whole path"
 
 
 @pytest.mark.parametrize("frame", [20, 11])

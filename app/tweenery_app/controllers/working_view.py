@@ -248,21 +248,21 @@ class WorkingView(OrbitView):
         self._frame(self._with_paths(visible_box(frame), frame.cast.paths))
 
     def _frame_selection(self) -> None:
-        """With its motion paths."""
         frame, nodes = self.editor.frame, self.editor.shot.nodes
         if not (chosen := nodes.hierarchy.with_descendants(self.editor.selection)):
             self._frame_all()
             return
         shapes = frame.bounds(chosen) if (within := self.chosen_box()) is None else within
-        parts = [frame.world[list(map(nodes.row, chosen)), :, 3] if shapes is None else shapes]
-        for trail in self.motion.trails():
-            parts += [trail.points] if trail.polygon is None else [trail.points, trail.polygon[2]]
-        self._frame(self._with_paths(np.vstack(parts), chosen), room=1.1)
+        points = frame.world[list(map(nodes.row, chosen)), :, 3] if shapes is None else shapes
+        self._frame(self._with_paths(points, chosen), room=1.1)
 
     def _with_paths(self, points: Floats | None, nodes: list[int]) -> Floats | None:
+        """Round some points, the paths among some nodes, and the motion paths that show."""
         frame = self.editor.frame
         paths = ((node, path) for node in nodes if isinstance(path := frame.shot.nodes.model(node), Path))
         courses = [transforms.apply(frame.matrix(node), path.course[0]) for node, path in paths]
+        for trail in self.motion.trails():
+            courses += [trail.points] if trail.polygon is None else [trail.points, trail.polygon[2]]
         return None if points is None else boxes.around(np.vstack([points, *courses]))
 
     def _frame(self, box: Floats | None, room: float = 1.0) -> None:
