@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 
 from tests.app.test_files import drop
 from tests.core.sounds import RATE, audio_of, clicks, ramp, wav
-from tests.driver import CONTROL
+from tests.driver import CONTROL, SHIFT
 from tweenery.edit.sounds import add_sound, change_sound
 from tweenery.scene.sounds import Sound
 from tweenery.video.mixer import Mixer
@@ -139,7 +139,10 @@ def test_a_sound_is_imported_dragged_trimmed_and_set_up(empty, tmp_path):
     empty.release(page.plot)
     empty.keys("Ctrl+D")
     assert spans() == [(20, 61), (61, 102)]
-    empty.keys("Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    empty.keys("Del", "Ctrl+Z", "Ctrl+Z")
+    empty.drag(page.plot, at(40), at(70), keys=SHIFT)
+    assert (spans(), editor.document.undo_name) == ([(20, 61), (50, 91)], "Duplicate Sound")
+    empty.keys("Ctrl+Z", "Ctrl+Z")
     assert spans() == [(13, 61)]
 
     empty.click(page.plot, at(40))

@@ -13,7 +13,7 @@ from tweenery_widgets.sounds.sound_plot import SoundHit, SoundPlot
 
 _HINTS = {
     "empty": "Drop a sound file on the window · Drag: scrub · Middle drag: pan · Wheel: zoom",
-    "middle": "Drag: move · Ctrl+drag: move between frames · Right click: more",
+    "middle": "Drag: move · Shift+drag: copy · Ctrl+drag: move between frames · Right click: more",
     "end": "Drag: trim · Ctrl+drag: trim between frames",
 }
 
@@ -55,7 +55,9 @@ class _SoundDrag(EditDrag):
     """A sound moves by whole frames, so what was in step with a frame stays so. An end lands on a frame."""
 
     def __init__(self, editor: Editor, plot: SoundPlot, hit: SoundHit, press: Pointer) -> None:
-        super().__init__(editor, "Move Sound" if hit.side is None else "Trim Sound")
+        self._copies = press.shift and hit.side is None
+        name = "Move Sound" if hit.side is None else "Trim Sound"
+        super().__init__(editor, "Duplicate Sound" if self._copies else name)
         self._editor, self._plot, self._hit, self._press = editor, plot, hit, press
 
     def move(self, pointer: Pointer) -> None:
@@ -67,7 +69,8 @@ class _SoundDrag(EditDrag):
 
         if side is None:
             time = sound.span[0] + snapped(seconds)
-            self.gesture.update(lambda project: sounds.move_sound(project, index, sound.id, time))
+            place = sounds.repeat_sound if self._copies else sounds.move_sound
+            self.gesture.update(lambda project: place(project, index, sound.id, time))
         else:
             within = snapped(sound.span[side] + seconds) - sound.start
             cut = sound.audio.duration - within if side else within

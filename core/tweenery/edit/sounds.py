@@ -31,6 +31,11 @@ def duplicate_sound(project: Project, shot_index: int, identity: int) -> Project
     return set_across_film(copied, shot_index, project.next_id, is_across_film(project, identity))
 
 
+def repeat_sound(project: Project, shot_index: int, identity: int, time: float) -> Project:
+    """Add a copy that is heard from `time` on."""
+    return move_sound(duplicate_sound(project, shot_index, identity), shot_index, project.next_id, time)
+
+
 def remove_sound(project: Project, shot_index: int, identity: int) -> Project:
     return _replaced(project, shot_index, identity)
 
