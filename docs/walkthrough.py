@@ -8,10 +8,11 @@ import wave
 import av
 import numpy as np
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QImage
 
 from tests.driver import CONTROL, SHIFT, press_button
+from tweenery_widgets.key_editor.rows import ICON
 from tweenery_widgets.sounds.sound_list import LANE_HEIGHT
 from tweenery_widgets.viewport.gizmo import RADIUS
 
@@ -37,6 +38,7 @@ def perform(driver, folder, pictures):
     key_one_hop(driver)
     make_it_bounce(driver)
     photograph("bounce.png", views, keys)
+    show_alone(driver, "Summary")
     squash_and_stretch(driver)
     photograph("squash.png", window.working)
     time_and_repeat(driver)
@@ -83,8 +85,7 @@ def make_it_bounce(driver):
     share = np.linspace(0, 1, 25)
     assert_allclose(driver.track("Position Y").sample(share)[:, 0], 0.5 + 4 * top * share * (1 - share))
     driver.open_tab("Curves")
-    rows = driver.window.keys_panel.rows.viewport()
-    driver.click(rows, (rows.width() - 27, driver.row("Position Y")[0]), keys=CONTROL)
+    show_alone(driver, "Position Y")
 
 
 def squash_and_stretch(driver):
@@ -156,6 +157,11 @@ def drag_up(driver, metres):
 
 def pick_row(driver, title):
     driver.click(driver.window.keys_panel.rows.viewport(), (70, driver.row(title)[0]))
+
+
+def show_alone(driver, title):
+    rows = driver.window.keys_panel.rows.viewport()
+    driver.click(rows, (rows.width() - 1.5 * ICON, driver.row(title)[0]), keys=CONTROL)
 
 
 def thud(path):
