@@ -90,7 +90,7 @@ def make_it_bounce(driver):
 
 def squash_and_stretch(driver):
     driver.keys("R")
-    for frame, factor in (3, 1.3), (21, 1.3), (0, 0.6), (24, 0.6):
+    for frame, factor in (2, 1.3), (22, 1.3), (0, 0.6), (24, 0.6):
         driver.scrub(frame)
         middle = driver.bench.working.gizmo().middle
         ends = (middle - (0, 0.8 * RADIUS * share) for share in (1, factor))
@@ -105,7 +105,7 @@ def time_and_repeat(driver):
     pick_row(driver, "Summary")
     bracket = np.array([13, 0])
     driver.drag(driver.plot, *(driver.on_row("Summary", frame) + bracket for frame in (24, HOP)))
-    assert driver.key_frames("Scale Y") == [0, 2, 8, 14, HOP]
+    assert driver.key_frames("Scale Y") == [0, 1, 8, 15, HOP]
     driver.menu("Curve", "After the Keys", "Cycle with offset")
     driver.scrub(3 * HOP)
     assert_allclose(driver.value("Sphere", "translation"), [2, 0.5, 0], atol=1e-6)
@@ -143,7 +143,7 @@ def export(driver, folder):
     with av.open(folder / "ball.mp4") as video:
         frames = [frame.to_ndarray(width=400, height=225, format="rgb24") for frame in video.decode(video=0)]
     assert len(frames) == HOP * HOPS
-    row = np.hstack([frames[number] for number in (24, 30, 32)])
+    row = np.hstack([frames[number] for number in (24, 31, 32)])
     return QImage(row.data, row.shape[1], row.shape[0], QImage.Format.Format_RGB888).copy()
 
 

@@ -9,7 +9,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.key_editor.rows import ICON, Rows
 from tweenery_widgets.sounds.waves import Wave
 
-LANE_HEIGHT = 28
+LANE_HEIGHT = 25
 
 
 class SoundList(Rows):
