@@ -13,11 +13,11 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parent
 
 
-def keys_page():
-    from tweenery_app.key_map import KeyMap
-    from tweenery_app.shortcut_page import shortcut_page
+def reference():
+    from docs.reference_pages import reference_pages
 
-    (DOCS / "keys.md").write_text(shortcut_page(KeyMap().keys))
+    for name, text in reference_pages().items():
+        (DOCS / name).write_text(text)
 
 
 def editor_picture():
@@ -39,7 +39,7 @@ def first_animation():
         perform(driver, folder, DOCS / "pictures")
 
 
-PARTS = {"keys": keys_page, "editor": editor_picture, "first-animation": first_animation}
+PARTS = {"reference": reference, "editor": editor_picture, "first-animation": first_animation}
 
 
 @contextmanager

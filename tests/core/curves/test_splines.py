@@ -46,6 +46,12 @@ def test_bezier_keys_are_hermite_cubics_with_the_slopes_of_their_handles(handles
     if handles is Handles.FREE:
         assert_allclose(track.sample(GRID), uneven("linear").sample(GRID), atol=1e-12)
         return
+    if handles is Handles.BOUNCE:
+        turns = np.pad(secants[1:] * secants[:-1] < 0, [(1, 1), (0, 0)], constant_values=True)
+        straight, middles = turns[1:] & turns[:-1], (TIMES[1:] + TIMES[:-1]) / 2
+        assert straight.any()
+        assert_allclose(track.sample(middles)[straight], uneven("linear").sample(middles)[straight])
+        return
     slopes = track.slopes[:, 0]
     assert_allclose(track.sample(GRID), CubicHermiteSpline(TIMES, VALUES, slopes)(GRID), atol=1e-12)
     if handles is Handles.CLAMPED:
