@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QAction,
     QColor,
     QFont,
+    QFontInfo,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -32,6 +33,8 @@ _STEPS_PER_NOTCH = 8
 _DEGREES_PER_STEP = 2.0
 _WHEEL_PAUSE_MILLISECONDS = 500
 _KNOB = 11.0
+_LEAST_TEXT = 0.8
+"""Of its usual size."""
 _BESIDE = 2 * _KNOB + 6
 _COLOURS = {
     KeyState.STILL: theme.TEXT,
@@ -79,18 +82,27 @@ class Dial(QWidget):
 
     @property
     def shown_reading(self) -> str:
-        """With as many of its decimals as there is room for."""
+        """With as many of its decimals as there is room for. Its unit goes before a digit does."""
         text, metrics = self.face.reading, QFontMetrics(self._small_font)
         if (found := re.fullmatch(r"(-?\d+\.(\d+))(\D*)", text)) is not None:
             for decimals in reversed(range(len(found[2]))):
                 if metrics.horizontalAdvance(text) >= self.width() - _BESIDE:
                     text = f"{float(found[1]):.{decimals}f}{found[3]}"
-        return text
+        is_long = _LEAST_TEXT * metrics.horizontalAdvance(text) > self.width() - _BESIDE - 2
+        return text.partition(" ")[0] if is_long else text
 
     @property
     def _small_font(self) -> QFont:
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.88)
+        return font
+
+    def _fitting_font(self, text: str, room: float) -> QFont:
+        """A little smaller, if that spares the text from being cut."""
+        font = self._small_font
+        share = (room - 2) / max(QFontMetrics(font).horizontalAdvance(text), 1)
+        if _LEAST_TEXT <= share < 1:
+            font.setPixelSize(int(QFontInfo(font).pixelSize() * share))
         return font
 
     def show_face(self, face: Face) -> None:
@@ -138,7 +150,6 @@ class Dial(QWidget):
         is_hot = face.can_turn and (self.underMouse() or self._turning)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(self._small_font)
             painter.setPen(
                 QPen(QColor(theme.ACCENT if is_hot else theme.FAINT if face.can_turn else theme.BORDER))
             )
@@ -160,6 +171,7 @@ class Dial(QWidget):
                 (beside, self.shown_reading, theme.FAINT if face.locked else _COLOURS[face.state]),
             ):
                 painter.setPen(QColor(colour))
+                painter.setFont(self._fitting_font(text, box.width()))
                 shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, shown)
 
