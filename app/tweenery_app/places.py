@@ -17,6 +17,11 @@ def recovery_folder() -> Path:
     return platformdirs.user_state_path(_NAME, appauthor=False) / "recovery"
 
 
+def claims_folder() -> Path:
+    """It has a lock for each project file that is open."""
+    return platformdirs.user_state_path(_NAME, appauthor=False) / "open"
+
+
 def shelf_file() -> Path:
     return platformdirs.user_state_path(_NAME, appauthor=False) / "transit.tweenery"
 

@@ -21,6 +21,7 @@ class RecentFiles:
     @property
     def paths(self) -> list[Path]:
         """Newest first."""
+        self._preferences.sync()  # Another editor may have added to it.
         stored = self._preferences.value(_KEY)
         return [
             Path(text) for text in (stored if isinstance(stored, list) else [stored]) if isinstance(text, str)

@@ -14,6 +14,7 @@ _CONVERTER = make_converter()
 
 def recall(preferences: QSettings, name: str, default: T) -> T:
     """A dataclass of the default's type. The default stands in for what is missing or damaged."""
+    preferences.sync()  # Another editor may have changed it.
     try:
         return _CONVERTER.structure(json.loads(str(preferences.value(name))), type(default))
     except (BaseValidationError, ValueError, TypeError, AttributeError):

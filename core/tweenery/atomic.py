@@ -24,6 +24,8 @@ def replacing(path: Path, backup: bool = False) -> Iterator[Path]:
     with write_errors(path):
         if target.is_dir():
             raise WriteError(f"{path}: cannot be written: it is a folder")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise WriteError(f"{path}: cannot be written: it is read-only")
         with _scratch_beside(target) as scratch:
             yield scratch
             with scratch.open("rb+") as file:
@@ -57,15 +59,20 @@ def replacing_unseen(path: Path) -> Iterator[Path]:
         os.close(descriptor)
 
 
-def remove_leftovers(path: Path, process: int) -> None:
-    """The scratch files that a process of this machine left beside `path` when it was killed."""
+def remove_leftovers(path: Path, process: int | None = None) -> None:
+    """The scratch files that a killed process of this machine left beside `path`; by default, any such."""
+    prefix = _scratch_prefix()
     with suppress(OSError):
-        for scratch in Path(os.path.realpath(path)).parent.glob(f"{_scratch_prefix(process)}*.part"):
-            scratch.unlink()
+        for scratch in Path(os.path.realpath(path)).parent.glob(f"{prefix}*-*.part"):
+            owner = scratch.name.removeprefix(prefix).partition("-")[0]
+            if owner.isdecimal() and (_has_ended(int(owner)) if process is None else int(owner) == process):
+                scratch.unlink(missing_ok=True)
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
     """No file takes its place until all are on the disk. The first, which may name the others, goes last."""
+    for first in list(files)[:1]:
+        remove_leftovers(first)
     with ExitStack() as waiting:
         for path, content in files.items():
             with waiting.enter_context(replacing(path)).open("wb") as file:
@@ -91,14 +98,20 @@ def _nameless_beside(path: Path) -> int | None:
     return None
 
 
-def _scratch_prefix(process: int) -> str:
+def _has_ended(process: int) -> bool:
+    import psutil
+
+    return process not in psutil.pids()
+
+
+def _scratch_prefix() -> str:
     """Machines of a farm may share a folder, and their processes a number."""
-    return f".tweenery-{zlib.crc32(platform.node().encode()):x}-{process}-"
+    return f".tweenery-{zlib.crc32(platform.node().encode()):x}-"
 
 
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
-    scratch = path.with_name(f"{_scratch_prefix(os.getpid())}{secrets.token_hex(4)}.part")
+    scratch = path.with_name(f"{_scratch_prefix()}{os.getpid()}-{secrets.token_hex(4)}.part")
     scratch.touch(exist_ok=False)
     try:
         yield scratch
@@ -107,8 +120,13 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
 
 
 def _back_up(path: Path) -> None:
+    """By a second name where the disk allows it, which takes no time and no room."""
     with _scratch_beside(path) as copy:
-        shutil.copy2(path, copy)
+        try:
+            copy.unlink()
+            copy.hardlink_to(path)
+        except OSError:
+            shutil.copy2(path, copy)
         copy.replace(path.with_name(path.name + ".bak"))
 
 

@@ -11,7 +11,8 @@ from tweenery.render.panorama import panorama_of
 from tweenery.scene.animation import Channel
 from tweenery.scene.look import Studio, ToneCurve
 from tweenery.scene.properties import LOOK_PROPERTIES
-from tweenery_app.controllers.files import Files, file_filter
+from tweenery_app.controllers.choosing import file_filter
+from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow

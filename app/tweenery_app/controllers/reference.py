@@ -13,7 +13,8 @@ from tweenery.scene.material import Image
 from tweenery.scene.properties import LOOK_PROPERTIES
 from tweenery.spatial.colours import to_hex
 from tweenery.video.footage import FOOTAGE_EXTENSIONS, Footage, check_footage
-from tweenery_app.controllers.files import Files, file_filter
+from tweenery_app.controllers.choosing import file_filter
+from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.controllers.scene_view import SceneView
 from tweenery_app.editor import Editor

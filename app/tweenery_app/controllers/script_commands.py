@@ -8,10 +8,11 @@ from PySide6.QtGui import QIcon
 from tweenery.atomic import write_together
 from tweenery.edit.scripts import convert_to_keys
 from tweenery.files import SCRIPT
-from tweenery_app.controllers.files import Files, script_text
+from tweenery_app.controllers.files import Files
 from tweenery_app.controllers.script_panel import ScriptPanel
 from tweenery_app.controllers.script_runs import ScriptRuns
 from tweenery_app.editor import Editor
+from tweenery_app.preparing import script_text
 from tweenery_app.script_phrases import PHRASES, STARTER, placed
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs

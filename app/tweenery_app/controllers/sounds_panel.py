@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from tweenery.edit import sounds
 from tweenery.formats.audio import SOUND_EXTENSIONS, VIDEO_EXTENSIONS, read_audio
 from tweenery.scene.project import Project
-from tweenery_app.controllers.files import Files, file_filter
+from tweenery_app.controllers.choosing import file_filter
+from tweenery_app.controllers.files import Files
 from tweenery_app.editor import Editor
 from tweenery_app.sound_bank import SoundBank
 from tweenery_app.window import MainWindow

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from tweenery.atomic import replacing
+from tweenery.atomic import remove_leftovers, replacing
 from tweenery.errors import ReadError
 from tweenery.formats.project_codec import decode, encode
 from tweenery.formats.reading import Opened
@@ -23,6 +23,7 @@ def write(project: Project, path: Path, backup: bool = True) -> None:
     description, blobs = encode(project)
     text = json.dumps({"format": "tweenery", "version": VERSION, **description}, separators=(",", ":"))
     entries = [(_DESCRIPTION, text.encode()), *((f"blobs/{name}", blobs[name]) for name in sorted(blobs))]
+    remove_leftovers(path)
     with replacing(path, backup) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in entries:
             entry = zipfile.ZipInfo(name)  # Dated 1980, so that one project always gives the same bytes.
