@@ -38,10 +38,18 @@ def fingerprint(path: Path) -> int | None:
     return None
 
 
-def lock_file(path: str) -> QLockFile:
-    lock = QLockFile(path)
-    lock.setStaleLockTime(0)  # It is stale when its process is gone, however old it is.
-    return lock
+class ProcessLock(QLockFile):
+    """It is held for as long as the process that took it lives, however long that is."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.setStaleLockTime(0)
+
+    def take(self) -> bool:
+        if self.isLocked() or self.tryLock(0):
+            return True
+        # A crash while it was being taken leaves it empty. Qt removes none that is in use.
+        return not self.getLockInfo()[0] and self.removeStaleLockFile() and self.tryLock(0)
 
 
 class Claim:
@@ -49,7 +57,7 @@ class Claim:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lock: QLockFile | None = None
+        self._lock: ProcessLock | None = None
 
     def move_to(self, path: Path | None) -> bool:
         """False if another editor has that file."""
@@ -59,8 +67,8 @@ class Claim:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
         name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]
-        self._lock = lock_file(str(self._folder / f"{name}.lock"))
-        return self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError
+        self._lock = ProcessLock(str(self._folder / f"{name}.lock"))
+        return self._lock.take() or self._lock.error() != QLockFile.LockError.LockFailedError
 
     def release(self) -> None:
         if self._lock is not None:

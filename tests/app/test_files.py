@@ -4,9 +4,10 @@ import errno
 import os
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -71,11 +72,77 @@ def test_a_failed_save_says_why_and_stays_unsaved(cube, tmp_path, monkeypatch):
     old = path.read_bytes()
     cube.keys("S")
     monkeypatch.setattr("os.fsync", full)
-    heard = cube.when_asked("OK")
+    heard = cube.when_asked("Cancel")
     cube.keys("Ctrl+S")
     assert "No space left" in heard[0]
     assert path.read_bytes() == old
     assert cube.window.isWindowModified()
+
+    refusals, keeper = [], cube.bench.autosave
+    cube.editor.refused.connect(refusals.append)
+    for _ in range(2):
+        assert keeper.write().exception()
+        cube.wait_until(lambda: keeper._is_due)
+    assert len(refusals) == 1
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+    keeper.write().result()
+    assert tweenery.load(*places.recovery_folder().glob("*/*.tweenery")) == cube.editor.project
+
+
+def come_back_to(driver):
+    QApplication.sendEvent(driver.window, QEvent(QEvent.Type.WindowActivate))
+    return driver.window.notice.text.text() * driver.window.notice.isVisible()
+
+
+def test_what_another_program_does_to_the_file_is_told_and_not_overwritten(cube, tmp_path):
+    save_as(cube, path := tmp_path / "a.tweenery")
+    theirs = [replace(cube.editor.project, size=(width, 100)) for width in (100, 200, 300)]
+    os.utime(path, (1e9, 1e9))
+    assert not come_back_to(cube)
+
+    tweenery.save(theirs[0], path)
+    assert "changed by another" in come_back_to(cube)
+    cube.click(cube.window.notice.offer)
+    assert cube.editor.project == theirs[0]
+
+    tweenery.save(theirs[1], path)
+    cube.menu("Add", "Cone")
+    mine = cube.editor.project
+    for answer, in_file in ("Cancel", theirs[1]), ("Overwrite", mine):
+        cube.when_asked(answer)
+        cube.keys("Ctrl+S")
+        assert tweenery.load(path) == in_file
+    assert tweenery.load(tmp_path / "a.tweenery.bak") == theirs[1]
+
+    tweenery.save(theirs[2], path)
+    cube.when_asked("Reload")
+    cube.keys("Ctrl+S")
+    assert cube.editor.project == theirs[2] == tweenery.load(path)
+
+    path.unlink()
+    assert "deleted" in come_back_to(cube)
+    assert cube.window.isWindowModified()
+    cube.keys("Ctrl+S")
+    assert tweenery.load(path) == theirs[2]
+    assert not come_back_to(cube)
+
+
+def test_of_two_editors_on_one_file_the_second_is_told_and_neither_loses_work(cube, start, tmp_path):
+    save_as(cube, path := tmp_path / "a.tweenery")
+    second = start(path)
+    assert "also open" in second.window.notice.text.text()
+    cube.window.commands["add.cone"].trigger()
+    second.window.commands["add.torus"].trigger()
+    copies = [editor.bench.autosave.write() for editor in (cube, second)]
+    assert [copy.exception() for copy in copies] == [None, None]
+    cube.window.commands["file.save"].trigger()
+    (copy,) = places.recovery_folder().glob("*/*.tweenery")
+    assert tweenery.load(copy) == second.editor.project
+    assert autosave.Leftover(copy.parent).origin().path is None
+    second.when_asked("Save As…")
+    second.when_asked_for_file(other := tmp_path / "b.tweenery")
+    second.window.commands["file.save"].trigger()
+    assert (tweenery.load(path), tweenery.load(other)) == (cube.editor.project, second.editor.project)
 
 
 @pytest.mark.parametrize(
@@ -163,9 +230,13 @@ def test_work_left_by_a_crash_is_offered(empty, tmp_path, answer, recovered, kep
     project, leftover = tweenery.load("example:arm"), autosave.Leftover(places.recovery_folder() / "crashed")
     leftover.write(project, autosave.Origin("Pond", tmp_path / "Pond.tweenery"))
     leftover.release()
+    (unfinished := places.recovery_folder() / "unfinished").mkdir()
+    for folder in leftover.folder, unfinished:
+        folder.with_suffix(".lock").touch()  # As a crash leaves a lock that was being taken.
     heard = empty.when_asked(answer)
     empty.bench.files.offer_recovery()
     assert "Pond" in heard[0]
+    assert not list(unfinished.parent.glob("unfinished*"))
     assert (empty.editor.project == project, empty.window.isWindowModified(), leftover.project.exists()) == (
         recovered,
         recovered,
@@ -224,7 +295,6 @@ def test_a_recovered_copy_does_not_replace_a_newer_file(empty, tmp_path):
     leftover = autosave.Leftover(places.recovery_folder() / "crashed")
     leftover.write(empty.editor.project, autosave.Origin("a", tmp_path / "a.tweenery"))
     leftover.release()
-    os.utime(leftover.project, (1e9, 1e9))
     tweenery.save(empty.editor.project, tmp_path / "a.tweenery")
     assert leftover.origin().path is None
 

@@ -18,7 +18,7 @@ from tweenery.atomic import replacing, write_errors
 from tweenery.formats import project_file
 from tweenery.scene.project import Project
 from tweenery_app.editor import Editor
-from tweenery_app.origin import Origin, lock_file
+from tweenery_app.origin import Origin, ProcessLock
 from tweenery_app.waiting import in_background
 
 DELAY_SECONDS = 10
@@ -31,10 +31,10 @@ class Leftover:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.project = folder, folder / _PROJECT
-        self._lock = lock_file(f"{folder}{_LOCK}")
+        self._lock = ProcessLock(f"{folder}{_LOCK}")
 
     def lock(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        return self._lock.take()
 
     def release(self) -> None:
         self._lock.unlock()
