@@ -51,9 +51,9 @@ class _NextEditor(QObject):
     refused = Signal(str)
 
 
-def kill_at_random(folder, kills, seed=0, start_method="fork"):
+def kill_at_random(folder, kills, seed=0):
     """Asserts that no finished work is lost and no litter stays. Returns how often each case came up."""
-    context, chance, seen = multiprocessing.get_context(start_method), random.Random(seed), Counter()
+    context, chance, seen = multiprocessing.get_context("fork"), random.Random(seed), Counter()
     (projects := folder / "projects").mkdir()
     (recovery := folder / "recovery").mkdir()
     path, editor = projects / "Film.tweenery", _NextEditor()

@@ -61,13 +61,15 @@ class Claim:
 
     def move_to(self, path: Path | None) -> bool:
         """False if another editor has that file."""
-        self.release()
         if path is None:
+            self.release()
             return True
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
         name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]
-        self._lock = ProcessLock(str(self._folder / f"{name}.lock"))
+        if self._lock is None or name not in self._lock.fileName():
+            self.release()
+            self._lock = ProcessLock(str(self._folder / f"{name}.lock"))
         return self._lock.take() or self._lock.error() != QLockFile.LockError.LockFailedError
 
     def release(self) -> None:

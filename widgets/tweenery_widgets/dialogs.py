@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QInputDialog,
+    QLineEdit,
     QMessageBox,
     QPlainTextEdit,
     QVBoxLayout,
@@ -143,6 +144,10 @@ def may_replace(parent: QWidget, path: Path) -> bool:
 
 def _chosen(dialog: QFileDialog) -> Path | None:
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    # Qt's own dialog takes what stands between quotes for a list of names, and drops the rest.
+    field = dialog.findChild(QLineEdit, "fileNameEdit")
+    if path is not None and field is not None and '"' in (typed := field.text()).strip('"'):
+        path = Path(dialog.directory().absolutePath(), typed)
     dialog.deleteLater()
     return path
 
