@@ -30,7 +30,8 @@ def version(number):
 def number_in(path):
     """Raises unless the file is a whole version."""
     project = tweenery.load(path)
-    assert project == version(number := int(project.shots[0].nodes.names[0]))
+    number = int(project.shots[0].nodes.names[0])
+    assert project == version(number)
     return number
 
 
@@ -85,5 +86,5 @@ def kill_at_random(folder, kills, seed=0):
             copy.discard()
         tweenery.save(version(0), path)
         assert {file.name for file in projects.iterdir()} == {path.name, f"{path.name}.bak"}
-        assert not (litter := list(recovery.iterdir())), litter
+        assert not list(recovery.iterdir())
     return dict(seen)

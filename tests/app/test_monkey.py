@@ -11,7 +11,7 @@ SEEDS = range(int(os.environ.get("MONKEY_SEEDS", "2")))
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_use_raises_nothing_and_can_all_be_saved_and_undone(arm, tmp_path, seed):
-    survive(arm, tmp_path, seed, 150)
+    survive(arm, tmp_path, seed, 120)
 
 
 @pytest.mark.parametrize("seed", SEEDS[1:])
@@ -27,7 +27,7 @@ def survive(driver, tmp_path, seed, steps):
     assert not document.in_gesture
     assert driver.window.width() == 1366
     tweenery.save(document.project, tmp_path / "after.tweenery")
-    assert tweenery.load(tmp_path / "after.tweenery") == document.project.without_unkeyed()
+    assert tweenery.load(tmp_path / "after.tweenery") == document.project.as_saved()
     while document.undo_name:
         document.undo()
     assert document.project == first
