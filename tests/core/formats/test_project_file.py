@@ -9,6 +9,7 @@ import pytest
 import tweenery
 from tests.core.scenes import at, project_of, puppet
 from tweenery import Project
+from tweenery.atomic import replacing
 from tweenery.errors import ReadError, WriteError
 from tweenery.formats.project_file import VERSION
 from tweenery.scene.nodes import Node
@@ -73,6 +74,28 @@ def test_a_full_disk_leaves_the_old_file(path, monkeypatch):
     with pytest.raises(WriteError, match=r"film\.tweenery: cannot be written: No space left"):
         tweenery.save(Project.empty(), path)
     assert files_in(path.parent) == before
+
+
+def test_a_read_only_file_is_not_replaced(path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda file, mode: False)  # Permissions do not stop root.
+    with pytest.raises(WriteError, match=r"film\.tweenery: cannot be written: it is read-only"):
+        tweenery.save(Project.empty(), path)
+    assert tweenery.load(path) == puppet()
+
+
+def test_the_backup_is_a_copy_on_a_disk_without_links(path, monkeypatch):
+    def refuse(*names):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr("os.link", refuse)
+    tweenery.save(Project.empty(), path)
+    assert tweenery.load(f"{path}.bak") == puppet()
+
+
+def test_saving_spares_the_scratch_file_of_a_living_process(path):
+    with replacing(path.with_name("other")) as scratch:
+        tweenery.save(Project.empty(), path)
+        assert scratch.exists()
 
 
 def test_a_newer_version_is_refused_by_name(path):
