@@ -23,6 +23,7 @@ import tweenery
 from tests.app.props import WALK
 from tweenery.edit.copying import import_scene
 from tweenery.files import open_source
+from tweenery.scene.crowds import Cue
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.poses import NamedSelection, Pose
 from tweenery.scene.project import Marker
@@ -39,7 +40,10 @@ ASKING = "shot.rename", "file.export", "file.export_model", "file.publish", "fil
 
 def renamed(value):
     if isinstance(value, NodeTree):
-        return replace(value, names=tuple(f"{NAME} {name}" for name in value.names))
+        names = tuple(f"{NAME} {name}" for name in value.names)
+        return replace(value, names=names, models=renamed(value.models))
+    if isinstance(value, Cue):
+        return replace(value, clips=tuple((f"{NAME} {name}", weight) for name, weight in value.clips))
     if is_dataclass(value):
         parts = {field.name: renamed(getattr(value, field.name)) for field in fields(value) if field.init}
         return replace(value, **parts | ({"name": f"{NAME} {value.name}"} if "name" in parts else {}))

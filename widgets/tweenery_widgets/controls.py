@@ -33,7 +33,7 @@ def plain_tip(text: str) -> str:
 
 def plain_title(text: str) -> str:
     """A menu or button title that shows `text` as it is."""
-    return text.replace("&", "&&").replace("\t", " ")
+    return text.replace("&", "&&").replace("\t", " ").replace("\n", " ")
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:

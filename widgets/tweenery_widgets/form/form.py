@@ -241,8 +241,8 @@ class Line(QWidget):
             key.show_state(entry.state)
             key.setEnabled(not entry.locked)
         for button, command in zip(self.buttons, row.buttons, strict=True):
-            if button.toolTip() != command.title:
-                button.setToolTip(command.title)
+            if button.toolTip() != (tip := plain_tip(command.title)):
+                button.setToolTip(tip)
                 button.setIcon(theme.icon(command.icon, theme.ACCENT if command.checked else theme.MUTED))
             button.setEnabled(command.enabled)
 
