@@ -20,6 +20,14 @@ def test_so_does_random_use_of_a_crowd(start, tmp_path, seed):
     survive(start(tmp_path / "crowd.tweenery"), tmp_path, seed, 40)
 
 
+def test_a_click_on_the_row_of_a_track_that_has_just_gone_picks_nothing(cube):
+    cube.keys("S")
+    _, row = cube.row("Scale")
+    cube.keys("Ctrl+Z")
+    cube.window.keys_panel.rows.clicked.emit(row, False)
+    assert not cube.bench.keys.picks
+
+
 def survive(driver, tmp_path, seed, steps):
     document, first = driver.editor.document, driver.editor.project
     driver.window.animation.hide()

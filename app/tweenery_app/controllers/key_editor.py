@@ -157,7 +157,8 @@ class KeyEditor(QObject):
         self.show()
 
     def _pick_row(self, row: SheetRow, add: bool) -> None:
-        picks = self._keys.all_of(row.entries)
+        """The rows are redrawn a moment after an edit, so one may list a track that has gone."""
+        picks = self._keys.all_of(entry for entry in row.entries if entry.ref in self._keys.entries)
         self._keys.pick(joined(self._keys.picks, picks) if add else picks)
 
     def _hide(self, row: SheetRow, others: bool) -> None:
