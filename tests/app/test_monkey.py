@@ -22,7 +22,9 @@ def test_so_does_random_use_of_a_crowd(start, tmp_path, seed):
 
 def test_a_click_on_the_row_of_a_track_that_has_just_gone_picks_nothing(cube):
     cube.keys("S")
-    _, row = cube.row("Scale")
+    cube.wait_until(lambda: cube.plot.sheet.entries)
+    row = cube.window.keys_panel.rows.sheet.rows[-1]
+    assert row.entries
     cube.keys("Ctrl+Z")
     cube.window.keys_panel.rows.clicked.emit(row, False)
     assert not cube.bench.keys.picks
