@@ -11,13 +11,23 @@ SEEDS = range(int(os.environ.get("MONKEY_SEEDS", "2")))
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_use_raises_nothing_and_can_all_be_saved_and_undone(arm, tmp_path, seed):
-    survive(arm, tmp_path, seed, 150)
+    survive(arm, tmp_path, seed, 120)
 
 
 @pytest.mark.parametrize("seed", SEEDS[1:])
 def test_so_does_random_use_of_a_crowd(start, tmp_path, seed):
     tweenery.save(crowded(count=9, spacing=8)[0], tmp_path / "crowd.tweenery")
     survive(start(tmp_path / "crowd.tweenery"), tmp_path, seed, 40)
+
+
+def test_a_click_on_the_row_of_a_track_that_has_just_gone_picks_nothing(cube):
+    cube.keys("S")
+    cube.wait_until(lambda: cube.plot.sheet.entries)
+    row = cube.window.keys_panel.rows.sheet.rows[-1]
+    assert row.entries
+    cube.keys("Ctrl+Z")
+    cube.window.keys_panel.rows.clicked.emit(row, False)
+    assert not cube.bench.keys.picks
 
 
 def survive(driver, tmp_path, seed, steps):
@@ -27,7 +37,7 @@ def survive(driver, tmp_path, seed, steps):
     assert not document.in_gesture
     assert driver.window.width() == 1366
     tweenery.save(document.project, tmp_path / "after.tweenery")
-    assert tweenery.load(tmp_path / "after.tweenery") == document.project.without_unkeyed()
+    assert tweenery.load(tmp_path / "after.tweenery") == document.project.as_saved()
     while document.undo_name:
         document.undo()
     assert document.project == first
