@@ -1,8 +1,10 @@
 """What a node can carry: a shape, a camera, a light, a path or a crowd."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.mesh import Mesh
@@ -46,6 +48,11 @@ class Shape(Value):
     recipe: Recipe | None = None
     """What it was built from. That applies only while its mesh has `recipe_checksum`."""
     recipe_checksum: int = 0
+
+    def renumbered(self, material_of: Callable[[int], int], joint_of: Callable[[int], int]) -> Self:
+        """With other ids for its materials, and for the joints of its skin."""
+        skin = self.skin and replace(self.skin, joints=tuple(map(joint_of, self.skin.joints)))
+        return replace(self, materials=tuple(map(material_of, self.materials)), skin=skin)
 
 
 class Projection(StrEnum):

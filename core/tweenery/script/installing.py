@@ -137,8 +137,7 @@ def _used_ids(node: Node, ids: list[int], materials: list[int]) -> tuple[int, ..
 
 def _renumbered(node: Node, ids: list[int], materials: list[int]) -> Node:
     if isinstance(model := node.model, Shape):
-        skin = model.skin and replace(model.skin, joints=tuple(ids[joint] for joint in model.skin.joints))
-        model = replace(model, materials=tuple(materials[index] for index in model.materials), skin=skin)
+        model = model.renumbered(materials.__getitem__, ids.__getitem__)
     return replace(node, id=ids[node.id], model=model)
 
 

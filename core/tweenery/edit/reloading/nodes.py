@@ -142,12 +142,9 @@ def _placed(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
 def _renumbered(revision: Revision, model: Model | None) -> Model | None:
     if isinstance(model, Crowd):
         return model.retargeted(revision.ids.get)
-    if not isinstance(model, Shape):
-        return model
-    skin = model.skin and replace(
-        model.skin, joints=tuple(revision.ids[joint] for joint in model.skin.joints)
-    )
-    return replace(model, materials=tuple(revision.ids[material] for material in model.materials), skin=skin)
+    if isinstance(model, Shape):
+        return model.renumbered(revision.ids.__getitem__, revision.ids.__getitem__)
+    return model
 
 
 def _carry_over(revision: Revision, node: Node, was: Part) -> None:
