@@ -1,20 +1,18 @@
 """Adding, copying, ordering and deleting shots. A new shot has the id `project.next_id`."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
 from tweenery.edit.clips import changed_strips
-from tweenery.edit.copying import renumbered_node
 from tweenery.edit.importance import with_copied_marks
 from tweenery.edit.library import save_pose
+from tweenery.edit.renumbering import ids_in, renumbered_shot
 from tweenery.edit.tree import materials_of, unused_name
 from tweenery.errors import EditError
-from tweenery.scene.animation import UNBOUND, Clip, Layer, Strip
+from tweenery.scene.animation import Clip, Layer, Strip
 from tweenery.scene.cuts import CUT, Transition
-from tweenery.scene.nodes import NodeTree
 from tweenery.scene.project import OWN_CLIP_NAME, Project, Shot, frame_count
-from tweenery.scene.scripts import Made
 
 
 def add_shot(project: Project, place: int) -> Project:
@@ -194,7 +192,7 @@ def _with_copies(
 ) -> Project:
     """With copies of some shots, clips and materials. If `source` is `project`, the rest are shared."""
     families = (source.clips[clip].family for clip in clips)
-    copied = {*(part for shot in shots for part in _ids_in(shot)), *clips, *families, *materials}
+    copied = {*(part for shot in shots for part in ids_in(shot)), *clips, *families, *materials}
     in_order = dict.fromkeys([*(shot.id for shot in shots), *sorted(copied)])
     ids = {asset: asset for asset in (*source.clips, *source.materials) if source is project}
     ids |= zip(in_order, count(project.next_id))
@@ -207,58 +205,6 @@ def _with_copies(
     )
     for index, shot in enumerate(shots, place):
         project = _inserted(
-            project, index, replace(_renumbered(shot, ids), name=_free_name(project, shot.name))
+            project, index, replace(renumbered_shot(shot, ids), name=_free_name(project, shot.name))
         )
     return with_copied_marks(project, source, ids)
-
-
-def _ids_in(shot: Shot) -> list[int]:
-    constraints = (entry.id for entries in shot.nodes.constraints for entry in entries)
-    return [
-        *shot.nodes.hierarchy.rows,
-        *constraints,
-        *(layer.id for layer in shot.layers),
-        *(sound.id for sound in shot.sounds),
-    ]
-
-
-def _renumbered(shot: Shot, ids: Mapping[int, int]) -> Shot:
-    """What `ids` lacks has been deleted."""
-
-    def known(old: Iterable[int]) -> list[int]:
-        return [ids[one] for one in old if one in ids]
-
-    def bound(strip: Strip) -> Strip:
-        return replace(
-            strip, clip=ids[strip.clip], targets=tuple(ids.get(at, UNBOUND) for at in strip.targets)
-        )
-
-    def remade(made: Made) -> Made:
-        parent = None if made.parent is None else ids.get(made.parent, UNBOUND)
-        return replace(made, id=ids[made.id], parent=parent, uses=tuple(known(made.uses)))
-
-    if (script := shot.script) is not None:
-        clip, corrections = (
-            None if old is None else ids.get(old) for old in (script.clip, script.corrections)
-        )
-        made = {name: remade(old) for name, old in script.made.items() if old.id in ids}
-        script = replace(script, clip=clip, corrections=corrections, made=made)
-    shot = changed_strips(shot, bound)
-    return replace(
-        shot,
-        id=ids[shot.id],
-        own_clip=ids[shot.own_clip],
-        active_clip=ids[shot.active_clip],
-        layers=tuple(
-            replace(layer, id=ids[layer.id], mask=layer.mask and frozenset(known(layer.mask)))
-            for layer in shot.layers
-        ),
-        nodes=NodeTree.of([renumbered_node(node, ids) for node in shot.nodes]),
-        camera=None if shot.camera is None else ids[shot.camera],
-        cuts=tuple(replace(cut, camera=ids[cut.camera]) for cut in shot.cuts),
-        locks=frozenset(lock._replace(target=ids[lock.target]) for lock in shot.locks if lock.target in ids),
-        sources=tuple(source.renumbered(ids) for source in shot.sources),
-        selections=tuple(replace(named, nodes=tuple(known(named.nodes))) for named in shot.selections),
-        sounds=tuple(replace(sound, id=ids[sound.id]) for sound in shot.sounds),
-        script=script,
-    )
