@@ -70,7 +70,7 @@ def replace_model(project: Project, shot_index: int, node: int, model: Model | M
     project = change_nodes(project, shot_index, [node], lambda old: replace(old, model=model))
     if not (dropped := materials_of([old.model]) - materials_of([model])):
         return project
-    return _without_unused(project, shot_index, dropped)
+    return forget(project, shot_index, unused_among(project, dropped))
 
 
 def set_shot_camera(project: Project, shot_index: int, node: int) -> Project:
@@ -105,18 +105,27 @@ def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Pro
     for node in tree.carrying(Crowd):
         tree = tree.with_node(with_targets_in(tree[node], tree.__contains__))
     project = project.with_shot(shot_index, with_nodes(shot, tree))
-    return _without_unused(
-        project, shot_index, materials_of(map(shot.nodes.model, gone)), gone | gone_constraints
-    )
+    freed = unused_among(project, materials_of(map(shot.nodes.model, gone)))
+    return forget(project, shot_index, freed | gone | gone_constraints)
 
 
-def _without_unused(
-    project: Project, shot_index: int, materials: set[int], gone: Iterable[int] = ()
-) -> Project:
-    """Without those of some materials that no shape has. They and what has `gone` lose their keys."""
-    freed = materials.difference(*(materials_of(shot.nodes.models) for shot in project.shots))
-    kept = {identity: material for identity, material in project.materials.items() if identity not in freed}
-    return unbound(replace(project, materials=kept), shot_index, freed.union(gone))
+def unused_among(project: Project, materials: set[int]) -> set[int]:
+    """Those that no shape of any shot has."""
+    return materials.difference(*(materials_of(shot.nodes.models) for shot in project.shots))
+
+
+def forget(project: Project, shot_index: int, gone: set[int]) -> Project:
+    """Delete the materials among some ids. They and the other targets lose their keys."""
+    kept = {identity: material for identity, material in project.materials.items() if identity not in gone}
+    return unbound(replace(project, materials=kept), shot_index, gone)
+
+
+def require_no_loop(tree: NodeTree, refusal: str) -> None:
+    """For a tree whose parents come from two sources."""
+    try:
+        _ = tree.hierarchy.order
+    except SceneError:
+        raise EditError(refusal) from None
 
 
 def with_targets_in(node: Node, is_there: Callable[[int], bool]) -> Node:

@@ -6,8 +6,8 @@ from functools import partial
 
 from tweenery.edit.copying import import_scene
 from tweenery.edit.spaces import delete_sparing
-from tweenery.edit.tree import materials_of, unbound, with_nodes
-from tweenery.errors import EditError, ReadError, SceneError
+from tweenery.edit.tree import forget, require_no_loop, unused_among, with_nodes
+from tweenery.errors import ReadError
 from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.marks import mark_of
 from tweenery.scene.models import Camera, Shape
@@ -112,10 +112,7 @@ def _bring_nodes(work: Installation, stage: Stage) -> None:
     tree = tree.extended(new) if new else tree
     for node in changed:
         tree = tree.with_node(node)
-    try:
-        _ = tree.hierarchy.order
-    except SceneError:
-        raise EditError("The script's groups and your own parenting would form a loop.") from None
+    require_no_loop(tree, "The script's groups and your own parenting would form a loop.")
     cameras = [made[0] for name, made in ids.items() if isinstance(stage.pieces[name].nodes[0].model, Camera)]
     is_new = bool(cameras) and cameras[0] not in work.shot.nodes
     shot = replace(work.shot, camera=cameras[0]) if is_new else work.shot
@@ -197,9 +194,5 @@ def _remove_the_rest(work: Installation) -> None:
     gone |= below.intersection(part.id for source in work.shot.sources for part in source.nodes)
     if gone:
         work.project = delete_sparing(work.project, index, gone)
-    if unused := set(dropped("material ")).intersection(work.project.materials):
-        unused -= materials_of(model for shot in work.project.shots for model in shot.nodes.models)
-        left = {
-            identity: entry for identity, entry in work.project.materials.items() if identity not in unused
-        }
-        work.project = unbound(replace(work.project, materials=left), index, unused)
+    if materials := set(dropped("material ")).intersection(work.project.materials):
+        work.project = forget(work.project, index, unused_among(work.project, materials))

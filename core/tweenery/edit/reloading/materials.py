@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tweenery.edit.reloading.revision import Change, Revision
-from tweenery.edit.tree import materials_of, unbound
+from tweenery.edit.tree import forget, unused_among
 
 
 def bring_materials(revision: Revision) -> None:
@@ -30,7 +30,5 @@ def remove_materials(revision: Revision) -> None:
     project = revision.project
     dropped = revision.filed_materials.difference(revision.ids.values())
     revived = {revision.ids[later] for later, was in revision.was.items() if revision.ids[later] != was.id}
-    used = materials_of(model for shot in project.shots for model in shot.nodes.models)
-    if gone := (dropped | revived).intersection(project.materials) - used:
-        kept = {identity: entry for identity, entry in project.materials.items() if identity not in gone}
-        revision.project = unbound(replace(project, materials=kept), revision.shot_index, gone)
+    if gone := unused_among(project, (dropped | revived).intersection(project.materials)):
+        revision.project = forget(project, revision.shot_index, gone)

@@ -8,8 +8,7 @@ from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.skinning import set_shapes, skin_of, weighed
 from tweenery.edit.spaces import delete_sparing, with_transform_tracks
-from tweenery.edit.tree import with_nodes
-from tweenery.errors import EditError, SceneError
+from tweenery.edit.tree import require_no_loop, with_nodes
 from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Model, Shape
@@ -35,10 +34,7 @@ def bring_nodes(revision: Revision) -> None:
             nodes[node.id] = replace(node, model=_renumbered(revision, node.model))
             revision.changes[Change.ADDED].append(node.name)
     tree = NodeTree.of(list(nodes.values()))
-    try:
-        _ = tree.hierarchy.order
-    except SceneError:
-        raise EditError("The file's new hierarchy and your own parenting would form a loop.") from None
+    require_no_loop(tree, "The file's new hierarchy and your own parenting would form a loop.")
     revision.project = revision.project.with_shot(revision.shot_index, with_nodes(revision.shot, tree))
     for part in parts:
         if (was := revision.was.get(part.id)) and was.id in before and was.model_mark != part.model_mark:
