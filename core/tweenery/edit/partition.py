@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tweenery.modelling.welding import welded
 from tweenery.scene.models import Seam, Shape, Skin
 from tweenery.scene.nodes import Node
 from tweenery.scene.parts import nesting, vertex_parts
@@ -16,8 +17,6 @@ class Partition:
     """Everything goes by node id. The shape's own node counts as the part that holds all the others."""
 
     def __init__(self, node: Node) -> None:
-        from tweenery.modelling.welding import welded  # It brings in scipy, which is slow to import.
-
         shape = node.model
         assert isinstance(shape, Shape)
         old = shape.skin or Skin((node.id,), transforms.IDENTITY[None])
@@ -59,9 +58,7 @@ class Partition:
 
     def move_to(self, shape: Shape) -> None:
         """Divide another version of the shape instead. Each of its points goes with the nearest old one."""
-        from scipy.spatial import KDTree
-
-        from tweenery.modelling.welding import welded
+        from scipy.spatial import KDTree  # It is slow to import, and so is `seams`, which needs it.
 
         old, self._shape, self.skin = KDTree(self.skin.points), shape, welded(shape.mesh)
         self._owners = self._owners[np.asarray(old.query(self.skin.points)[1])]
@@ -69,7 +66,6 @@ class Partition:
     def refine(self, part: int) -> None:
         """Cut the large faces beside a part smaller, since only vertices can give."""
         from tweenery.modelling.seams import refined_round
-        from tweenery.modelling.welding import welded
 
         if not self.widths[part]:
             return
@@ -90,8 +86,7 @@ class Partition:
 
         mesh, joints = self._shape.mesh, sorted(self.binds, key=self._depth)
         if not self._holders:
-            surfaces = tuple(replace(surface, joints=None, weights=None) for surface in mesh.surfaces)
-            return replace(self._shape, mesh=replace(mesh, surfaces=surfaces), skin=None)
+            return self._shape.without_skin()
         seams = tuple(Seam(joints.index(self._holders[part]), widths[part]) for part in joints[1:])
         skin = Skin(tuple(joints), np.array([self.binds[joint] for joint in joints]), seams)
         owners = (self._owners[:, None] == joints).argmax(1)

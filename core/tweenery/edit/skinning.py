@@ -12,7 +12,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.posed_shape import deformed
 from tweenery.modelling.refining import edge_lengths, refined
 from tweenery.scene.bones import skeletons_of
-from tweenery.scene.mesh import Mesh, Surface
+from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Shape, Skin
 from tweenery.scene.nodes import NodeTree
 from tweenery.scene.parts import parts_of
@@ -85,16 +85,20 @@ def weighed(nodes: NodeTree, shape: Shape, skin: Skin, progress: Progress = lamb
         return replace(shape, skin=skin)
     places = transforms.inverse(skin.inverse_binds)[:, :3, 3]
     bones, owners = _bones(nodes, skin.joints, places, shape.mesh)
-    surfaces = _bendable(shape.mesh, places[np.unique(owners)]).surfaces
-    positions, triangles, starts = _joined(surfaces)
+    mesh = _bendable(shape.mesh, places[np.unique(owners)])
     # Distances are judged as the joints see them, since the mesh's own space may be stretched.
     space = skin.inverse_binds[0]
     joints, weights = bone_heat(
-        transforms.apply(space, positions), triangles, transforms.apply(space, bones), owners, progress
+        transforms.apply(space, _positions(mesh)),
+        mesh.faces,
+        transforms.apply(space, bones),
+        owners,
+        progress,
     )
+    starts = np.cumsum([0, *(len(surface.positions) for surface in mesh.surfaces)])
     surfaces = tuple(
         replace(surface, joints=joints[start:end].copy(), weights=weights[start:end].copy())
-        for surface, start, end in zip(surfaces, starts, starts[1:], strict=False)
+        for surface, start, end in zip(mesh.surfaces, starts, starts[1:], strict=False)
     )
     return replace(shape, mesh=replace(shape.mesh, surfaces=surfaces), skin=skin)
 
@@ -108,8 +112,7 @@ def unbind(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
     tree, shapes = project.shots[shot_index].nodes, {}
     for node in nodes:
         if isinstance(shape := tree.model(node), Shape) and shape.skin is not None:
-            surfaces = tuple(replace(part, joints=None, weights=None) for part in shape.mesh.surfaces)
-            shapes[node] = replace(shape, mesh=replace(shape.mesh, surfaces=surfaces), skin=None)
+            shapes[node] = shape.without_skin()
     return set_shapes(project, shot_index, shapes)
 
 
@@ -121,14 +124,9 @@ def _joints_of(nodes: NodeTree, some: Iterable[int]) -> list[int]:
     return found
 
 
-def _joined(surfaces: Sequence[Surface]) -> tuple[Floats, Ints, Ints]:
-    """All their positions and triangles, and where each one's positions start and the last one's end."""
-    starts = np.cumsum([0, *(len(surface.positions) for surface in surfaces)])
-    triangles = [
-        part.indices + start for part, start in zip(surfaces, starts, strict=False) if part.triangles
-    ]
-    positions = np.concatenate([surface.positions for surface in surfaces])
-    return positions, np.concatenate([np.empty((0, 3), np.int64), *triangles]), starts
+def _positions(mesh: Mesh) -> Floats:
+    """Counted through all its surfaces, as `Mesh.faces` counts them."""
+    return np.concatenate([surface.positions for surface in mesh.surfaces])
 
 
 def _bones(nodes: NodeTree, joints: Sequence[int], places: Floats, mesh: Mesh) -> tuple[Floats, Ints]:
@@ -158,8 +156,8 @@ def _stem(heads: Ints, places: Floats, mesh: Mesh) -> list[int]:
     while len(below) == 1:
         chain.append(int(below[0]))
         below = np.flatnonzero(heads == chain[-1])
-    positions, triangles, _ = _joined(mesh.surfaces)
-    if len(chain) < 2 or not len(below) or not is_inside(places[chain[-1]], corners := positions[triangles]):
+    corners = _positions(mesh)[mesh.faces]
+    if len(chain) < 2 or not len(below) or not is_inside(places[chain[-1]], corners):
         return []
     return [
         head for head, tail in pairwise(chain) if not is_inside((places[head] + places[tail]) / 2, corners)

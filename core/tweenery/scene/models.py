@@ -54,6 +54,11 @@ class Shape(Value):
         skin = self.skin and replace(self.skin, joints=tuple(map(joint_of, self.skin.joints)))
         return replace(self, materials=tuple(map(material_of, self.materials)), skin=skin)
 
+    def without_skin(self) -> Self:
+        """Its own node places it."""
+        surfaces = tuple(replace(surface, joints=None, weights=None) for surface in self.mesh.surfaces)
+        return replace(self, mesh=replace(self.mesh, surfaces=surfaces), skin=None)
+
 
 class Projection(StrEnum):
     PERSPECTIVE = "perspective"
