@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 
 from tweenery.modelling.occlusion import Occluders
 from tweenery.modelling.welding import merged
-from tweenery.spatial.transforms import unit
+from tweenery.spatial.triangles import vertex_normals
 from tweenery.values import Floats, Ints, Progress
 
 INFLUENCES = 4
@@ -147,8 +147,7 @@ def _normals(points: Floats, triangles: Ints, parts: Ints) -> Floats:
     """Outward, even on a part that is inside out. Zero on a part that is flat or has its faces either way."""
     count, of_triangles = parts.max() + 1, parts[triangles[:, 0]]
     a, b, c = points[triangles].transpose(1, 0, 2)
-    faces, normals = np.cross(b - a, c - a), np.zeros_like(points)
-    np.add.at(normals, triangles.ravel(), faces.repeat(3, 0))
+    faces = np.cross(b - a, c - a)
     middles = np.stack([np.bincount(parts, axis) for axis in points.T], 1) / np.bincount(parts)[:, None]
     volumes = np.bincount(of_triangles, ((a - middles[of_triangles]) * faces).sum(1), count)
     areas = np.bincount(of_triangles, np.linalg.norm(faces, axis=1), count)
@@ -158,5 +157,5 @@ def _normals(points: Floats, triangles: Ints, parts: Ints) -> Floats:
     has_inside = (np.abs(volumes) > 1e-3 * areas**1.5) & (
         clashes <= 0.1 * np.bincount(of_triangles, None, count)
     )
-    outward: Floats = unit(normals) * (np.sign(volumes) * has_inside)[parts, None]
+    outward: Floats = vertex_normals(points, triangles) * (np.sign(volumes) * has_inside)[parts, None]
     return outward

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from scipy.spatial import KDTree
 from tweenery.modelling.columns import pulling, pulls, strongest
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.spatial.transforms import unit
+from tweenery.spatial.triangles import vertex_normals
 from tweenery.values import Floats
 
 _NEIGHBOURS = 12
@@ -73,13 +75,7 @@ def _morphing(surface: Surface, moves: Floats) -> Surface:
     """Its normals turn as the faces round them do."""
     if surface.normals is None:
         return replace(surface, morph_positions=moves)
-
-    def facing(positions: Floats) -> Floats:
-        a, b, c = positions[surface.indices.T]
-        sums = np.zeros(positions.shape)
-        np.add.at(sums, surface.indices, np.cross(b - a, c - a)[:, None])
-        return unit(sums)
-
+    facing = partial(vertex_normals, faces=surface.indices)
     leaning = surface.normals - facing(surface.positions)
     turns = [unit(leaning + facing(surface.positions + move)) - surface.normals for move in moves]
     return replace(surface, morph_positions=moves, morph_normals=np.array(turns, np.float32))

@@ -10,6 +10,7 @@ import numpy as np
 
 from tweenery.modelling.welding import welded
 from tweenery.scene.mesh import VERTEX_AXES, Mesh, Surface
+from tweenery.spatial.triangles import PAIR, edge_numbers
 from tweenery.values import Bools, Floats, Ints
 
 Coarseness = Callable[[Surface, Ints], Bools]
@@ -17,8 +18,6 @@ Coarseness = Callable[[Surface, Ints], Bools]
 
 _MOST_ROUNDS = 40
 """Two rounds halve a triangle's size, so this reaches the rounding of single precision."""
-_PAIR = 1 << 32
-"""Two indices make one number, with the first as a multiple of this."""
 
 
 def edge_lengths(positions: Floats, triangles: Ints) -> Floats:
@@ -55,7 +54,7 @@ def halved(mesh: Mesh, is_coarse: Coarseness, most_triangles: float = np.inf) ->
         found: list[Ints] = [np.empty(0, np.int64)]
         for surface, first_new in zip(mesh.surfaces, judged, strict=True):
             if surface.triangles and len(fresh := surface.indices[(surface.indices >= first_new).any(1)]):
-                found.append(_edges(_welds(surface)[fresh])[is_coarse(surface, fresh)])
+                found.append(edge_numbers(_welds(surface)[fresh])[is_coarse(surface, fresh)])
         edges = np.unique(np.concatenate(found))
         if not len(edges) or mesh.triangles + 2 * len(edges) > most_triangles:
             break
@@ -104,14 +103,14 @@ class _Slicing:
         self._is_turned = (order[:, 1] - order[:, 0]) % 3 == 1
         self._corners = np.take_along_axis(triangles, order, 1)
         edges, which = np.unique(
-            (self._corners[:, [0, 0, 1]] * _PAIR + self._corners[:, [2, 1, 2]]).ravel(), return_inverse=True
+            (self._corners[:, [0, 0, 1]] * PAIR + self._corners[:, [2, 1, 2]]).ravel(), return_inverse=True
         )
         self._edges = which.reshape(-1, 3)
-        low, high = np.divmod(edges, _PAIR)
+        low, high = np.divmod(edges, PAIR)
         first, self._counts = crossed(heights[low], heights[high])
         owners, steps = _spread(self._counts)
         self._ends = np.c_[low, high][owners]
-        self.cuts = np.c_[welds[self._ends] @ [_PAIR, 1], first[owners] + steps]
+        self.cuts = np.c_[welds[self._ends] @ [PAIR, 1], first[owners] + steps]
         """For each new vertex, its welded edge and its level."""
 
     def surface(self, welds: Ints) -> Surface:
@@ -152,15 +151,15 @@ def _halved(surface: Surface, edges: Ints, first_weld: int) -> Surface:
     if not surface.triangles:
         return surface
     welds, triangles = _welds(surface), surface.indices.astype(np.int64)
-    is_near = np.isin(welds, np.divmod(edges, _PAIR))[triangles].sum(1) > 1
+    is_near = np.isin(welds, np.divmod(edges, PAIR))[triangles].sum(1) > 1
     done, triangles = [triangles[~is_near]], triangles[is_near]
-    own = np.unique(_edges(triangles)[np.isin(_edges(welds[triangles]), edges)])
+    own = np.unique(edge_numbers(triangles)[np.isin(edge_numbers(welds[triangles]), edges)])
     if not len(own):
         return surface
-    ends = np.stack(np.divmod(own, _PAIR), 1)
+    ends = np.stack(np.divmod(own, PAIR), 1)
     lengths = np.linalg.norm(np.diff(surface.positions[ends], axis=1)[:, 0], axis=1)
     while len(triangles):
-        keys = _edges(triangles)
+        keys = edge_numbers(triangles)
         places = np.searchsorted(own, keys).clip(max=len(own) - 1)
         ranks = np.where(own[places] == keys, lengths[places], -1)
         done.append(triangles[whole := ranks.max(1) < 0])
@@ -168,7 +167,7 @@ def _halved(surface: Surface, edges: Ints, first_weld: int) -> Surface:
         a, b, c = np.take_along_axis(triangles[~whole], turns, 1).T
         middle = len(welds) + np.take_along_axis(places[~whole], turns, 1)[:, 0]
         triangles = np.r_[np.c_[a, middle, c], np.c_[middle, b, c]]
-    new_welds = first_weld + np.searchsorted(edges, _edges(welds[ends])[:, 0])
+    new_welds = first_weld + np.searchsorted(edges, edge_numbers(welds[ends])[:, 0])
     return _with_vertices(surface, ends, np.full(len(ends), 0.5), new_welds, np.concatenate(done))
 
 
@@ -198,14 +197,6 @@ def _strongest(joints: Ints, weights: Floats) -> tuple[Ints, Floats]:
     totals = np.take_along_axis(totals, order, 1)
     shares = totals / np.maximum(totals.sum(1, keepdims=True), 1e-30)
     return np.take_along_axis(joints, order, 1) * (totals > 0), shares
-
-
-def _edges(corners: Ints) -> Ints:
-    """A number for the edge from each corner to the next, which is the same either way round."""
-    corners = corners.astype(np.int64)
-    following = np.roll(corners, -1, 1)
-    keys: Ints = np.minimum(corners, following) * _PAIR + np.maximum(corners, following)
-    return keys
 
 
 def _spread(counts: Ints) -> tuple[Ints, Ints]:

@@ -14,19 +14,19 @@ from tweenery.modelling.welding import Welded
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Seam
 from tweenery.scene.parts import WHOLLY, nesting
+from tweenery.spatial.triangles import PAIR, edge_numbers
 from tweenery.values import Bools, Floats, Ints
 
 _NEARLY = 0.998
 """The most that a part pulls beyond its seam. It stays clear of `scene.parts.WHOLLY`."""
 _STEPS, _FINEST = 3, 1 / 16
 """A seam is cut into so many steps, but into no edges shorter than this share of the mesh's diagonal."""
-_PAIR = 1 << 32
-"""Two points make one number, with the first as a multiple of this."""
 
 
 def seam_round(faces: Ints, region: Bools) -> Ints:
     """(edges, 2) points: where a region of some welded faces meets the others."""
-    return np.stack(np.divmod(np.intersect1d(_edges(faces[region]), _edges(faces[~region])), _PAIR), 1)
+    shared = np.intersect1d(edge_numbers(faces[region]), edge_numbers(faces[~region]))
+    return np.stack(np.divmod(shared, PAIR), 1)
 
 
 def middle_of(seam: Floats, corners: Floats) -> Floats:
@@ -93,15 +93,8 @@ def refined_round(mesh: Mesh, moving: Bools, width: float) -> Mesh:
     return finer if finer.triangles > mesh.triangles else mesh
 
 
-def _edges(faces: Ints) -> Ints:
-    """Each once, as one number."""
-    starts = faces.astype(np.int64)
-    ends = np.roll(starts, -1, 1)
-    return np.unique(np.minimum(starts, ends) * _PAIR + np.maximum(starts, ends))
-
-
 def _graph(skin: Welded) -> "sparse.csr_array[np.float64]":
-    starts, ends = np.divmod(_edges(skin.faces), _PAIR)
+    starts, ends = np.divmod(np.unique(edge_numbers(skin.faces)), PAIR)
     lengths = np.linalg.norm(skin.points[starts] - skin.points[ends], axis=1).astype(np.float64)
     return sparse.csr_array(
         (lengths, (starts.astype(np.int32), ends.astype(np.int32))), (len(skin.points),) * 2

@@ -12,6 +12,7 @@ from tweenery.modelling.columns import packed
 from tweenery.modelling.welding import Welded, welded
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.spatial import transforms
+from tweenery.spatial.triangles import edge_numbers
 from tweenery.values import Floats, Ints, Latest
 
 _FLUSH = 1e-6
@@ -108,9 +109,7 @@ def _fault(faces: Ints) -> str:
     following = np.roll(faces, -1, 1)
     proper = (faces != following).all(1)
     starts, ends = faces[proper].ravel().astype(np.int64), following[proper].ravel().astype(np.int64)
-    _, edges, uses = np.unique(
-        np.minimum(starts, ends) << 32 | np.maximum(starts, ends), return_inverse=True, return_counts=True
-    )
+    _, edges, uses = np.unique(edge_numbers(faces[proper]).ravel(), return_inverse=True, return_counts=True)
     unmatched = np.bincount(edges, np.sign(ends - starts)) != 0
     for wrong, words in (
         (uses == 1, "it has {:,} open edge{}, with a face on one side only"),

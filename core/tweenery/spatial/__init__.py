@@ -1,1 +1,1 @@
-"""Quaternions, transforms and colours, all on arrays."""
+"""Quaternions, transforms, boxes, triangles and colours, all on arrays."""

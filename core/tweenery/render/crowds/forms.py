@@ -6,7 +6,7 @@ import numpy as np
 
 from tweenery.render.crowds.likeness import Form, Likeness
 from tweenery.render.crowds.portraits import SIDES
-from tweenery.spatial import transforms
+from tweenery.spatial.triangles import vertex_normals
 from tweenery.values import Floats, Ints
 
 _WELD = 1e-5
@@ -32,10 +32,7 @@ def simplified(likeness: Likeness, triangles: int) -> Form:
     if len(faces) > triangles:
         with _simplifying:
             points, faces = simplify(points, faces.astype(np.int32), target_count=triangles)
-    outward = np.zeros_like(points)
-    np.add.at(outward, faces, _areas(points, faces)[:, None])
-    outward = transforms.unit(outward)
-    booth = likeness.booth
+    outward, booth = vertex_normals(points, faces), likeness.booth
     own, swollen = (len(booth.dots(points + by * outward, faces).pixels) for by in (0, _SWELLING))
     offset = _SWELLING * (len(likeness.dots.pixels) - own) / max(swollen - own, 1)
     return Form(points + np.clip(offset, -_SWELLING, _MOST_SWELLING) * outward, faces, is_close=True)
