@@ -13,11 +13,12 @@ from tweenery.characters.body import body_of
 from tweenery.characters.character import Character
 from tweenery.characters.names import Side
 from tweenery.characters.posing import joint_pose, posed_joints
-from tweenery.characters.stance import Stance, axes_of, bind_stance, rotation_matrix
+from tweenery.characters.stance import Stance, bind_stance
 from tweenery.characters.symmetry import Symmetry, symmetry_of
 from tweenery.errors import EditError
 from tweenery.scene.poses import JointPose, Pose
-from tweenery.spatial.transforms import Parts
+from tweenery.spatial.euler import rotation_matrix
+from tweenery.spatial.transforms import Parts, axes_of
 
 
 class Mirror:

@@ -9,12 +9,13 @@ import numpy as np
 from tweenery.characters.body import Body, body_of
 from tweenery.characters.character import Character
 from tweenery.characters.flesh import Flesh
-from tweenery.characters.stance import axes_of, bind_stance, pivots
+from tweenery.characters.stance import bind_stance, pivots
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.animation import Layer, Strip
 from tweenery.scene.project import Project
 from tweenery.scene.properties import TRANSFORM_NAMES
 from tweenery.spatial import transforms
+from tweenery.spatial.transforms import axes_of
 from tweenery.values import Floats
 
 SAMPLES_A_FRAME = 4

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.characters.character import Character
-from tweenery.characters.stance import bind_stance, rotation_matrix
+from tweenery.characters.stance import bind_stance
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Channel
 from tweenery.scene.keying import channels_of, is_animated, transform_channels
@@ -15,7 +15,7 @@ from tweenery.scene.nodes import Constants
 from tweenery.scene.poses import JointPose, Pose
 from tweenery.scene.properties import Property, transform_properties
 from tweenery.spatial import euler, quaternions
-from tweenery.spatial.euler import RotationOrder
+from tweenery.spatial.euler import RotationOrder, rotation_matrix
 from tweenery.spatial.transforms import Parts
 from tweenery.values import Floats, Vector
 

@@ -1,6 +1,6 @@
 """A character standing in one pose, and above all its bind pose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +8,9 @@ import numpy as np
 
 from tweenery.characters.character import Character
 from tweenery.scene.nodes import Constants, Node, NodeTree
-from tweenery.spatial import euler, quaternions, transforms
-from tweenery.spatial.euler import RotationOrder
-from tweenery.spatial.transforms import Parts
+from tweenery.spatial import transforms
+from tweenery.spatial.euler import rotation_matrix
+from tweenery.spatial.transforms import Parts, axes_of
 from tweenery.values import Floats
 
 _PLAIN = Constants()
@@ -69,17 +69,6 @@ def pivots(character: Character, worlds: Floats) -> Floats:
     nodes = character.nodes
     posts = np.array([(nodes.constants[nodes.row(node)] or _PLAIN).post for node in character.joints])
     return (worlds[..., :3, :] @ transforms.inverse(posts)[..., 3:])[..., 0]
-
-
-def axes_of(matrices: Floats) -> Floats:
-    """(..., 3, 3) directions of the axes of some transforms, at right angles and of length one."""
-    parts = transforms.decompose(matrices)
-    return parts.rotation * np.where(parts.scale < 0, -1, 1)[..., None, :]
-
-
-def rotation_matrix(rotation: Sequence[float] | Floats, order: RotationOrder) -> Floats:
-    is_quaternion = order is RotationOrder.QUATERNION
-    return quaternions.to_matrix(rotation) if is_quaternion else euler.to_matrix(rotation, order)
 
 
 def rest_values(node: Node) -> Parts:

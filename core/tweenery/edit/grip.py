@@ -45,13 +45,13 @@ class Grip:
         constants = [tree.constants[row] or _PLAIN for row in rows]
         parents = np.array([frame.parent_space(node) for node in self._nodes])
         move_spaces = parents @ np.array([part.pre for part in constants])
-        turn_spaces = transforms.decompose(move_spaces @ np.array([part.before_turn for part in constants]))
+        turn_spaces = move_spaces @ np.array([part.before_turn for part in constants])
 
         self._pivots = pivots(frame, self._nodes)
         self.centre: Floats = self._pivots.mean(0)
         self._values = frame.values[: len(tree) * NODE_WIDTH].reshape(-1, NODE_WIDTH)[rows]
         self._to_move_space = transforms.inverse(move_spaces)[:, :3, :3]
-        self._turn_axes = turn_spaces.rotation * np.where(turn_spaces.scale < 0, -1, 1)[:, None]
+        self._turn_axes = transforms.axes_of(turn_spaces)
         self._axes = transforms.decompose(frame.world[rows]).rotation
         self._groups = {RotationOrder(order): tree.orders[rows] == order for order in set(tree.orders[rows])}
         self._latest = self._values[:, ROTATION:SCALE].copy()

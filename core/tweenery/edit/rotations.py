@@ -51,7 +51,7 @@ def set_rotation_order(project: Project, shot_index: int, node_id: int, order: R
             base = _held_as(np.eye(3)[None], node.order)[0] if clips[clip].offsets else rest
             new = converted(turning, base, node.order, order)
             clips[clip] = _with_turning(_with_turning(clips[clip], slot, old_name, {}), slot, new_name, new)
-    turned = _held_as(_matrices(rest[None], node.order), order)[0]
+    turned = _held_as(euler.rotation_matrix(rest[None], node.order), order)[0]
     was_locked = any(lock[:2] == (node_id, old_name) for lock in shot.locks)
     shot = replace(
         shot,
@@ -78,7 +78,10 @@ def _corrected_as(before: Project, after: Project, shot_index: int, strip: Strip
     keys = distinct_times(track.times for track in turning.values())
     times = strip.shot_time(keys)
     was, now = (Evaluator(project.without_unkeyed(), shot_index).at(0) for project in (before, after))
-    poses, near = _matrices(was.played(node, _name(old), times), old), now.played(node, name, times)
+    poses, near = (
+        euler.rotation_matrix(was.played(node, _name(old), times), old),
+        now.played(node, name, times),
+    )
     is_quaternion = new is RotationOrder.QUATERNION
     if is_quaternion:
         wanted = quaternions.from_matrix(poses)
@@ -109,7 +112,7 @@ def converted(turning: Turning, rest: Floats, old: RotationOrder, new: RotationO
     values = _sampled(turning, rest, times)
     degrees = np.abs(np.diff(values, axis=0)).sum(1) * (115 if old is RotationOrder.QUATERNION else 1)
     times = _filled(times, np.clip(np.ceil(degrees / _DEGREES_APART), 1, 1000).astype(int))
-    values = _held_as(_matrices(_sampled(turning, rest, times), old), new)
+    values = _held_as(euler.rotation_matrix(_sampled(turning, rest, times), old), new)
 
     still = np.r_[~np.diff(values, axis=0).any(1), False]
     holds = among(times, just_before) | (still & (times < steps.max(initial=-np.inf)))
@@ -200,12 +203,6 @@ def _filled(times: Floats, counts: Ints) -> Floats:
     steps = np.r_[0, parts.cumsum()]
     filled: Floats = np.interp(np.arange(steps[-1] + 1), steps, times)
     return filled
-
-
-def _matrices(values: Floats, order: RotationOrder) -> Floats:
-    return (
-        quaternions.to_matrix(values) if order is RotationOrder.QUATERNION else euler.to_matrix(values, order)
-    )
 
 
 def _held_as(matrices: Floats, order: RotationOrder) -> Floats:

@@ -13,7 +13,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.scene.constraints import Needs, placed_by_constraints
 from tweenery.scene.nodes import Constants, Node, NodeTree
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.properties import TRANSFORM_NAMES
+from tweenery.scene.properties import TRANSFORM_NAMES, transform_properties
 from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
@@ -92,10 +92,8 @@ def move_pivot(project: Project, frame: Frame, node_id: int, pivot: ArrayLike) -
     node = shot.nodes[node_id]
     constants = node.constants or Constants()
     shift = transforms.apply(constants.post, pivot)
-    if node.order is RotationOrder.QUATERNION:
-        rotation = quaternions.to_matrix(frame.value(node_id, "quaternion"))
-    else:
-        rotation = euler.to_matrix(frame.value(node_id, "rotation"), node.order)
+    _, turn, _ = transform_properties(node.order)
+    rotation = euler.rotation_matrix(frame.value(node_id, turn.name), node.order)
     makes_up = rotation @ constants.after_turn[:3, :3] @ (frame.value(node_id, "scale") * shift)
     constants = replace(
         constants,

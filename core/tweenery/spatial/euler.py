@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tweenery.spatial import quaternions
 from tweenery.spatial.transforms import turn_about
 from tweenery.values import Floats
 
@@ -33,6 +34,13 @@ def to_matrix(angles: ArrayLike, order: RotationOrder) -> Floats:
     degrees = np.asarray(angles, float)
     first, second, third = (turn_about(np.eye(3)[axis], degrees[..., axis]) for axis in order.axes)
     return third @ second @ first
+
+
+def rotation_matrix(rotation: ArrayLike, order: RotationOrder) -> Floats:
+    """Of rotations as a node of this order holds them: angles, or quaternions."""
+    return (
+        quaternions.to_matrix(rotation) if order is RotationOrder.QUATERNION else to_matrix(rotation, order)
+    )
 
 
 def to_quaternion(angles: Floats, order: RotationOrder) -> Floats:

@@ -44,6 +44,12 @@ def decompose(matrix: Floats) -> Parts:
     return Parts(matrix[..., :3, 3].copy(), rotation, scale)
 
 
+def axes_of(matrices: Floats) -> Floats:
+    """(..., 3, 3) directions of the axes of some transforms, at right angles and of length one."""
+    parts = decompose(matrices)
+    return parts.rotation * np.where(parts.scale < 0, -1, 1)[..., None, :]
+
+
 def is_sheared(matrix: Floats) -> bool:
     """Whether translation, rotation and scale alone fall short of one matrix."""
     linear = matrix[:3, :3]

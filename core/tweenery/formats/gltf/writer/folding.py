@@ -91,10 +91,8 @@ def links_of(nodes: NodeTree, node: Node, changing: Collection[Key], even: Colle
     chain.fixed(constants.before_turn)
     if (node.id, transform_properties(node.order)[1].name) in changing:
         chain.turned()
-    elif node.order is RotationOrder.QUATERNION:
-        chain.fixed(transforms.compose(rotation=quaternions.to_matrix(node.rotation)))
     else:
-        chain.fixed(transforms.compose(rotation=euler.to_matrix(node.rotation, node.order)))
+        chain.fixed(transforms.compose(rotation=euler.rotation_matrix(node.rotation, node.order)))
     chain.fixed(constants.after_turn)
     if (node.id, "scale") in changing:
         chain.scaled(node.id, node.id in even)
