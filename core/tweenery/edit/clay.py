@@ -47,7 +47,7 @@ class Clay:
 
     def touched(self, frame: Frame, face: int, point: Floats) -> tuple[Floats, Floats]:
         """For a point of the world on a face: that point in its space, and what places the skin there."""
-        items = np.flatnonzero(frame.cast.geometry.nodes == self.node).tolist()
+        items = frame.cast.geometry.items_of(self.node)
         ends = np.cumsum([surface.triangles for surface in self.mesh.surfaces])
         number = int(np.searchsorted(ends, face, "right"))
         surface = self.mesh.surfaces[number]

@@ -46,6 +46,11 @@ class Geometry:
     def __len__(self) -> int:
         return len(self.surfaces)
 
+    def items_of(self, node: int) -> list[int]:
+        """One for each surface of its shape, in order."""
+        items: list[int] = np.flatnonzero(self.nodes == node).tolist()
+        return items
+
     def matrices(self, world: Floats) -> Floats:
         """(matrices, 3, 4)."""
         if not len(self._joint_rows):

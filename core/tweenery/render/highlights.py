@@ -13,7 +13,7 @@ _PART_OPACITY = 0.42
 
 def posed_vertices(frame: Frame, node: int) -> Floats:
     """In the world, counted through all the surfaces of a node's shape."""
-    items = np.flatnonzero(frame.cast.geometry.nodes == node).tolist()
+    items = frame.cast.geometry.items_of(node)
     return np.concatenate([np.empty((0, 3)), *map(frame.vertices, items)])
 
 
