@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from tweenery.render.renderer import Picture, Renderer, create_renderer
 from tweenery.scene.project import Project
 from tweenery.stream.assembling import Opened, assembled, best_of, opened
-from tweenery.stream.assets import Store
 from tweenery.stream.ordering import best_order
 from tweenery.stream.planning import Plan, plan
+from tweenery.stream.store import Store
 from tweenery.values import Progress
 from tweenery.video.child import Child
 from tweenery.video.film import Film, Filming

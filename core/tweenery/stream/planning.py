@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from tweenery.errors import WriteError
 from tweenery.render.renderer import Renderer
 from tweenery.scene.project import Project
-from tweenery.stream.assets import Parting, Store
+from tweenery.stream.assets import Parting
 from tweenery.stream.coverage import coverage
 from tweenery.stream.manifest import LARGEST_ASSET, Entry, Kind, ListedShot, Manifest
 from tweenery.stream.precedence import Ranked, ranked
+from tweenery.stream.store import Store
 from tweenery.stream.unseen import without_unseen
 from tweenery.values import Progress
 

@@ -13,13 +13,13 @@ from tweenery.edit.shots import duplicate_shot, import_shots, order_shots
 from tweenery.errors import EditError
 from tweenery.scene.importance import Importance
 from tweenery.scene.project import Project
-from tweenery.stream.assets import Store
 from tweenery.stream.manifest import Entry, Kind, ListedShot, Manifest
 from tweenery.stream.ordering import MOST_EXACT, best_order, reordered
 from tweenery.stream.outlook import Arrival, Outlook
 from tweenery.stream.planning import plan
 from tweenery.stream.publishing import publish, title_in
 from tweenery.stream.schedule import forecast
+from tweenery.stream.store import Store
 
 
 def film_of(plays, uses, sizes):
