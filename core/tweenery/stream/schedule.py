@@ -33,12 +33,18 @@ def queue(manifest: Manifest, first: int, present: Collection[str]) -> Iterator[
             yield index, entry
 
 
+def first_shown(manifest: Manifest, index: int) -> float:
+    """The film time at which a shot comes into the picture. In a dissolve, that is before its start."""
+    outline = manifest.outline
+    return outline.film_start(index) + min(outline.ramps(index)[0].gone - manifest.shots[index].start, 0)
+
+
 def deadlines(manifest: Manifest) -> list[float]:
     """The film times at which the shots are put together. They rise."""
-    outline, found = manifest.outline, []
+    found = []
     for index, shot in enumerate(manifest.shots):
         lead = _LEAD + sum(entry.unpacked for entry in shot.entries) / _ASSEMBLY_RATE
-        found.append(outline.film_start(index) + min(outline.ramps(index)[0].gone - shot.start, 0) - lead)
+        found.append(first_shown(manifest, index) - lead)
     return list(accumulate(reversed(found), min))[::-1]
 
 

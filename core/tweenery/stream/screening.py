@@ -255,8 +255,7 @@ class Screening:
             self._preload_seconds = clock.monotonic() - self._opened_at
         for index in self.shown:
             if index not in self._showings and (reel := self._reels.ready(index)) is not None:
-                shot = self.manifest.shots[index]
-                due = self.outline.film_start(index) + min(self.outline.ramps(index)[0].gone - shot.start, 0)
+                shot, due = self.manifest.shots[index], schedule.first_shown(self.manifest, index)
                 late = self._stall + drawing + max(self.time - max(due, self._sought), 0)
                 faults = (
                     {} if reel.fault is None else {f"shot {shot.name!r} is incomplete: {reel.fault}": None}
