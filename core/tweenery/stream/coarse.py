@@ -39,7 +39,10 @@ def image(full: Image) -> bytes | None:
 
 
 def mesh(full: Mesh) -> Mesh:
-    """With the vertices in each cell of a grid made one, which keeps its weights, morphs and coordinates."""
+    """With the vertices in each cell of a grid made one, which keeps its weights, morphs and coordinates.
+
+    The simplifier of crowds would lose the morphs: it makes new vertices, and fits colours to pictures.
+    """
     if full.triangles < _LEAST_TRIANGLES:
         return full
     cell = float(np.ptp(seen_box(full), axis=0).max()) / _CELLS or 1.0
