@@ -14,7 +14,7 @@ from tweenery.stream.store import Store
 from tweenery.values import Progress
 from tweenery.video.child import Child
 from tweenery.video.film import Film, Filming
-from tweenery.video.flipbook.snapshots import Packer, Unpacker
+from tweenery.video.snapshots import Packer, Unpacker
 
 
 class Glimpse(NamedTuple):

@@ -33,7 +33,7 @@ from tweenery.stream.planning import plan
 from tweenery.summary import summarise
 from tweenery.video.film import Film, Filming
 from tweenery.video.flipbook.digests import Digests
-from tweenery.video.flipbook.snapshots import Packer, Unpacker
+from tweenery.video.snapshots import Packer, Unpacker
 
 TEXT = """
 PATH road -9 0 0, 0 0 4, 9 0 0

@@ -34,7 +34,7 @@ from tweenery.video.flipbook import spill
 from tweenery.video.flipbook.book import Flipbook
 from tweenery.video.flipbook.edition import Edition, EditionFilm
 from tweenery.video.flipbook.pages import MEGABYTE, Budget, Pages, compressed
-from tweenery.video.flipbook.snapshots import Packer, Unpacker
+from tweenery.video.snapshots import Packer, Unpacker
 
 SIZE, BOX = (64, 36), 40
 UNKEYABLE = {

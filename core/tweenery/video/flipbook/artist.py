@@ -10,7 +10,7 @@ from tweenery.video.child import Child
 from tweenery.video.flipbook.digests import Digest
 from tweenery.video.flipbook.edition import Edition, EditionFilm
 from tweenery.video.flipbook.pages import compressed
-from tweenery.video.flipbook.snapshots import Packer, Unpacker
+from tweenery.video.snapshots import Packer, Unpacker
 
 
 class Artist(Child):
