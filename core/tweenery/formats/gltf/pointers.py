@@ -25,8 +25,9 @@ class Destination(NamedTuple):
     """(width, channels) matrix from those numbers to the property's; None if they are the same."""
 
 
+VISIBLE = "extensions/KHR_node_visibility/visible"
+
 _DEGREES = np.array([[math.degrees(1)]])
-_VISIBLE = "extensions/KHR_node_visibility/visible"
 _POINTER = re.compile(r"/(?:extensions/KHR_lights_punctual/)?(\w+)/([0-9]{1,9})/(.+)")
 
 # By the rest of the pointer: the property, the width of a key, and its conversion.
@@ -35,7 +36,7 @@ _NODE_RULES: _Rules = {
     "translation": ("translation", 3, None),
     "rotation": ("quaternion", 4, None),
     "scale": ("scale", 3, None),
-    _VISIBLE: ("visible", 1, None),
+    VISIBLE: ("visible", 1, None),
 }
 _MODEL_RULES: dict[str, _Rules] = {
     "cameras": {

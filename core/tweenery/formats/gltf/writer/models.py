@@ -3,10 +3,11 @@
 import math
 
 from tweenery.evaluate.frame import Frame
+from tweenery.formats.gltf.pointers import VISIBLE
 from tweenery.formats.gltf.writer.fields import POSITIVE, RADIANS, SHARE, Fields
 from tweenery.formats.gltf.writer.output import Output, named
 from tweenery.formats.gltf.writer.shapes import Shapes
-from tweenery.formats.gltf.writer.signals import VISIBLE, Signal
+from tweenery.formats.gltf.writer.signals import Signal
 from tweenery.formats.gltf.writer.tree import Tree
 from tweenery.formats.writing import Export
 from tweenery.scene.models import Camera, Light, LightKind, Projection, Shape
