@@ -12,7 +12,7 @@ from tweenery.scene.animation import Clip
 from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.crowds import Crowd, Cue
 from tweenery.scene.mesh import Mesh, Surface
-from tweenery.scene.models import Camera, Light, LightKind, Model, Shape
+from tweenery.scene.models import Camera, Light, LightKind, Model, Shape, Skin
 from tweenery.scene.nodes import ROTATION, TRANSLATION, Constants, NodeTree
 from tweenery.scene.paths import Path
 from tweenery.scene.poses import Pose
@@ -111,8 +111,7 @@ def _scaled_pose(pose: Pose, factor: float) -> Pose:
 def _scaled_model(model: Model, factor: float, scaled_mesh: Callable[[Mesh], Mesh]) -> Model:
     match model:
         case Shape(skin=skin):
-            skin = skin and replace(skin, inverse_binds=_scaled_matrix(skin.inverse_binds, factor))
-            return replace(model, mesh=scaled_mesh(model.mesh), skin=skin)
+            return replace(model, mesh=scaled_mesh(model.mesh), skin=skin and _scaled_skin(skin, factor))
         case Camera(height=height, near=near, far=far):
             return replace(model, height=height * factor, near=near * factor, far=far * factor)
         case Light():
@@ -122,6 +121,11 @@ def _scaled_model(model: Model, factor: float, scaled_mesh: Callable[[Mesh], Mes
             return _scaled_crowd(model, factor)
         case Path():
             return replace(model, points=model.points * factor)
+
+
+def _scaled_skin(skin: Skin, factor: float) -> Skin:
+    seams = tuple(replace(seam, width=seam.width * factor) for seam in skin.seams)
+    return replace(skin, inverse_binds=_scaled_matrix(skin.inverse_binds, factor), seams=seams)
 
 
 def _scaled_crowd(crowd: Crowd, factor: float) -> Crowd:

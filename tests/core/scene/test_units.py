@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.core.scenes import CUBE, at, line, project_of, puppet
+from tweenery.edit.parts import add_part
 from tweenery.errors import SceneError
 from tweenery.scene import units
 from tweenery.scene.animation import WHOLE
@@ -50,6 +51,12 @@ def test_lamps_and_cameras_are_scaled_to_give_the_same_picture():
     assert nodes.model(10) == Light(LightKind.POINT, intensity=200, range=30)
     assert nodes.model(12) == Camera(height=40, near=10, far=500)
     assert [frame.value(node, "intensity")[0] for node in (10, 11)] == [300, 3]
+
+
+def test_the_seam_of_a_part_is_a_length():
+    project = project_of(Node(10, "Box", model=CUBE))
+    project = add_part(project, at(project), 10, np.arange(12) == 0, width=0.125)
+    assert [seam.width for seam in units.scaled(project, 8).shots[0].nodes.model(10).skin.seams] == [1]
 
 
 def test_a_shared_mesh_stays_shared():
