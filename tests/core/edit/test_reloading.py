@@ -23,7 +23,7 @@ from tweenery.modelling.painting import Side, face_colours
 from tweenery.modelling.primitives import cube
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.checks import check_project
-from tweenery.scene.constraints import ConstraintKind
+from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.material import Material
 from tweenery.scene.models import Shape
 from tweenery.scene.nodes import Node
@@ -106,6 +106,20 @@ def test_parenting_and_constraints_survive_on_both_sides():
     assert after.shots[0].nodes[named(after, "Base")].parent == 10
     assert after.shots[0].nodes.constraints == project.shots[0].nodes.constraints
     assert place(after, "Load") == [2, 2, 0]
+
+
+def test_a_new_node_is_constrained_to_what_its_targets_are_in_the_project():
+    def watcher(identity, name, target):
+        look = Constraint(identity + 10, ConstraintKind.LOOK_AT, target, forward="+Z")
+        return Node(identity, name, 10, constraints=(look,))
+
+    project = scene()
+    project = tree.delete_nodes(project, 0, [named(project, "Hook")])
+    revised = crane(BASE, ARM, HOOK, watcher(13, "Lamp", ARM.id), watcher(14, "Eye", HOOK.id))
+    after = reloaded(project, revised).project
+    lamp, eye = (after.shots[0].nodes[named(after, name)] for name in ("Lamp", "Eye"))
+    assert [entry.target for entry in lamp.constraints] == [named(after, "Arm")]
+    assert eye.constraints == ()
 
 
 def test_what_lost_its_node_is_reported_and_stays_where_it_was():

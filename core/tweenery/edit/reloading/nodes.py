@@ -1,5 +1,6 @@
 """A revised file's nodes, with their rest poses and models."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tweenery.edit.partition import Partition
@@ -10,6 +11,7 @@ from tweenery.edit.skinning import set_shapes, skin_of, weighed
 from tweenery.edit.spaces import delete_sparing, with_transform_tracks
 from tweenery.edit.tree import require_no_loop, with_nodes
 from tweenery.modelling.painting import with_paint_of
+from tweenery.scene.constraints import Constraints
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree
@@ -31,7 +33,8 @@ def bring_nodes(revision: Revision) -> None:
         if node.id in before:
             nodes[node.id] = _placed(revision, _modelled(revision, nodes[node.id], node, part), node, part)
         else:
-            nodes[node.id] = replace(node, model=_renumbered(revision, node.model))
+            constraints = _constraints(revision, node, present)
+            nodes[node.id] = replace(node, model=_renumbered(revision, node.model), constraints=constraints)
             revision.changes[Change.ADDED].append(node.name)
     tree = NodeTree.of(list(nodes.values()))
     require_no_loop(tree, "The file's new hierarchy and your own parenting would form a loop.")
@@ -141,6 +144,15 @@ def _renumbered(revision: Revision, model: Model | None) -> Model | None:
     if isinstance(model, Shape):
         return model.renumbered(revision.ids.__getitem__, revision.ids.__getitem__)
     return model
+
+
+def _constraints(revision: Revision, node: Node, present: Mapping[int | None, int]) -> Constraints:
+    """Those of a new node, under the project's ids. One whose target the animator has deleted is left out."""
+    return tuple(
+        replace(old, id=revision.new_id(), target=present.get(old.target), pole=present.get(old.pole))
+        for old in node.constraints
+        if old.target is None or old.target in present
+    )
 
 
 def _carry_over(revision: Revision, node: Node, was: Part) -> None:

@@ -70,8 +70,11 @@ class Revision:
 
     def add(self, part: Part) -> None:
         """Give a part of the model a new id."""
-        self.ids[part.id] = self.project.next_id
+        self.ids[part.id] = self.new_id()
+
+    def new_id(self) -> int:
         self.project = replace(self.project, next_id=self.project.next_id + 1)
+        return self.project.next_id - 1
 
     def is_edited(self, was: Part) -> bool:
         """Whether the animator has changed a clip, or a node's transform, since it came."""
