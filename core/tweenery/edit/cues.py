@@ -27,10 +27,7 @@ def listed(crowd: Crowd, chosen: Bools) -> Ints | None:
 
 def addressed(crowd: Crowd, cue: Cue) -> Bools:
     """The agents that a cue is for, and that are present."""
-    chosen = np.full(len(crowd.agents), cue.agents is None)
-    chosen[[] if cue.agents is None else cue.agents] = True
-    chosen &= crowd.agents.present
-    return chosen
+    return cue.addressees(len(crowd.agents)) & crowd.agents.present
 
 
 def heeding(crowd: Crowd, cue: Cue) -> Bools:

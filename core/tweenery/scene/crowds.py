@@ -145,6 +145,12 @@ class Cue(Value):
     mark: int | None = None
     """By which a script knows a cue that it has made, however that is changed afterwards."""
 
+    def addressees(self, count: int) -> Bools:
+        """A flag for each of a crowd's `count` agents, present or not."""
+        chosen = np.full(count, self.agents is None)
+        chosen[[] if self.agents is None else self.agents] = True
+        return chosen
+
     def is_for(self, actor: Actor) -> bool:
         """Whether agents of that character take notice."""
         return not self.clips or any(actor.motion_named(name) is not None for name, _ in self.clips)

@@ -62,9 +62,7 @@ class Prompter:
                     number, {motion: weight for motion, weight in found if motion is not None}
                 )
                 self._combined[number, index, : len(parts)] = parts
-            chosen = np.full(len(agents), cue.agents is None)
-            chosen[[] if cue.agents is None else cue.agents] = True
-            self._members[index] = np.packbits(chosen, bitorder="little")
+            self._members[index] = np.packbits(cue.addressees(len(agents)), bitorder="little")
         self._cues = np.array([_numbers(cue) for cue in cues], float).reshape(len(cues), _DIRECTION + 3)
         motions = [roles[part.role].actor.motions[part.motion] for part in self.parts]
         self._timing = np.array([(motion.duration, motion.pace) for motion in motions])
