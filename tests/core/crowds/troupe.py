@@ -60,4 +60,7 @@ def crowded(roles=None, project=None, crowd=None, **casting):
 def heights(throng, joint="Hat"):
     """For every agent."""
     index = throng.crowd.roles[0].actor.joint_names.index(joint)
-    return np.array([throng.joints(agent)[index, 1] for agent in range(len(throng.crowd.agents))])
+    puppeteers = (throng.company.puppeteers[role] for role in throng.crowd.agents.roles)
+    return np.array(
+        [own.joints(throng.playing.rows([agent]))[0, index, 1] for agent, own in enumerate(puppeteers)]
+    )

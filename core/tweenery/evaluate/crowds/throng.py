@@ -68,12 +68,6 @@ class Throng:
             found.append(Posed(role, agents.take(chosen), (own.cumsum() - 1).take(rows.take(chosen)), bones))
         return found
 
-    def joints(self, agent: int) -> Floats:
-        """(joints, POSE_WIDTH)."""
-        puppeteer = self.company.puppeteers[self.crowd.agents.roles[agent]]
-        joints: Floats = puppeteer.joints(self.playing.rows(slice(agent, agent + 1)))[0]
-        return joints
-
     def agent_matrix(self, agent: int) -> Floats:
         """4x4, from its own space to the world."""
         turn = transforms.turn_about((0, 1, 0), np.degrees(float(self.stride.headings[agent])))
