@@ -4,6 +4,8 @@ An item is one surface of one node's shape. Vertices are placed by a table of ma
 world transforms, followed by one matrix for each joint of each skin.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from tweenery.evaluate.deforming import deformed_positions
@@ -41,7 +43,6 @@ class Geometry:
         self.skinned = skins.astype(bool)
         self._joint_rows = np.array(joint_rows, np.int64)
         self._inverse_binds = np.concatenate(binds)
-        self._parts: tuple[Ints, Ints, Floats] | None = None
 
     def __len__(self) -> int:
         return len(self.surfaces)
@@ -67,10 +68,9 @@ class Geometry:
 
         They hold for morph weights from 0 to 1.
         """
-        if self._parts is None:
-            self._parts = self._rigid_parts()
-        return _boxes(len(self), *self._parts, matrices)
+        return _boxes(len(self), *self._rigid_parts, matrices)
 
+    @cached_property
     def _rigid_parts(self) -> tuple[Ints, Ints, Floats]:
         """For each matrix of each item: the item, the matrix, and the box round the vertices it moves."""
         known: dict[tuple[int, bool], tuple[Ints, Floats]] = {}
