@@ -56,7 +56,8 @@ def collector_paused() -> Iterator[None]:
 def content_within(path: Path, limit: int) -> bytes:
     """A file's bytes, unless it has more than `limit`."""
     if (size := path.stat().st_size) > limit:
-        raise ReadError(f"it has {size:,} bytes, and the limit for its format is {limit / 2**30:g} GiB")
+        most = f"{limit / 2**30:g} GiB" if limit >= 2**30 else f"{limit / 2**20:g} MiB"
+        raise ReadError(f"it has {size:,} bytes, and the limit for its format is {most}")
     return path.read_bytes()
 
 

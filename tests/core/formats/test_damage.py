@@ -6,7 +6,7 @@ from lxml import etree
 
 from tests.core.formats.collada_samples import puppet
 from tests.core.formats.samples import BVH, L_SHAPE, TRIANGLE, binary_stl, character, opened, ply, text_stl
-from tweenery import Evaluator
+from tweenery import Evaluator, load
 from tweenery.errors import ReadError
 
 FACES = [[4, 5, 0], range(6)]
@@ -61,6 +61,13 @@ def test_damaged_bytes_open_or_are_refused_in_silence(tmp_path, name, capfd, cap
     chance = random.Random(1)
     assert {opens(tmp_path / name, mutated(FILES[name], chance)) for _ in range(150)} == {True, False}
     assert (*capfd.readouterr(), caplog.text) == ("", "", "")
+
+
+def test_a_file_beyond_its_limit_is_refused_with_that_limit(tmp_path):
+    with (path := tmp_path / "long.tween").open("wb") as file:
+        file.truncate(17 << 20)
+    with pytest.raises(ReadError, match="the limit for its format is 16 MiB"):
+        load(path)
 
 
 def test_any_value_anywhere_in_gltf_opens_or_is_refused(tmp_path):
