@@ -1,5 +1,6 @@
 """A revised file's nodes, with their rest poses and models."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tweenery.edit.partition import Partition
@@ -8,9 +9,9 @@ from tweenery.edit.reloading.revision import Change, Revision
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.skinning import set_shapes, skin_of, weighed
 from tweenery.edit.spaces import delete_sparing, with_transform_tracks
-from tweenery.edit.tree import with_nodes
-from tweenery.errors import EditError, SceneError
+from tweenery.edit.tree import require_no_loop, with_nodes
 from tweenery.modelling.painting import with_paint_of
+from tweenery.scene.constraints import Constraints
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.nodes import Constants, Node, NodeTree
@@ -32,13 +33,11 @@ def bring_nodes(revision: Revision) -> None:
         if node.id in before:
             nodes[node.id] = _placed(revision, _modelled(revision, nodes[node.id], node, part), node, part)
         else:
-            nodes[node.id] = replace(node, model=_renumbered(revision, node.model))
+            constraints = _constraints(revision, node, present)
+            nodes[node.id] = replace(node, model=_renumbered(revision, node.model), constraints=constraints)
             revision.changes[Change.ADDED].append(node.name)
     tree = NodeTree.of(list(nodes.values()))
-    try:
-        _ = tree.hierarchy.order
-    except SceneError:
-        raise EditError("The file's new hierarchy and your own parenting would form a loop.") from None
+    require_no_loop(tree, "The file's new hierarchy and your own parenting would form a loop.")
     revision.project = revision.project.with_shot(revision.shot_index, with_nodes(revision.shot, tree))
     for part in parts:
         if (was := revision.was.get(part.id)) and was.id in before and was.model_mark != part.model_mark:
@@ -142,12 +141,18 @@ def _placed(revision: Revision, ours: Node, theirs: Node, part: Part) -> Node:
 def _renumbered(revision: Revision, model: Model | None) -> Model | None:
     if isinstance(model, Crowd):
         return model.retargeted(revision.ids.get)
-    if not isinstance(model, Shape):
-        return model
-    skin = model.skin and replace(
-        model.skin, joints=tuple(revision.ids[joint] for joint in model.skin.joints)
+    if isinstance(model, Shape):
+        return model.renumbered(revision.ids.__getitem__, revision.ids.__getitem__)
+    return model
+
+
+def _constraints(revision: Revision, node: Node, present: Mapping[int | None, int]) -> Constraints:
+    """Those of a new node, under the project's ids. One whose target the animator has deleted is left out."""
+    return tuple(
+        replace(old, id=revision.new_id(), target=present.get(old.target), pole=present.get(old.pole))
+        for old in node.constraints
+        if old.target is None or old.target in present
     )
-    return replace(model, materials=tuple(revision.ids[material] for material in model.materials), skin=skin)
 
 
 def _carry_over(revision: Revision, node: Node, was: Part) -> None:
