@@ -11,14 +11,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.core.render.test_agreement import EYE, FEATURES
 from tests.core.render.test_renderer import FRONT, GLOWING, SHEET, assert_shows, scene
-from tests.core.scenes import CUBE, PAINT, image, project_of, sheet
+from tests.core.scenes import CUBE, PAINT, at, image, project_of, sheet
 from tweenery.errors import RenderError
 from tweenery.evaluate.viewpoint import Viewpoint
+from tweenery.render.look import look_of
+from tweenery.render.scanline.dressing import SPOT
 from tweenery.render.scanline.renderer import ScanlineRenderer
+from tweenery.render.scanline.surroundings import surround
 from tweenery.render.view import View
+from tweenery.scene.look import Studio
 from tweenery.scene.material import MapRole, TextureMap
 from tweenery.scene.models import Camera, Shape
 from tweenery.scene.nodes import Node
+from tweenery.scene.project import Environment
 from tweenery.spatial.colours import to_linear
 from tweenery.spatial.transforms import compose
 from tweenery.video.export import ExportSettings, export
@@ -102,3 +107,10 @@ def test_without_opengl_an_export_falls_back_and_says_so_unless_gl_is_named(monk
     assert note.startswith("the scan-line renderer is used, because OpenGL 3.3 is not available (no driver")
     assert np.asarray(PIL.Image.open(tmp_path / "picture.0.png"))[16, 16, :3].min() > 100
     assert not export(project, replace(settings, output=tmp_path / "named.#.png", renderer="scanline"))
+
+
+def test_an_unlit_spot_keeps_nothing_of_what_its_memory_held():
+    spots = np.zeros(1, SPOT)
+    spots["matt"] = spots["glossy"] = np.inf
+    surround(spots, look_of(at(project_of(environment=Environment(preset=Studio.SUNSET)))))
+    assert not np.any([spots["matt"], spots["glossy"]])

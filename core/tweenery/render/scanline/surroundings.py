@@ -89,6 +89,8 @@ def _in_a_panorama(spots: Records, pictures: _Pictures, turn: tuple[float, float
     (cosine, sine), texels = turn, pictures.texels
     for spot in spots:
         if not spot.is_lit:
+            for i in range(3):  # Shadows multiply these too, and the memory may hold anything.
+                spot.matt[i] = spot.glossy[i] = 0
             continue
         x, y, z = spot.normal[0], spot.normal[1] * 1.0, spot.normal[2]
         u, v = _place(cosine * x - sine * z, y, sine * x + cosine * z)
