@@ -4,7 +4,7 @@ Copies have ids and clips of their own, so keying one leaves the other alone. Th
 pictures and arrays of keys. A model that is pasted into another shot shares its clips as well.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -16,9 +16,10 @@ from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.posed_shape import posed_shape
 from tweenery.scene.animation import UNBOUND, Clip, Layer, Strip
+from tweenery.scene.constraints import Constraint, ConstraintKind
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Shape
-from tweenery.scene.nodes import Node
+from tweenery.scene.nodes import Node, NodeTree
 from tweenery.scene.project import Project, Shot
 from tweenery.scene.skeletons import belonging
 from tweenery.scene.soundtrack import shot_sounds
@@ -28,9 +29,23 @@ from tweenery.scene.sources import Source
 def duplicate(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
     """Copy nodes with all below them. A skinned shape brings its skeleton, and a skeleton its shapes."""
     tree = project.shots[shot_index].nodes
-    members = belonging(tree, nodes)
-    originals = with_free_names([tree[node] for node in tree.hierarchy.rows if node in members], tree.names)
+    originals = with_free_names(taken_out(tree, belonging(tree, nodes)), tree.names)
     return Copy(project, shot_index, project, project.shots[shot_index]).of(originals, ())
+
+
+def taken_out(tree: NodeTree, members: Collection[int]) -> list[Node]:
+    """Some nodes, in the tree's order. An IK chain ends where they do, and with no bone left it goes."""
+
+    def within(node: int, entry: Constraint) -> Constraint | None:
+        if entry.kind is not ConstraintKind.REACH:
+            return entry
+        bones = sum(above in members for above in tree.hierarchy.ancestors(node))
+        return replace(entry, bones=min(entry.bones, bones)) if bones else None
+
+    return [
+        replace(node, constraints=tuple(filter(None, (within(node.id, entry) for entry in node.constraints))))
+        for node in (tree[node] for node in tree.hierarchy.rows if node in members)
+    ]
 
 
 def with_free_names(nodes: list[Node], taken: Iterable[str]) -> list[Node]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from tweenery.curves import Track
 from tweenery.edit.clips import family_of
-from tweenery.edit.copying import Copy, with_free_names
+from tweenery.edit.copying import Copy, taken_out, with_free_names
 from tweenery.edit.spaces import kept_in_place, parent_matrix
 from tweenery.edit.tree import materials_of, unbound, with_nodes, with_targets_in
 from tweenery.evaluate.evaluator import Evaluator
@@ -78,9 +78,7 @@ def paste(project: Project, frame: Frame, parcel: Project, parent: int | None, k
 def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     project, tree = frame.project, frame.shot.nodes
     world = project.next_id
-    nodes = [
-        with_targets_in(tree[node], tree.__contains__) for node in tree.hierarchy.rows if node in members
-    ]
+    nodes = [with_targets_in(node, tree.__contains__) for node in taken_out(tree, members)]
     needed = dict.fromkeys(other for node in nodes for other in _needed_by(node))
     anchors = [_anchor(frame, node) for node in needed if node is not None and node not in members]
     if any(node.parent is None for node in nodes):
@@ -102,7 +100,7 @@ def _wrapped(frame: Frame, members: Collection[int]) -> Project:
     kept = {*members, *used, *(entry.id for node in nodes for entry in node.constraints)}
     kept |= {layer.id for layer in shot.layers}
     targets = {target for strip in shot.strips() for target in strip.targets}
-    return unbound(parcel, 0, (targets | {lock.target for lock in shot.locks}) - kept)
+    return unbound(parcel.without_references(), 0, (targets | {lock.target for lock in shot.locks}) - kept)
 
 
 def _needed_by(node: Node) -> tuple[int | None, ...]:
