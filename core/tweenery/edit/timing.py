@@ -10,6 +10,7 @@ from tweenery.scene.animation import Clip, Strip
 from tweenery.scene.crowds import Crowd, Cue, Role
 from tweenery.scene.cuts import Transition
 from tweenery.scene.project import Marker, Project, Shot
+from tweenery.scene.scripts import Script
 from tweenery.scene.sounds import Sound
 from tweenery.values import Floats
 
@@ -17,7 +18,7 @@ from tweenery.values import Floats
 def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Project:
     """Keys keep their frames, which changes the speed of everything, or else their seconds.
 
-    A sound keeps its speed, and with `keep_frames` the frame on which it is first heard.
+    A sound or a reference video keeps its speed, and with `keep_frames` the frame on which it starts.
     """
     if not keep_frames or fps == project.fps:
         return replace(project, fps=fps)
@@ -45,6 +46,9 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
     def lengthened(transition: Transition) -> Transition:
         return replace(transition, duration=transition.duration * factor) if transition.length else transition
 
+    def stretched_script(script: Script) -> Script:
+        return replace(script, end=script.end and script.end * factor)
+
     def stretched_shot(shot: Shot) -> Shot:
         shot = replace(changed_strips(shot, stretched_strip), sounds=spread(shot.sounds))
         if shot.nodes.carrying(Crowd):
@@ -53,6 +57,8 @@ def set_frame_rate(project: Project, fps: Fraction, keep_frames: bool) -> Projec
         cuts = tuple(replace(cut, time=cut.time * factor) for cut in shot.cuts)
         shot = replace(shot, cuts=cuts, transition=lengthened(shot.transition))
         markers = tuple(replace(marker, time=marker.time * factor) for marker in shot.markers)
+        look = replace(shot.environment, reference_start=shot.environment.reference_start * factor)
+        shot = replace(shot, environment=look, script=shot.script and stretched_script(shot.script))
         return replace(shot, markers=markers, start=shot.start * factor, end=shot.end * factor)
 
     clips = {identity: stretched_clip(clip) for identity, clip in project.clips.items()}
