@@ -11,6 +11,7 @@ from tweenery.render.view import View
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.models import Shape
 from tweenery.scene.properties import properties_of
+from tweenery.values import Latest
 from tweenery.video.film import Filming
 
 ONE_WORKER = pytest.mark.xdist_group("everything")
@@ -18,10 +19,11 @@ SHOTS = pytest.mark.parametrize("shot", range(4), ids=["showroom", "walk", "crow
 TIMES = 0.3, 0.6, 1.4
 SMALL = Filming((96, 54), samples=1, shadows=False, full_detail=True)
 _TRANSFORM = "translation", "rotation", "quaternion", "scale"
+_evaluator = Latest(Evaluator, kept=16)
 
 
 def frames(project, shot, times=TIMES):
-    return list(Evaluator(project, shot).over(times))
+    return list(_evaluator(project, shot).over(times))
 
 
 def vertices(frame, node):
