@@ -20,6 +20,10 @@ NAMES = ("auto", "gl", "scanline")
 
 class Renderer(Protocol):
     @property
+    def name(self) -> str:
+        """One of `NAMES`, but never the first."""
+
+    @property
     def is_software(self) -> bool:
         """Whether it draws on the CPU, where anti-aliasing is too dear to keep up while things move."""
 

@@ -5,8 +5,8 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass, fields
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -75,13 +75,21 @@ def export(
     whole = _numbers(film, settings.frames)
     notes: list[str] = []
     soundtrack = _soundtrack(film, whole.start, recordings := Recordings())
-    sink, numbers = _sink(film, settings, whole, soundtrack, notes)
-    with (
-        closing(recordings),
-        sink as write,
-        _drawn(film, numbers, settings, notes) as pictures,
-        ThreadPoolExecutor(1, "encoder") as encoder,
-    ):
+    with closing(recordings), ExitStack() as stack:
+        renderer = None
+        if settings.scheduler is None:
+            renderer = stack.enter_context(
+                closing(renderers.create_renderer(settings.renderer, notes.append))
+            )
+            settings = replace(settings, renderer=renderer.name)  # For the stamp of numbered pictures.
+        sink, numbers = _sink(film, settings, whole, soundtrack, notes)
+        write = stack.enter_context(sink)
+        pictures = (
+            stack.enter_context(_drawn_on_farm(film, numbers, settings, notes))
+            if renderer is None
+            else _drawn_here(film, numbers, renderer, notes)
+        )
+        encoder = stack.enter_context(ThreadPoolExecutor(1, "encoder"))
         waiting: deque[Future[None]] = deque()
         for done, number in enumerate(numbers, len(whole) - len(numbers)):
             progress(done, len(whole))
@@ -142,11 +150,10 @@ def _soundtrack(film: Film, first: int, recordings: Recordings) -> Soundtrack | 
     return Soundtrack(mixer, round(start * RATE)) if mixer.sounds else None
 
 
-def _drawn(
+def _drawn_on_farm(
     film: Film, numbers: Sequence[int], settings: ExportSettings, notes: list[str]
 ) -> AbstractContextManager[Iterator[Picture]]:
-    if settings.scheduler is None:
-        return _drawn_here(film, numbers, settings.renderer, notes)
+    assert settings.scheduler is not None
     if importlib.util.find_spec("distributed") is None:
         raise RenderError("drawing on a cluster needs Dask: pip install 'tweenery[farm]'")
     from tweenery.video.farm import drawn_on_farm
@@ -154,13 +161,9 @@ def _drawn(
     return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler, notes)
 
 
-@contextmanager
 def _drawn_here(
-    film: Film, numbers: Sequence[int], name: str, notes: list[str]
-) -> Iterator[Iterator[Picture]]:
-    with closing(renderers.create_renderer(name, notes.append)) as renderer:
-        if (samples := film.filming.samples) > (
-            most := renderer.most_samples * film.enlargement(renderer) ** 2
-        ):
-            notes.append(f"a pixel takes {most} samples at most at this size, not {samples}")
-        yield (film.picture(number, renderer) for number in numbers)
+    film: Film, numbers: Sequence[int], renderer: renderers.Renderer, notes: list[str]
+) -> Iterator[Picture]:
+    if (samples := film.filming.samples) > (most := renderer.most_samples * film.enlargement(renderer) ** 2):
+        notes.append(f"a pixel takes {most} samples at most at this size, not {samples}")
+    return (film.picture(number, renderer) for number in numbers)

@@ -9,7 +9,7 @@ import tweenery
 from tests.core.scenes import image
 from tests.core.video.decoding import files_in, film
 from tweenery.edit.look import change_look
-from tweenery.errors import WriteError
+from tweenery.errors import RenderError, WriteError
 from tweenery.formats import project_file
 from tweenery.video.export import ExportSettings, export
 from tweenery.video.job import ExportJob
@@ -53,6 +53,17 @@ def test_whole_frames_stay_and_only_the_rest_are_drawn(run, tmp_path, tmp_path_f
     assert run(RED)[0] == 0
     assert run(RED, shadows=False) == (6, [])
     assert run(replace(RED, fps=RED.fps + 1), shadows=False) == (6, [])
+
+
+def test_pictures_are_kept_only_for_the_renderer_that_drew_them(run, monkeypatch):
+    def no_context():
+        raise RenderError("there is no OpenGL")
+
+    run(RED, (0, 1))
+    assert run(RED, (0, 1), renderer="gl")[0] == 0
+    monkeypatch.setattr("tweenery.render.gl.renderer.GlRenderer", no_context)
+    assert run(RED, (0, 2))[0] == 3
+    assert run(RED, (0, 2), renderer="scanline")[0] == 0
 
 
 def test_another_version_stays_whole_until_the_new_one_is(run, tmp_path):

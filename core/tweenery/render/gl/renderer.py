@@ -48,6 +48,8 @@ _SOFTWARE = "llvmpipe", "softpipe", "swiftshader", "basic render"
 class GlRenderer:
     """One context serves every view. Use it from one thread."""
 
+    name = "gl"
+
     def __init__(self) -> None:
         self._context = context = create_context()
         context.gc_mode = "context_gc"

@@ -34,6 +34,7 @@ _Step = Callable[[Band], None]
 class ScanlineRenderer:
     """Use it from one thread. It draws on others, without holding Python's lock."""
 
+    name = "scanline"
     is_software = True
     most_samples = MOST_SAMPLES
 
