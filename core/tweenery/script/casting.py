@@ -32,7 +32,7 @@ _FORMATIONS = {
     "ON": Formation.SURFACE,
     "ALONG": Formation.PATH,
 }
-_GAITS = {"FOLLOW": Gait.FOLLOW, "SEEK": Gait.SEEK}
+_GAITS = {"AHEAD": Gait.AHEAD, "FOLLOW": Gait.FOLLOW, "SEEK": Gait.SEEK}
 _VARIATIONS = {"SIZE": "size", "COLOR": "tint", "SPEED": "speed", "TIME": "phase", "HEADING": "heading"}
 _GOES_WITH = {
     "RADIUS": ("DISC",),
@@ -181,7 +181,7 @@ def _casting(statement: Statement, roles: list[Role], names: Names) -> Casting:
 def _march(statement: Statement, crowd: int, names: Names, rate: float) -> March:
     if (word := next((word for word in _GAITS if word in statement), None)) is None:
         return March()
-    if (target := _node(statement, word, names)) == crowd:
+    if (target := None if word == "AHEAD" else _node(statement, word, names)) == crowd:
         raise statement.error(word, "A crowd cannot head for itself.", "Name something else.")
     lanes = statement.get("LANES", 1 if "ALONG" in statement else March.lanes)
     return March(

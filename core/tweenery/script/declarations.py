@@ -159,7 +159,7 @@ def _crowd(line: Line) -> None:
     )
     line.offer({"GRID": flag, "COLUMNS": agents, "DISC": flag, "RADIUS": within(0, 1e5, above=True)})
     line.offer({"ON": Line.name, "ALONG": Line.name, "LANES": agents, "FOLLOW": Line.name, "SEEK": Line.name})
-    line.offer({"SPEED": positive, "START": after("AT", phrases.frame, required=False)})
+    line.offer({"AHEAD": flag, "SPEED": positive, "START": after("AT", phrases.frame, required=False)})
     line.offer({"POSES": whole(1, MOST_POSES), "AT": point, "ROTATION": point})
     line.take("name", new_name)
     line.expect("OF")

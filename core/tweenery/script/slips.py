@@ -37,6 +37,7 @@ _SLIPS = (
     _Slip("CIRCLE", "DISC", "Write DISC."),
     _Slip("SHARE SCALE IDLE WALK", "DISC", "Put this straight after the name of its character."),
     _Slip("TO TOWARD", "SEEK", "SEEK heads for a thing, and FOLLOW goes along a path."),
+    _Slip("FORWARD FORWARDS STRAIGHT MARCH", "AHEAD", "Write AHEAD."),
     _Slip("ON", "THERE", "Say when with AT."),
 )
 UNITS = {

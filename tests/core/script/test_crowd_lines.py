@@ -41,6 +41,12 @@ def test_characters_come_from_files_and_from_the_project_in_their_shares(folder)
     assert [crowd.agents.roles[cue.agents].tolist() for cue in crowd.cues] == [[1] * 10, [0] * 15, [1] * 10]
 
 
+def test_agents_walk_straight_ahead_at_their_speed():
+    scene = run(f"CROWD row OF Post COUNT 4 ROTATION 0 90 0 AHEAD SPEED 2 {ALIKE}", POST)
+    before, after = (throng(scene, frame).agent_matrix(3)[:3, 3] for frame in (0, 48))
+    assert after - before == pytest.approx((4, 0, 0), abs=1e-5)
+
+
 def test_agents_stand_on_an_object_follow_a_path_and_seek_what_the_script_moves():
     scene = run(
         "OBJECT floor PLANE SIZE 10 AT 20 3 0\nOBJECT ball SPHERE\nPATH road 0 0 0, 90 0 0\n"
@@ -154,6 +160,8 @@ def test_agents_follow_a_change_to_their_character_or_their_ground(folder):
         ("CROWD row OF Post RADIUS 4", "4", "goes with DISC"),
         ("CROWD row OF Post COUNT 4 SHARE 2", "SHARE", "after the name of its character"),
         ("CROWD row OF Post FOLLOW Hat", "Hat", "not a path"),
+        ("CROWD row OF Post SEEK Hat AHEAD", "AHEAD", "both SEEK and AHEAD"),
+        ("CROWD row OF Post FORWARD", "FORWARD", "Write AHEAD"),
         ("CROWD row OF Post SEEK row", "row", "itself"),
         ("CROWD row OF Post WALK Wlak", "Wlak", "Did you mean Walk?"),
         ("LIGHT lamp SUN\nCROWD row OF Post ON lamp", "lamp", "is empty"),
