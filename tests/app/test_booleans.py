@@ -40,6 +40,7 @@ def test_a_button_uses_up_the_solid_that_was_selected_last_in_one_undo_step(two,
     two.button(f"solid.{name}")
     assert (two.editor.shot.nodes.names, two.selected_names()) == (("Cube",), {"Cube"})
     assert cube_volume(two) == pytest.approx(expected)
+    assert two.line("Model").fields[0].currentText().lower().startswith(name)
     two.keys("Ctrl+Z")
     assert two.editor.project == before
 

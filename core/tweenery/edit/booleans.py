@@ -10,7 +10,7 @@ from tweenery.edit.spaces import reparent
 from tweenery.edit.tree import delete_nodes
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.posed_shape import posed_surface
-from tweenery.modelling.booleans import Operation, combine, require_depth
+from tweenery.modelling.booleans import RESULT_NAMES, Operation, combine, require_depth
 from tweenery.modelling.columns import concatenated
 from tweenery.scene.mesh import Mesh, Surface
 from tweenery.scene.models import Shape
@@ -30,6 +30,8 @@ def combined(frame: Frame, operation: Operation, target: int, tools: Sequence[in
     require_depth(space := _mesh_space(frame, target, tools[0]), names[0])
     placed = ((mesh, transforms.inverse(space) @ matrix) for mesh, matrix in posed)
     mesh, origins = combine(operation, shapes[0].mesh, *placed, names=names)
+    if shapes[0].recipe is not None:  # Its mesh is called what it no longer is.
+        mesh = replace(mesh, name=RESULT_NAMES[operation])
     materials = [shapes[place].materials[index] for place, index in origins]
     return _by_material(replace(shapes[0], mesh=mesh, materials=tuple(materials)))
 

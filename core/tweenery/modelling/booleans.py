@@ -30,6 +30,14 @@ class Operation(StrEnum):
     INTERSECT = "intersect"
 
 
+RESULT_NAMES = {
+    Operation.JOIN: "Joined solid",
+    Operation.CUT: "Cut solid",
+    Operation.INTERSECT: "Intersection",
+}
+"""For a mesh that was named after a primitive."""
+
+
 class Combined(NamedTuple):
     mesh: Mesh
     origins: tuple[tuple[int, int], ...]

@@ -155,14 +155,15 @@ def combined(statement: Statement, solid: Solid, *tools: Solid) -> Solid:
     own = solid.mesh if solid.rotation == ORIGIN else _transformed(solid.mesh, into @ solid.matrix)
     names = [name.text for name in (statement["source"], *statement["tools"])]
     placed = ((tool.mesh, into @ tool.matrix) for tool in tools)
+    operation = Operation(statement["kind"].lower())
     try:
-        mesh, origins = modelling.combine(statement["kind"].lower(), own, *placed, names=names)
+        mesh, origins = modelling.combine(operation, own, *placed, names=names)
     except EditError as error:
         raise statement.error(
             "tools", str(error), "Check where they stand, and how large they are."
         ) from None
     coats = tuple((solid, *tools)[place].coats[index] for place, index in origins)
-    return Solid(mesh, coats, solid.at, pivot=solid.pivot)
+    return Solid(replace(mesh, name=RESULT_NAMES[operation]), coats, solid.at, pivot=solid.pivot)
 
 
 def bent(statement: Statement, solid: Solid) -> Solid:
