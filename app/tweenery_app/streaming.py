@@ -1,6 +1,7 @@
 """The `publish` and `play` commands, as far as they need no window."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -22,6 +23,9 @@ from tweenery.stream.screening import Screening
 from tweenery.stream.sources import FolderSource, MemorySource, WebSource, is_address
 
 Tell = Callable[[str], None]
+
+_HOST = re.compile(r"(localhost|[\w.-]+:\d+|\[[\da-f:]+\](:\d+)?)(/|$)|[\w-]+(\.[\w-]+)+/", re.IGNORECASE)
+"""How an address begins after its scheme. A name with dots needs a slash, or it is a file's."""
 
 
 def plan_of(file: str, rate: float | None, renderer: str, tell: Tell) -> Plan:
@@ -47,6 +51,10 @@ def summary_of(planned: Plan, rate: float) -> str:
 def screening_of(where: str, renderer: str, tell: Tell) -> Screening:
     """Of an address, a published folder or its manifest. Another file plays as it would be published."""
     path, source = Path(where), None
+    if _HOST.match(where) and not Path(path.parts[0]).exists():
+        raise ReadError(
+            f"{where}: there is no such file or folder; if it is an address, write http://{where}"
+        )
     if not (is_address(where) or path.is_dir() or path.name == manifest.NAME):
         planned = plan_of(where, None, renderer, tell)
         return Screening(MemorySource(planned.manifest, planned.files))
