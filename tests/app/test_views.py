@@ -61,6 +61,14 @@ def test_orbit_pan_and_dolly_leave_the_project_alone(cube):
     assert cube.editor.project is project
 
 
+def test_a_wide_title_opens_whole(start, tmp_path):
+    (tmp_path / "title.tween").write_text('OBJECT title TEXT "TWEENERY PRESENTS"\n')
+    driver = start(str(tmp_path / "title.tween"))
+    viewpoint = driver.bench.working.viewpoint()
+    pixels = viewpoint.to_pixels(driver.editor.frame.vertices(0))
+    assert ((pixels > 0) & (pixels < viewpoint.size)).all()
+
+
 def test_framing_and_the_flat_views(cube):
     view = cube.bench.working
     cube.type_into(cube.line("Position").fields[0], "50")

@@ -240,7 +240,7 @@ class WorkingView(OrbitView):
             return
         self.orbit = Orbit(np.zeros(3), best_side(editor.frame), 10.0).turned(0, -6)
         if len(editor.shot.nodes):
-            self._frame(action_box(editor.evaluator, editor.shot_index), room=0.88)
+            self._frame(action_box(editor.evaluator, editor.shot_index))
         self.set_orbit(self.orbit)
 
     def _frame_all(self) -> None:
