@@ -61,7 +61,9 @@ def test_a_new_primitive_is_large_enough_to_see_and_shows_its_parameters(cube):
         bar.setValue(bar.maximum())
         cube.menu("Add", "Sphere")
         assert 1 / 12 <= 2 * shape(cube).recipe.radius / cube.bench.working.orbit.height <= 1 / 2
-        assert not cube.line("Radius").fields[0].visibleRegion().isEmpty()
+        lines = {line.row.label: line for line in cube.window.node_panel.lines.values()}
+        assert not any(lines[label].visibleRegion().isEmpty() for label in ("Position", "Scale", "Radius"))
+        assert lines["Position"].y() < lines["Radius"].y()
 
 
 def test_another_mesh_ends_the_parameters(cube):
@@ -113,6 +115,7 @@ def test_text_follows_the_typing_in_one_undo_step(empty):
     type_words(empty, "no")
     empty.keys("Escape")
     assert empty.editor.project == before
+    assert empty.window.node_panel.lines["words", empty.editor.active].y() < empty.line("Position").y()
 
 
 def test_letters_keep_their_nodes_and_keys(empty):

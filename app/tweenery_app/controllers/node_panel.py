@@ -47,7 +47,7 @@ from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
 from tweenery_app.controllers.outlining import Outlining
 from tweenery_app.controllers.part_rows import part_rows
 from tweenery_app.controllers.property_rows import LIGHT_VALUES
-from tweenery_app.controllers.recipe_rows import RecipeRows
+from tweenery_app.controllers.recipe_rows import TEXT_SECTIONS, RecipeRows
 from tweenery_app.controllers.shaping import Shaping
 from tweenery_app.editor import Editor
 from tweenery_app.titles import STYLE_TITLES
@@ -119,8 +119,9 @@ class NodePanel(FormPanel):
         sections = [Section("", list(self._general(node))), Section("Transform", list(self._transform(node)))]
         mover = editor.shot.nodes[carrier(editor.shot.nodes, node.id)]
         ik = Section("IK", list(self._limbs.rows(self.rows)))
+        recipe = self._recipes.section(node)
+        sections.insert(1 if recipe.title in TEXT_SECTIONS else len(sections), recipe)
         sections.insert(1 if self._limbs.are_in_use else len(sections), ik)
-        sections.insert(1, self._recipes.section(node))
         sections.insert(1, Section("Part", list(part_rows(editor, self.rows, node.id))))
         sections.append(Section("Constraints", list(constraint_rows(editor, self.rows, mover))))
         sections.append(Section("Clip", list(self._clips(node))))
@@ -135,6 +136,7 @@ class NodePanel(FormPanel):
                 sections[1:1] = self._crowds.sections(node.id, node.model)
             case Shape():
                 sections += self._shaping.weights(self.rows, node.id, node.model)
+                sections.append(Section("Drawing", list(self._drawing(node))))
                 sections += self._materials.sections(node.id, node.model)
             case None:
                 letters = letters_of(editor.shot.nodes, node.id)
@@ -158,29 +160,31 @@ class NodePanel(FormPanel):
             partial(self._replace_model, list(models.values())),
             tip="Replacing the model keeps the node's keys",
         )
-        if isinstance(node.model, Shape):
-            styles = [None, *STYLE_TITLES]
-            yield Options(
-                "style",
-                "Style",
-                ["As the view", *STYLE_TITLES.values()],
-                styles.index(node.options.style),
-                lambda index: editor.change(
-                    "Change Style", tree.set_options, editor.selection, style=styles[index]
-                ),
-                tip="How the selected nodes are drawn, in the views and in exports",
-            )
-            yield Switch(
-                "backs",
-                "Hide backs",
-                not any(drawn_backs(editor.project, node)),
-                lambda on: editor.change("Change Back Faces", show_backs, editor.selection, not on),
-                tip="Back-face removal: leave out the inside of the selected nodes' faces",
-            )
         yield self.rows.row(
             node.id,
             NODE_PROPERTIES["visible"],
             self._worded("Hiding a node hides all below it ({node.hide})"),
+        )
+
+    def _drawing(self, node: Node) -> Iterator[Row]:
+        editor = self.editor
+        styles = [None, *STYLE_TITLES]
+        yield Options(
+            "style",
+            "Style",
+            ["As the view", *STYLE_TITLES.values()],
+            styles.index(node.options.style),
+            lambda index: editor.change(
+                "Change Style", tree.set_options, editor.selection, style=styles[index]
+            ),
+            tip="How the selected nodes are drawn, in the views and in exports",
+        )
+        yield Switch(
+            "backs",
+            "Hide backs",
+            not any(drawn_backs(editor.project, node)),
+            lambda on: editor.change("Change Back Faces", show_backs, editor.selection, not on),
+            tip="Back-face removal: leave out the inside of the selected nodes' faces",
         )
 
     def _models(self, node: Node) -> dict[str, Callable[[], object]]:

@@ -39,6 +39,8 @@ from tweenery_widgets.form.rows import (
     Switch,
 )
 
+TEXT_SECTIONS = _TEXT, _LETTER = "Text", "Letter"
+"""Their titles. They stand above the transform, since the words are typed there."""
 _TIPS = {
     "bevel": "The radius to which the rims are rounded",
     "top_radius": "0 gives a point",
@@ -62,11 +64,11 @@ class RecipeRows:
     def section(self, node: Node) -> Section:
         recipe = self._recipe(node.id)
         if isinstance(recipe_of(node.model), Letter):
-            return Section("Letter", list(self._letter(node)))
+            return Section(_LETTER, list(self._letter(node)))
         if recipe is None:
             return Section("", [])
         if isinstance(recipe, Lettering):
-            return Section("Text", list(self._text(node, recipe)))
+            return Section(_TEXT, list(self._text(node, recipe)))
         return Section(type(recipe).__name__, list(self._solid(node.id, recipe)))
 
     def _recipe(self, node: int) -> Whole | None:
