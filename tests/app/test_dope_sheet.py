@@ -66,6 +66,19 @@ def test_escape_discards_the_drag(keyed):
     assert keyed.editor.project is before
 
 
+def test_the_fitting_keys_follow_the_mouse(keyed):
+    view = keyed.bench.working
+    keyed.click(keyed.plot, keyed.on_row("Position X", 20))
+    orbit, times = view.orbit, keyed.plot.box.viewRange()[0]
+    keyed.keys("F")
+    assert view.orbit is orbit
+    assert times != (times := keyed.plot.box.viewRange()[0])
+    keyed.move(view.canvas, (20, 20))
+    keyed.keys("A")
+    assert view.orbit is not orbit
+    assert keyed.plot.box.viewRange()[0] == times
+
+
 def test_without_snapping_keys_lie_between_frames(keyed):
     keyed.button("keys.snap")
     drag_key(keyed, "Position X", 20, 22.5)

@@ -29,6 +29,8 @@ from tweenery_widgets.sounds.page import SoundsPage
 
 _CURVES, _CLIPS, _SCRIPT = 1, 2, 3
 """The indices of their tabs."""
+_FITTING = "keys.frame_all", "keys.frame_picked"
+"""Their keys follow the mouse: away from the panel, they frame the working view."""
 _CLIP_TOOLS = "clip.make clip.retarget"
 _LAYER_TOOLS = "layer.add layer.correct layer.zero"
 
@@ -197,6 +199,8 @@ class KeysPanel(QWidget):
             not isinstance(event, QKeyEvent)
             or (action := self._own_keys.get(QKeySequence(event.keyCombination()).toString())) is None
         ):
+            return False
+        if action.objectName() in _FITTING and not self.underMouse():
             return False
         run: Callable[[], object] | None = action.trigger
         if isinstance(watched, QWidget) and watched not in (self.rows, self.dope_sheet, self.curves):
