@@ -73,6 +73,21 @@ def list_tracks(
     return listed
 
 
+def layer_tracks(project: Project, shot: Shot, listed: Mapping[int, list[Listed]]) -> dict[int, list[Listed]]:
+    """By layer: the keyed weights of those that play any of the listed tracks."""
+    weights = list_tracks(project, shot, (), with_shot=True)
+    return {
+        layer.id: weights[layer.id]
+        for layer in shot.layers
+        if layer.id in weights
+        and any(
+            layer.holds(entry.ref.clip) and (layer.mask is None or owner in layer.mask)
+            for owner, entries in listed.items()
+            for entry in entries
+        )
+    }
+
+
 def track_of(project: Project, ref: TrackRef) -> Track:
     return project.clips[ref.clip].tracks[ref.address]
 

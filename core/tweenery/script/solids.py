@@ -12,6 +12,7 @@ from tweenery import modelling
 from tweenery.edit.building import built
 from tweenery.errors import EditError, ParameterError
 from tweenery.evaluate.posed_shape import deformed
+from tweenery.modelling.booleans import RESULT_NAMES, Operation
 from tweenery.modelling.refining import sliced
 from tweenery.modelling.shapes import with_morph_opened
 from tweenery.modelling.warping import mirror_for, seen_box, warped

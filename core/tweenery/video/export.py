@@ -78,9 +78,8 @@ def export(
     with closing(recordings), ExitStack() as stack:
         renderer = None
         if settings.scheduler is None:
-            renderer = stack.enter_context(
-                closing(renderers.create_renderer(settings.renderer, notes.append))
-            )
+            renderer = renderers.create_renderer(settings.renderer, notes.append)
+            stack.callback(renderer.close)
             settings = replace(settings, renderer=renderer.name)  # For the stamp of numbered pictures.
         sink, numbers = _sink(film, settings, whole, soundtrack, notes)
         write = stack.enter_context(sink)
