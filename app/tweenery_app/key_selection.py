@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from tweenery.curves.keys import among
 from tweenery.scene.models import Shape
 from tweenery.scene.skeletons import with_carriers
-from tweenery.scene.track_list import Listed, Pick, Picks, TrackRef, list_tracks, shown_track
+from tweenery.scene.track_list import Listed, Pick, Picks, TrackRef, layer_tracks, list_tracks, shown_track
 from tweenery_app.editor import Editor
 
 
@@ -37,7 +37,8 @@ class KeySelection(QObject):
     def listed(self) -> dict[int, list[Listed]]:
         """By owner: the tracks of the selection and its joints, or failing those, of the nodes below it.
 
-        With no selection, all. While corrections take the keys, the clips that they correct are left out.
+        The weights of the layers that move them follow. With no selection, all.
+        While corrections take the keys, the clips that they correct are left out.
         """
         editor, shot = self._editor, self._editor.shot
         nodes = shot.nodes
@@ -49,6 +50,7 @@ class KeySelection(QObject):
             editor.selection,
             addresses,
             shot.keyed_clip,
+            [layer.mask for layer in shot.layers],
             nodes.hierarchy,
             nodes.models,
             nodes.constraints,
@@ -61,6 +63,7 @@ class KeySelection(QObject):
             listed = list_tracks(editor.project, shot, owners, with_shot=not editor.selection)
             if not listed:
                 listed = list_tracks(editor.project, shot, nodes.hierarchy.with_descendants(editor.selection))
+            listed |= layer_tracks(editor.project, shot, listed)
             if (clips := editor.project.clips)[shot.keyed_clip].offsets and clips[shot.keyed_clip].grows:
                 own = (
                     (owner, [at for at in entries if clips[at.ref.clip].grows])
