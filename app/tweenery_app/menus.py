@@ -63,7 +63,9 @@ MENUS = {
         | sound.playback sound.scrubbing sound.panel @sound | clip.loop""",
     "&Bindings": """@gamepad @space_mouse @keyboard @mouse | bindings.keyboard bindings.precision
         | dials.fine dials.more dials.free | bindings.panel""",
-    "&Window": "@panels window.animation_view | window.reset",
+    "&Window": """@panels window.animation_view
+        | window.enlarge window.enlarge_working window.enlarge_animation window.enlarge_keys window.put_back
+        | window.reset""",
     "&Help": "help.manual help.palette help.shortcuts | help.about",
 }
 """Action ids. A bar is a separator, and an @ marks a submenu."""
@@ -92,7 +94,7 @@ SUBMENUS = {
         "Clip",
         "clip.place clip.preview clip.open | clip.rename clip.duplicate clip.delete | clip.make",
     ),
-    "strip": ("Strip", "clip.open | strip.duplicate strip.reverse strip.remove"),
+    "strip": ("Strip", "clip.open | strip.duplicate strip.reverse strip.cycle strip.remove"),
     "layer": (
         "Layer",
         "layer.add layer.correct layer.zero | layer.raise layer.lower layer.limit layer.delete",

@@ -1,7 +1,7 @@
 """The main window. It assembles the parts and remembers their layout; the controllers make them work."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.actions import Actions
+from tweenery_app.enlarging import Enlarging
 from tweenery_app.menus import BUILD_BAR, GUIDES, MENUS
 from tweenery_app.throttle import Throttle
 from tweenery_widgets.controls import Choice, ShortLabel, action_button, icon_button, label
@@ -103,6 +104,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setFocusProxy(self.working.canvas)  # Where a field hands the keyboard back to.
         self.setFocus()
+        self._add_enlarging()
         self.reset_layout()
         self._restore_layout()
         actions.keys_changed.connect(self._name_keys)
@@ -128,10 +130,13 @@ class MainWindow(QMainWindow):
         return panel
 
     def reveal(self, panel: str) -> None:
+        if self.docks[panel].isHidden():
+            self.enlarging.put_back()
         self.docks[panel].show()
         self.docks[panel].raise_()
 
     def reset_layout(self) -> None:
+        self.enlarging.put_back()
         for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
@@ -156,6 +161,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_close())
         if event.isAccepted():
+            self.enlarging.put_back()
             self._preferences.setValue("window/geometry", self.saveGeometry())
             self._preferences.setValue("window/panels", self.saveState(_LAYOUT_VERSION))
             self._preferences.setValue("window/views", self.panes.splitter.saveState())
@@ -255,6 +261,21 @@ class MainWindow(QMainWindow):
         for widget in self.progress, self.cancel:
             bar.addPermanentWidget(widget)
             widget.hide()
+
+    def _add_enlarging(self) -> None:
+        actions, docks = self.commands, [dock for title, dock in self.docks.items() if title != "Time"]
+        self.enlarging = enlarging = Enlarging(self, self.panes, docks)
+        actions.bind("window.enlarge", enlarging.toggle)
+        areas = {"working": self.working, "animation": self.animation, "keys": self.docks["Keys"]}
+        for name, area in areas.items():
+            actions.bind(f"window.enlarge_{name}", partial(enlarging.enlarge, area))
+        actions.bind("window.put_back", enlarging.put_back, lambda: enlarging.is_on)
+        way_back = action_button(actions["window.put_back"], 12, titled=True)
+        way_back.setObjectName("beside")
+        self.statusBar().addPermanentWidget(way_back)
+        way_back.hide()
+        enlarging.changed.connect(way_back.setVisible)
+        enlarging.changed.connect(actions.refresh)
 
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)

@@ -101,6 +101,10 @@ def test_a_looped_walk_carries_on(page):
     assert hips(page.project, 3.5)[2] == pytest.approx(-1)
     page.driver.click(page.line("Plays").buttons[0], (7, 8))
     assert "holds no cycle" in page.driver.window.notice.text.text()
+    heard = []
+    page.driver.editor.refused.connect(heard.append)
+    page.driver.menu("Clip", "Strip", "Make Cycle")
+    assert "holds no cycle" in heard[0]
 
 
 def test_waving_while_walking(page):
@@ -118,6 +122,10 @@ def test_waving_while_walking(page):
     assert [address.property for address in page.project.clips[driver.editor.shot.own_clip].tracks] == [
         "weight"
     ]
+    wave, keys = driver.editor.shot.layers[1].id, driver.bench.keys
+    assert list(keys.listed) == [driver.node("Arm"), wave]
+    driver.select("Leg")
+    assert wave not in keys.listed
     layers = page.parts.layers.viewport()
     driver.click(layers, (layers.width() - 9, 1.5 * LANE_HEIGHT))
     assert arm(page.project, 0.5) == pytest.approx(20)

@@ -2,11 +2,21 @@ import itertools
 from collections import Counter
 from pathlib import Path
 
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDockWidget, QLineEdit, QSlider, QTabBar, QToolBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QDockWidget,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QToolBar,
+)
 
 from docs.reference_pages import reference_pages
 from tweenery_app.catalogue import ACTIONS
 from tweenery_app.menus import MENUS, SUBMENUS
+from tweenery_widgets.dialogs import Buttons
 
 
 def test_every_action_is_in_a_menu_and_no_key_does_two_things():
@@ -59,3 +69,42 @@ def test_it_fits_a_small_laptop(arm):
         keys.show_clips()
     arm.settle()
     assert arm.window.width() == 1366
+
+
+def test_a_panel_or_a_view_is_enlarged_and_put_back(arm):
+    def layout():
+        arm.settle()
+        parts = *window.docks.values(), window.working, window.animation
+        return [part.geometry() for part in parts if part.isVisible() and part.x() >= 0]
+
+    window = arm.window
+    arm.select("Ball")
+    arm.open_tab("Spline")
+    arm.open_tab("Curves")
+    before, height = layout(), arm.plot.height()
+    arm.keys("Ctrl+Space")
+    assert arm.plot.height() > 2.5 * height
+    assert window.working.canvas.hasFocus()
+    assert (window.vcr.isVisible(), window.outliner.isVisible()) == (True, False)
+    arm.keys("Ctrl+Space")
+    assert layout() == before
+    arm.move(window.animation.canvas, None)
+    arm.keys("F11")
+    assert window.animation.width() > 1300
+    arm.menu("Window", "Enlarge Working View")
+    assert window.working.width() > 1300
+    arm.button("window.put_back")
+    assert layout() == before
+    arm.menu("Window", "Enlarge Working View")
+    arm.keys("Ctrl+,")
+    assert (window.settings_panel.isVisible(), window.animation.isVisible()) == (True, True)
+
+
+def test_a_disabled_default_button_is_legible(themed):
+    dialog = QDialog()
+    buttons = Buttons(dialog, "Retarget", dialog.accept)
+    button = buttons.confirm
+    button.setEnabled(False)
+    picture = button.grab().toImage()
+    row = [picture.pixelColor(x, picture.height() // 2).lightness() for x in range(4, picture.width() - 4)]
+    assert max(row) - min(row) > 100

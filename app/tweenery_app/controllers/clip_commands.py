@@ -7,6 +7,7 @@ from itertools import chain
 from tweenery.characters.character import characters_of
 from tweenery.edit import clip_list, layers, strips
 from tweenery.edit.clips import binding_of, play_clip
+from tweenery.edit.cycles import make_cycle
 from tweenery.scene.project import Project
 from tweenery.scene.skeletons import carriers
 from tweenery.scene.track_list import span_of
@@ -51,6 +52,7 @@ class ClipCommands:
             partial(self._on_strip, "Reverse Strip", strips.reverse_strip),
             lambda: panel.strip,
         )
+        bind("strip.cycle", partial(self._on_strip, "Make Cycle", make_cycle), lambda: panel.strip)
         bind("strip.remove", self._remove_strip, lambda: panel.strip)
         bind("layer.add", partial(self._add_layer, "Add Layer", layers.add_layer))
         bind("layer.correct", partial(self._add_layer, "Add Correction Layer", layers.add_correction_layer))

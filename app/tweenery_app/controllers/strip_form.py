@@ -5,7 +5,6 @@ from functools import partial
 
 from tweenery.edit import layers, strips
 from tweenery.edit.clips import play_clip
-from tweenery.edit.cycles import make_cycle
 from tweenery.formats.reading import listed
 from tweenery.scene.animation import Blend, Layer, Strip, StripRef
 from tweenery.scene.project import Project, strip_span
@@ -109,7 +108,7 @@ class StripForm(FormPanel):
             buttons=[
                 Command(
                     "Make Cycle: loop the stretch that repeats, as a new clip with no seam",
-                    partial(editor.change, "Make Cycle", make_cycle, ref),
+                    self._actions["strip.cycle"].trigger,
                     "auto-fix",
                 )
             ],
