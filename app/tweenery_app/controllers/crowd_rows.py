@@ -126,10 +126,15 @@ class CrowdRows:
             )
         suited = casting.suited_spacing(crowd.roles)
         suit = partial(self._change, "Change Spacing", node, casting.change_casting, spacing=suited)
-        row = number("spacing", "Spacing", Scale(suited / 100, 1e-6), "The least distance between two agents")
+        row = number(
+            "spacing",
+            "Spacing",
+            Scale(suited / 100, 1e-6, unit=" m"),
+            "The least distance between two agents",
+        )
         yield replace(row, buttons=[Command("Suit it to the characters' size", suit, "auto-fix")])
         if now.formation is Formation.DISC:
-            yield number("radius", "Radius", Scale(suited / 10, 0, zero="As needed"), "")
+            yield number("radius", "Radius", Scale(suited / 10, 0, unit=" m", zero="As needed"), "")
         elif now.formation is Formation.GRID:
             yield number("columns", "Columns", Scale(0.1, 0, 1e6, whole=True, zero="Square"), "")
         elif now.formation is Formation.PATH:
@@ -174,7 +179,7 @@ class CrowdRows:
         )
         other = crowd.roles[0 if index else -1]
         match = partial(change, scale=casting.as_tall_as(role, casting.height_of(other)).scale)
-        scale, tip = Scale(height / 200, 1e-6), "Of the box round all its poses"
+        scale, tip = Scale(height / 200, 1e-6, unit=" m"), "Of the box round all its poses"
         yield replace(
             self._number(node, edit, "scale", "Height", role.scale, scale, tip, height / role.scale),
             key=("height", index),

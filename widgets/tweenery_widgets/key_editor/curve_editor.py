@@ -53,6 +53,7 @@ class CurveEditor(KeyPlot):
         self._backdrop: tuple[object, Mass] | None = None
         self._scale = self.add_axis("left")
         self._scale.setWidth(_AXIS_WIDTH)
+        self._scale.setStyle(hideOverlappingLabels=True)  # The edge would cut a number in half.
 
     def show_sheet(self, sheet: Sheet) -> None:
         entries = (
