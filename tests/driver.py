@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from tweenery_app.application import Workbench
-from tweenery_app.controllers.files import prepared
 from tweenery_app.controllers.previewing import Preview, PreviewSettings
+from tweenery_app.preparing import prepared
 from tweenery_app.remembered import remember
 from tweenery_app.views import Views
 from tweenery_app.window import MainWindow

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 from tweenery.render.renderer import NAMES
 from tweenery_app import places
-from tweenery_app.controllers.files import Prepared, prepared
 from tweenery_app.lasting import lasting
 from tweenery_app.mishaps import Mishaps
+from tweenery_app.preparing import Prepared, prepared
 from tweenery_app.views import Views
 from tweenery_app.waiting import in_background, spin_until
 from tweenery_app.warm_up import warm_up, warm_up_the_rest

@@ -152,7 +152,7 @@ def test_a_name_changes_nothing_else_in_a_model(film, tmp_path, ending):
 
 def test_names_reach_the_terminal_and_a_stream_as_they_are(named, one_renderer, tmp_path, capsys):
     assert main(["info", str(named)]) == 0
-    assert NAME.splitlines()[0] in capsys.readouterr().out
+    assert f"{' '.join(NAME.split())} Shot 1, " in capsys.readouterr().out
     assert main(["info", str(named), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["shots"][0]["name"] == f"{NAME} Shot 1"
     assert main(["render", str(named), "-o", str(tmp_path / "a.png"), "--camera", "[/red]"]) == 2

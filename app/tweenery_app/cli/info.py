@@ -31,4 +31,5 @@ def run(options: argparse.Namespace) -> None:
     lines += [f"{'cut':10} to {cut['camera']} at {cut['time']:g} s" for cut in summary["cuts"]]
     lines += [f"{'warning':10} {warning}" for warning in summary["warnings"]]
     encoding = sys.stdout.encoding or "utf-8"
-    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+    text = "\n".join("".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
+    print(text.encode(encoding, "backslashreplace").decode(encoding))

@@ -22,8 +22,6 @@ from tweenery_app.recent import RecentFiles
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
 
-__all__ = ["Files", "Prepared", "prepared"]
-
 
 class Files(Choosing):
     def __init__(

@@ -93,7 +93,7 @@ def export(
         for done, number in enumerate(numbers, len(whole) - len(numbers)):
             progress(done, len(whole))
             watch(picture := next(pictures))
-            waiting.append(encoder.submit(write, number, picture))
+            waiting.append(encoder.submit(_write_after, list(waiting)[-1:], write, number, picture))
             if len(waiting) > _MOST_WAITING:
                 waiting.popleft().result()
         for pending in waiting:
@@ -102,6 +102,13 @@ def export(
     if soundtrack and (excess := 20 * math.log10(max(soundtrack.mixer.loudest, 1))) > _UNHEARD_CLIPPING:
         notes.append(f"the sound is {excess:.1f} dB too loud, so its peaks are clipped")
     return notes
+
+
+def _write_after(earlier: "list[Future[None]]", write: Sink, number: int, picture: Picture) -> None:
+    """Unless the write before it failed: FFmpeg crashes if it is given more after that."""
+    for pending in earlier:
+        pending.result()
+    write(number, picture)
 
 
 def _numbers(film: Film, frames: tuple[int, int] | None) -> range:

@@ -131,6 +131,19 @@ def test_a_killed_job_leaves_nothing(tmp_path):
     assert files_in(tmp_path) == {"a.mp4": b"old"}
 
 
+def test_a_full_disk_is_an_error_that_leaves_the_old_video(tmp_path):
+    resource = pytest.importorskip("resource")
+    (path := tmp_path / "a.mp4").write_bytes(b"old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        with pytest.raises(WriteError, match="too large"):
+            export(film(), ExportSettings(path))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert files_in(tmp_path) == {"a.mp4": b"old"}
+
+
 def test_without_nameless_files_a_scratch_file_is_used_and_can_be_swept_up(tmp_path, monkeypatch):
     monkeypatch.delattr(os, "O_TMPFILE", raising=False)
     with replacing_unseen(tmp_path / "a") as scratch:

@@ -6,6 +6,7 @@ dearly for each instance. A large or morphing surface is stored once and instanc
 
 from collections.abc import Hashable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import moderngl
 import numpy as np
@@ -80,7 +81,7 @@ class Batch:
         self._merged = len(vertices.surfaces) > 1
         rows = self._references.repeat(vertices.counts, 0) if self._merged else self._references
         self._reference_buffer = context.buffer(rows)
-        self._arrays: dict[Program, moderngl.VertexArray] = {}
+        self._arrays = WeakKeyDictionary[Program, moderngl.VertexArray]()
         self._chosen: Ints = np.empty(0, np.int64)
 
     def draw(self, program: Program, members: Ints) -> None:

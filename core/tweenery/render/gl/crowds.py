@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import moderngl
 import numpy as np
@@ -102,7 +103,7 @@ class _Pack:
         self._indices = context.buffer(
             (indices.ravel() + count * np.arange(self._copies)[:, None]).astype(np.uint32)
         )
-        self._arrays: dict[Program, moderngl.VertexArray] = {}
+        self._arrays = WeakKeyDictionary[Program, moderngl.VertexArray]()
 
     def draw(self, program: Program, rows: range) -> None:
         if program not in self._arrays:

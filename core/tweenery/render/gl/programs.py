@@ -11,6 +11,10 @@ import numpy as np
 
 _SHADERS = Path(__file__).parent / "shaders"
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+_KEPT = 48
+"""Programs that stay however long unused. Each takes megabytes, and lights and materials multiply them."""
+_IDLE_PICTURES = 100
+"""More than all the views draw between two turns of one, so that none in use is compiled again."""
 
 Defines = Mapping[str, int]
 
@@ -68,9 +72,19 @@ class Programs:
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
         self._compiled: dict[tuple[object, ...], Program] = {}
+        self._last_used: dict[tuple[object, ...], int] = {}
+        self._pictures = 0
 
     def get(self, name: str, defines: Defines) -> Program:
         key = (name, *defines.items())
         if key not in self._compiled:
             self._compiled[key] = Program(self._context, name, defines)
+        self._last_used[key] = self._pictures
         return self._compiled[key]
+
+    def finish_picture(self) -> None:
+        """Forget programs that have long been out of use."""
+        self._pictures += 1
+        for key in sorted(self._last_used, key=self._last_used.__getitem__)[:-_KEPT]:
+            if self._pictures - self._last_used[key] > _IDLE_PICTURES:
+                del self._compiled[key], self._last_used[key]

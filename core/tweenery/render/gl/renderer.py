@@ -74,6 +74,7 @@ class GlRenderer:
         with self._context as context:
             context.enable_direct(_FRAMEBUFFER_SRGB)
             picture = self._draw(frame, view)
+            self._programs.finish_picture()
             context.gc()
         if view.transparent:
             picture = straightened(picture)
