@@ -3,14 +3,12 @@
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtCore import QSettings
 
 _NAME = "tweenery"
 
 
-def preferences() -> QSettings:
-    path = platformdirs.user_config_path(_NAME, appauthor=False) / "preferences.ini"
-    return QSettings(str(path), QSettings.Format.IniFormat)
+def preferences_file() -> Path:
+    return platformdirs.user_config_path(_NAME, appauthor=False) / "preferences.ini"
 
 
 def recovery_folder() -> Path:
@@ -29,6 +27,11 @@ def shelf_file() -> Path:
 def flipbook_folder() -> Path:
     """Not the temporary one, which is often in memory."""
     return platformdirs.user_cache_path(_NAME, appauthor=False)
+
+
+def streams_folder() -> Path:
+    """The player's cache."""
+    return platformdirs.user_cache_path(_NAME, appauthor=False) / "streams"
 
 
 def log_file() -> Path:

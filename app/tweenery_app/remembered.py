@@ -7,6 +7,8 @@ from cattrs.errors import BaseValidationError
 from cattrs.preconf.json import make_converter
 from PySide6.QtCore import QSettings
 
+from tweenery_app import places
+
 T = TypeVar("T")
 
 _CONVERTER = make_converter()
@@ -23,3 +25,7 @@ def recall(preferences: QSettings, name: str, default: T) -> T:
 
 def remember(preferences: QSettings, name: str, value: object) -> None:
     preferences.setValue(name, _CONVERTER.dumps(value))
+
+
+def open_preferences() -> QSettings:
+    return QSettings(str(places.preferences_file()), QSettings.Format.IniFormat)

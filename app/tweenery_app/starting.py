@@ -6,10 +6,10 @@ import sys
 from PySide6.QtWidgets import QApplication
 
 from tweenery.render.renderer import NAMES
-from tweenery_app import places
 from tweenery_app.lasting import lasting
 from tweenery_app.mishaps import Mishaps
 from tweenery_app.preparing import Prepared, prepared
+from tweenery_app.remembered import open_preferences
 from tweenery_app.views import Views
 from tweenery_app.waiting import in_background, spin_until
 from tweenery_app.warm_up import warm_up, warm_up_the_rest
@@ -22,7 +22,7 @@ def run_editor(source: str, renderer: str = NAMES[0]) -> int:
     application.setApplicationName("Tweenery")
     apply_theme(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The autosave stays, as after a crash.
-    preferences = places.preferences()
+    preferences = open_preferences()
     with lasting():
         window = MainWindow(preferences)
         window.show()

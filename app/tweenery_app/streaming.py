@@ -6,8 +6,6 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-import platformdirs
-
 from tweenery import examples
 from tweenery.atomic import replacing
 from tweenery.errors import ReadError
@@ -21,6 +19,7 @@ from tweenery.stream.rates import format_size
 from tweenery.stream.schedule import forecast
 from tweenery.stream.screening import Screening
 from tweenery.stream.sources import FolderSource, MemorySource, WebSource, is_address
+from tweenery_app import places
 
 Tell = Callable[[str], None]
 
@@ -62,7 +61,7 @@ def screening_of(where: str, renderer: str, tell: Tell) -> Screening:
         source = (
             WebSource(where) if is_address(where) else FolderSource(path if path.is_dir() else path.parent)
         )
-        return Screening(source, platformdirs.user_cache_path("tweenery", appauthor=False) / "streams")
+        return Screening(source, places.streams_folder())
     except ReadError as error:
         if source is not None:
             source.close()

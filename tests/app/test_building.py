@@ -10,6 +10,7 @@ from tests.core.modelling.watertight import solid
 from tests.driver import CONTROL, SHIFT
 from tweenery import modelling
 from tweenery.edit.building import recipe_of
+from tweenery.edit.tree import change_nodes
 from tweenery.modelling import fonts
 
 
@@ -64,6 +65,12 @@ def test_a_new_primitive_is_large_enough_to_see_and_shows_its_parameters(cube):
         lines = {line.row.label: line for line in cube.window.node_panel.lines.values()}
         assert not any(lines[label].visibleRegion().isEmpty() for label in ("Position", "Scale", "Radius"))
         assert lines["Position"].y() < lines["Radius"].y()
+
+
+def test_an_unnamed_node_shows_what_the_outliner_calls_it(cube):
+    cube.editor.change("Unname", change_nodes, cube.editor.selection, lambda node: replace(node, name=""))
+    field = cube.line("Name").fields[0]
+    assert (field.text(), field.placeholderText()) == ("", "(Cube)")
 
 
 def test_another_mesh_ends_the_parameters(cube):

@@ -154,3 +154,8 @@ def test_bad_input_gives_status_2_one_line_and_no_output(command, words, capfd, 
     (line,) = printed.err.splitlines()
     assert words in line
     assert (printed.out, set(folder.iterdir())) == ("", before)
+
+
+def test_the_places_of_files_are_known_without_qt():
+    check = "import sys, tweenery_app.places; sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -163,6 +163,22 @@ def test_rgb_hsv_hex_and_the_picker_agree(painting):
     assert counts(painting) == {"#ffffff": 2}
 
 
+def test_a_material_is_mixed_in_the_same_picker_and_cancel_takes_it_back(cube):
+    def mix(picker):
+        code = picker.form.lines["hex"].fields[0]
+        cube.type_into(code, "f80")
+        cube.type_into(code, "mauve")
+        (material,) = cube.editor.project.materials.values()
+        seen.extend([to_hex(material.base_colour), picker.form.verticalScrollBar().maximum()])
+        picker.reject()
+
+    seen, before = [], cube.editor.project
+    cube.when_asked(mix)
+    cube.click(cube.line("Base colour").fields[0])
+    assert seen == ["#ff8800", 0]
+    assert cube.editor.project is before
+
+
 def test_the_eyedropper_and_the_recent_colours_bring_a_colour_back(painting, start):
     for code in GREEN, BLUE:
         dip(painting, code)

@@ -3,7 +3,6 @@ from fractions import Fraction
 import numpy as np
 import PIL.Image
 import pytest
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 from tests.driver import RIGHT, press_button
@@ -107,7 +106,7 @@ def test_focal_length_is_the_field_of_view(empty):
 
 def test_a_colour_and_a_texture_reach_the_picture(cube, tmp_path):
     def choose_red(picker):
-        picker.setCurrentColor(QColor(191, 0, 0))
+        cube.type_into(picker.form.lines["hex"].fields[0], "#bf0000")
         press_button(picker, "OK")
 
     tick(cube, "Unlit")

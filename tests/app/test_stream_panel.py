@@ -157,8 +157,10 @@ def test_publishing_asks_writes_remembers_and_can_be_cancelled(film, tmp_path, m
     python.chmod(0o755)
     monkeypatch.setattr(publishing, "sys", SimpleNamespace(executable=str(python)))  # A player that fails.
     publish(film, folder, "16kbit/s")
-    heard = film.when_asked("Play")
+    titles = []
+    heard = film.when_asked(lambda box: (titles.append(box.windowTitle()), press_button(box, "Play")))
     film.menu("File", "Publish…")
+    assert titles[0].startswith("Published")
     listed = manifest.decoded((folder / manifest.NAME).read_bytes())
     assert (listed.title, listed.rate) == ("film", 2000)
     assert {path.stem for path in folder.glob("*.xz")} == set(listed.entries)

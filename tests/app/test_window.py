@@ -2,8 +2,10 @@ import itertools
 from collections import Counter
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QComboBox,
     QDialog,
     QDockWidget,
@@ -11,12 +13,13 @@ from PySide6.QtWidgets import (
     QSlider,
     QTabBar,
     QToolBar,
+    QTreeView,
 )
 
 from docs.reference_pages import reference_pages
 from tweenery_app.catalogue import ACTIONS
 from tweenery_app.menus import MENUS, SUBMENUS
-from tweenery_widgets.dialogs import Buttons
+from tweenery_widgets.dialogs import Buttons, file_to_open
 
 
 def test_every_action_is_in_a_menu_and_no_key_does_two_things():
@@ -108,3 +111,18 @@ def test_a_disabled_default_button_is_legible(themed):
     picture = button.grab().toImage()
     row = [picture.pixelColor(x, picture.height() // 2).lightness() for x in range(4, picture.width() - 4)]
     assert max(row) - min(row) > 100
+
+
+def test_the_file_dialog_shows_its_columns_whole(themed, qtbot, tmp_path):
+    def measure():
+        files = QApplication.activeModalWidget().findChild(QTreeView, "treeView")
+        qtbot.waitUntil(lambda: files.model().rowCount(files.rootIndex()) == 1)
+        qtbot.wait(20)
+        spare.extend(files.columnWidth(column) - files.sizeHintForColumn(column) for column in range(4))
+        files.window().reject()
+
+    (tmp_path / "A film.tweenery").write_bytes(bytes(123_456))
+    spare = []
+    QTimer.singleShot(0, measure)
+    assert file_to_open(None, "Open", tmp_path, ["Projects (*.tweenery)"]) is None
+    assert min(spare) >= 0

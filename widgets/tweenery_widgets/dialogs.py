@@ -9,10 +9,12 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QHeaderView,
     QInputDialog,
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
+    QTreeView,
     QVBoxLayout,
     QWidget,
 )
@@ -34,11 +36,16 @@ class Buttons(QDialogButtonBox):
 
 
 def ask(
-    parent: QWidget, question: str, explanation: str, answers: Sequence[str], refusal: str = "Cancel"
+    parent: QWidget,
+    question: str,
+    explanation: str,
+    answers: Sequence[str],
+    refusal: str = "Cancel",
+    title: str = "",
 ) -> str | None:
-    """One of `answers`, of which the first is the default; or None for the refusal."""
+    """One of `answers`, of which the first is the default and the usual title; or None for the refusal."""
     box = _box(parent, f"{question}\n\n{explanation}")
-    box.setWindowTitle(f"{answers[0]} \N{EN DASH} Tweenery")
+    box.setWindowTitle(f"{title or answers[0]} \N{EN DASH} Tweenery")
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.setEscapeButton(box.addButton(refusal, QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
@@ -142,7 +149,18 @@ def may_replace(parent: QWidget, path: Path) -> bool:
     )
 
 
+def _widen(dialog: QFileDialog) -> None:
+    """Qt's own dialog cuts its columns off. A desktop's dialog has no widgets, and is left as it is."""
+    if (files := dialog.findChild(QTreeView, "treeView")) is not None:
+        dialog.resize(820, 480)
+        header = files.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+
 def _chosen(dialog: QFileDialog) -> Path | None:
+    _widen(dialog)
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     # Qt's own dialog takes what stands between quotes for a list of names, and drops the rest.
     field = dialog.findChild(QLineEdit, "fileNameEdit")

@@ -148,7 +148,11 @@ class NodePanel(FormPanel):
         if len(editor.selection) > 1:
             yield Note("several", "", f"The last of {len(editor.selection):,} selected nodes:")
         yield Text(
-            ("name", node.id), "Name", node.name, partial(editor.change, "Rename", tree.rename, node.id)
+            ("name", node.id),
+            "Name",
+            node.name,
+            partial(editor.change, "Rename", tree.rename, node.id),
+            node_title(nodes, nodes.row(node.id)),
         )
         models = self._models(node)
         titles = [node_kind(nodes, nodes.row(node.id))[0], *(f"Replace with {title}" for title in models)]

@@ -86,7 +86,9 @@ class Publishing(QObject):
             self.set_rate(rate)
             if (summary := self._publish(project, origin.name, folder)) is not None:
                 self._remember_folder(film, folder)
-                if dialogs.ask(self._window, f"Published to {folder}", summary, ["Play"], "Close"):
+                if dialogs.ask(
+                    self._window, f"Published to {folder}", summary, ["Play"], "Close", "Published"
+                ):
                     self.close()
                     self.player.start(sys.executable, ["-m", "tweenery_app", "play", str(folder)])
 

@@ -9,10 +9,11 @@ from tweenery.errors import WriteError
 from tweenery.render.renderer import create_renderer
 from tweenery.stream.screening import Screening
 from tweenery.stream.sources import is_address
-from tweenery_app import places, streaming
+from tweenery_app import streaming
 from tweenery_app.player.commentary import one_line
 from tweenery_app.player.controls import Controls
 from tweenery_app.player.projector import Projector
+from tweenery_app.remembered import open_preferences
 from tweenery_app.waiting import in_background, spin_until
 from tweenery_widgets.player.window import PlayerWindow
 
@@ -39,7 +40,7 @@ def projecting(
         for note in fallbacks:
             window.notice.tell(f"{note[0].upper()}{note[1:]}.")
         with closing(projector := Projector(window, screening, drawing)):
-            Controls(window, projector, places.preferences())
+            Controls(window, projector, open_preferences())
             projector.ended.connect(lambda: _write_report(window, screening, report))
             yield projector
         streaming.finish(screening, report, tell)

@@ -14,7 +14,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
-    QColorDialog,
     QLineEdit,
     QPlainTextEdit,
     QSizePolicy,
@@ -297,16 +296,13 @@ class ColourField(QAbstractButton):
             painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
 
     def _pick(self) -> None:
-        picker = QColorDialog(self._colour, self.window())
-        picker.setWindowTitle("Choose a Colour")
-        # In the corner, where it covers least of the views.
-        room, size = self.screen().availableGeometry(), picker.sizeHint()
-        picker.move(room.right() - size.width(), room.bottom() - size.height() - 30)
-        picker.currentColorChanged.connect(lambda colour: self._report(colour, Phase.UNDER_WAY))
-        before = self._colour.name()
-        changed = picker.exec() and picker.currentColor().name() != before
-        self._report(picker.currentColor(), Phase.DONE if changed else Phase.CANCELLED)
+        from tweenery_widgets.form.colour_dialog import ColourDialog  # It holds a form, which holds this.
+
+        picker = ColourDialog(self.window(), before := self._colour.name())
+        picker.mixed.connect(lambda code: self._report(code, Phase.UNDER_WAY))
+        changed = picker.exec() and picker.mixer.code != before
+        self._report(picker.mixer.code, Phase.DONE if changed else Phase.CANCELLED)
         picker.deleteLater()
 
-    def _report(self, colour: QColor, phase: Phase) -> None:
-        self.edited.emit(colours.from_hex(colour.name()), phase)
+    def _report(self, code: str, phase: Phase) -> None:
+        self.edited.emit(colours.from_hex(code), phase)

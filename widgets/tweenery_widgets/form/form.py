@@ -226,7 +226,10 @@ class Line(QWidget):
                     field.show_value(row.value)
                 case Options(), Choice():
                     field.show_choices(row.titles, row.current)
-                case Text() | Paragraph(), TextField() | ParagraphField():
+                case Text(), TextField():
+                    field.show_text(row.value)
+                    field.setPlaceholderText(row.placeholder)
+                case Paragraph(), ParagraphField():
                     field.show_text(row.value)
                 case Buttons(), _:
                     field.setProperty("text", plain_title(self._shortened(row.commands[index].title)))

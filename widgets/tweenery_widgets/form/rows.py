@@ -145,6 +145,7 @@ class Options(Row):
 class Text(Row):
     value: str
     edited: Callable[[str], object]
+    placeholder: str = ""
 
 
 @dataclass(frozen=True)
