@@ -255,6 +255,21 @@ def crowds(scenes):
         yield row(f"30,000 of {name}", measured("crowds.model", next(CORPUS.rglob(name))))
 
 
+def monkey(scenes):
+    found = measured("endurance.monkeying")
+    yield limited("10,000 random steps: exceptions", len(found["exceptions"]), "", 0)
+    yield "  saved and loaded equal", "", "", "", "always", "yes" if found["saves_equal"] else "NO"
+    yield "  actions run", str(found["actions_run"]), f"not run: {len(found['actions_not_run'])}"
+    yield "  steps during playback", f"{found['share_in_playback']:.0%}"
+    for name, (third, last) in found["peaks_of_last_quarters"].items():
+        yield f"  {name}, peak of the last quarter", str(last), f"the quarter before: {third}"
+
+
+def kills(scenes):
+    for name, count in measured("endurance.killing").items():
+        yield f"Killed while saving: {name}", str(count)
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -275,5 +290,7 @@ PARTS = {
         streams,
         crowds,
         growth,
+        monkey,
+        kills,
     )
 }

@@ -67,24 +67,19 @@ def _shape(frame: Frame, node: int) -> Shape:
     return shape
 
 
-def _items(frame: Frame, node: int) -> list[int]:
-    items: list[int] = np.flatnonzero(frame.cast.geometry.nodes == node).tolist()
-    return items
-
-
 def _posed(frame: Frame, tool: int) -> tuple[Mesh, Floats]:
     """As it is seen, with the matrix that puts it in the world."""
     mesh = _shape(frame, tool).mesh
     if not is_deformed(frame, tool):
         return mesh, frame.matrix(tool)
     return Mesh(
-        mesh.name, tuple(posed_surface(frame, item) for item in _items(frame, tool))
+        mesh.name, tuple(posed_surface(frame, item) for item in frame.cast.geometry.items_of(tool))
     ), transforms.IDENTITY
 
 
 def _mesh_space(frame: Frame, target: int, tool: int) -> Floats:
     """From the target's mesh to the world. If it is deformed, that holds for its vertex nearest the tool."""
-    items, geometry = _items(frame, target), frame.cast.geometry
+    items, geometry = frame.cast.geometry.items_of(target), frame.cast.geometry
     if not items or not is_deformed(frame, target) or (box := frame.bounds([tool])) is None:
         return frame.matrix(target)
     distances = {item: np.linalg.norm(frame.vertices(item) - box.mean(0), axis=1) for item in items}

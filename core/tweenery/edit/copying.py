@@ -100,16 +100,15 @@ def import_model(project: Project, shot_index: int, node: int, source: Project) 
 def renumbered_node(node: Node, ids: Mapping[int, int], parent: int | None = None) -> Node:
     """With other ids for itself and what it refers to, where `ids` has them. `parent` takes a top node."""
 
-    def new(old: int | None) -> int | None:
-        return None if old is None else ids.get(old, old)
+    def mapped(old: int) -> int:
+        return ids.get(old, old)
 
-    def mapped(old: Iterable[int]) -> tuple[int, ...]:
-        return tuple(ids.get(one, one) for one in old)
+    def new(old: int | None) -> int | None:
+        return None if old is None else mapped(old)
 
     model = node.model
     if isinstance(model, Shape):
-        skin = model.skin and replace(model.skin, joints=mapped(model.skin.joints))
-        model = replace(model, materials=mapped(model.materials), skin=skin)
+        model = model.renumbered(mapped, mapped)
     elif isinstance(model, Crowd):
         model = model.retargeted(new)
     constraints = tuple(

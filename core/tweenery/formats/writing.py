@@ -146,6 +146,8 @@ def _look_of(shot: Shot) -> list[str]:
         "the softness of shadows": any(
             isinstance(model, Light) and model.softness for model in shot.nodes.models
         ),
+        "the fade": look.fade != 0,
+        "the styles of nodes": any(options.style for options in shot.nodes.options),
         "the reference": look.reference is not None,
     }
     return [name for name, is_used in used.items() if is_used]

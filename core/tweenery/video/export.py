@@ -161,7 +161,7 @@ def _drawn_on_farm(
 ) -> AbstractContextManager[Iterator[Picture]]:
     assert settings.scheduler is not None
     if importlib.util.find_spec("distributed") is None:
-        raise RenderError("drawing on a cluster needs Dask: pip install 'tweenery[farm]'")
+        raise RenderError('drawing on a cluster needs Dask: run pip install ".[farm]" in the checkout')
     from tweenery.video.farm import drawn_on_farm
 
     return drawn_on_farm(film, numbers, settings.renderer, settings.scheduler, notes)
