@@ -18,6 +18,7 @@ from tweenery_widgets.theme import apply_theme
 
 
 def run_editor(source: str, renderer: str = NAMES[0]) -> int:
+    loading = in_background(lambda: _made_ready(source))
     application = QApplication(["tweenery"])
     application.setApplicationName("Tweenery")
     apply_theme(application)
@@ -27,7 +28,6 @@ def run_editor(source: str, renderer: str = NAMES[0]) -> int:
         window = MainWindow(preferences)
         window.show()
     sys.excepthook = Mishaps(window.notice)
-    loading = in_background(lambda: _made_ready(source))
     spin_until(lambda: loading.done() or not window.isVisible())
     if not loading.done():
         return 0

@@ -32,7 +32,7 @@ def in_background(work: Callable[[], T]) -> "Future[T]":
 
 
 def spin_until(condition: Callable[[], bool]) -> None:
-    loop, timer = QEventLoop(), QTimer(interval=20)
+    loop, timer = QEventLoop(), QTimer(interval=5)
     timer.timeout.connect(lambda: loop.quit() if condition() else None)
     timer.start()
     loop.exec()
