@@ -22,7 +22,7 @@ from tweenery_app.controllers.crowd_making import CrowdMaking, change_slowly
 from tweenery_app.controllers.field_edits import FieldEdits
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
-from tweenery_widgets.form.form import pop_up
+from tweenery_widgets.form.menu import pop_up
 from tweenery_widgets.form.rows import Buttons, Command, Note, Numbers, Options, Phase, Row, Scale, Section
 from tweenery_widgets.node_names import character_title, node_title
 from tweenery_widgets.viewport.gizmo import Tool

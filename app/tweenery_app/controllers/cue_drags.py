@@ -13,7 +13,7 @@ from tweenery_app.controllers.drags import Drag, Dragging, EditDrag
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets import theme
-from tweenery_widgets.form.form import pop_up
+from tweenery_widgets.form.menu import pop_up
 from tweenery_widgets.form.rows import Command
 from tweenery_widgets.node_names import node_title
 from tweenery_widgets.pointer import Pointer

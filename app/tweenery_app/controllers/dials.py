@@ -14,7 +14,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.dial_box import DIALS, Face
 from tweenery_widgets.form.fields import NumberField
-from tweenery_widgets.form.form import pop_up
+from tweenery_widgets.form.menu import pop_up
 from tweenery_widgets.form.rows import Command, Numbers, Phase
 from tweenery_widgets.node_names import node_title
 

@@ -18,7 +18,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.window import MainWindow
 from tweenery_widgets import dialogs
-from tweenery_widgets.form.form import pop_up
+from tweenery_widgets.form.menu import pop_up
 from tweenery_widgets.form.rows import Command
 from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.plot import KeyPlot
