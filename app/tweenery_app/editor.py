@@ -1,7 +1,7 @@
 """What the controllers share: the document, and the passing state that lives beside it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -15,40 +15,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.scene.project import Project, Shot, frame_count
 from tweenery.scene.soundtrack import film_offset
 from tweenery_app.hands import Hands, Hold, Performance
-from tweenery_widgets.viewport.gizmo import Tool
-
-
-@dataclass(frozen=True)
-class Tools:
-    tool: Tool = Tool.MOVE
-    local: bool = False
-    snap: bool = False
-    auto_key: bool = False
-    move_step: float = 0.0
-    """Metres; 0 follows the grid."""
-    turn_step: float = 15.0
-    scale_step: float = 0.1
-    paths: bool = True
-    ghosts: bool = False
-    ghosts_at_keys: bool = False
-    ghost_count: int = 3
-    """On each side."""
-    ghost_step: int = 3
-    """Frames."""
-    snap_keys: bool = True
-    ripple: bool = False
-    control_polygon: bool = False
-    pose_selected: bool = False
-    """Whether pose commands reach only the selected joints."""
-    pose_in_place: bool = False
-    chain_bones: int = 0
-    """How many follow the Reach tool; 0 is automatic."""
-    keep_end_turn: bool = True
-    plant_frames: int = 12
-    mirror: int | None = None
-    """The axis across which warps and pulls are mirrored."""
-    keep_tool: bool = False
-    """Whether a boolean leaves its tool solid there."""
+from tweenery_app.tools import Tools
 
 
 class _Place(NamedTuple):
