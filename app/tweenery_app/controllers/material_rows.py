@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from tweenery.edit.materials import assign_copy, assign_material, change_material, set_map
-from tweenery.edit.tree import materials_of
+from tweenery.edit.unbinding import materials_of
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material
 from tweenery.scene.models import Model, Shape
 from tweenery.scene.properties import INSIDE_COLOUR, MAP_PROPERTIES, MATERIAL_PROPERTIES

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.parts import seam_of, set_seam
-from tweenery.edit.tree import delete_nodes
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_widgets.form.rows import Buttons, Command, Numbers, Row, Scale

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.skinning import set_shapes
 from tweenery.edit.spaces import reparent
-from tweenery.edit.tree import delete_nodes
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.posed_shape import posed_surface
 from tweenery.modelling.booleans import RESULT_NAMES, Operation, combine, require_depth

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from tweenery.curves import Track
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.draft import Draft
-from tweenery.edit.tree import change_nodes, delete_nodes, unbound
+from tweenery.edit.tree import change_nodes
+from tweenery.edit.unbinding import unbound
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame

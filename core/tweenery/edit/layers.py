@@ -6,7 +6,8 @@ from typing import Any
 
 from tweenery.edit.clips import under_own
 from tweenery.edit.draft import Draft
-from tweenery.edit.tree import unbound, unused_name
+from tweenery.edit.tree import unused_name
+from tweenery.edit.unbinding import unbound
 from tweenery.errors import EditError
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.animation import Blend, Clip, Layer, Strip

@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from tweenery.edit.building import built, built_letters, painted_letters, recipe_of, with_recipe
-from tweenery.edit.tree import change_nodes, delete_nodes, with_nodes
+from tweenery.edit.deleting import delete_nodes
+from tweenery.edit.tree import change_nodes, with_nodes
 from tweenery.errors import EditError
 from tweenery.modelling.lettering import PlacedLetter
 from tweenery.modelling.repainting import counterparts, repainted_letters, whole_in_paint_of

@@ -7,13 +7,14 @@ import numpy as np
 
 from tweenery.curves import Track
 from tweenery.curves.keys import SAME_TIME, Handles
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.draft import Draft
 from tweenery.edit.grip import Grip, pivots
 from tweenery.edit.keys import override, present, set_keys
 from tweenery.edit.path_poses import SOFTNESS
 from tweenery.edit.reach import Turns, chain_of, hinge_of, limb_of, pole_of
 from tweenery.edit.rest import Values
-from tweenery.edit.tree import add_node, change_nodes, delete_nodes
+from tweenery.edit.tree import add_node, change_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame

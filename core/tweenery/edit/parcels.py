@@ -11,7 +11,8 @@ from tweenery.curves import Track
 from tweenery.edit.clips import family_of
 from tweenery.edit.copying import Copy, taken_out, with_free_names
 from tweenery.edit.spaces import kept_in_place, parent_matrix
-from tweenery.edit.tree import materials_of, unbound, with_nodes, with_targets_in
+from tweenery.edit.tree import with_nodes, with_targets_in
+from tweenery.edit.unbinding import materials_of, unbound
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
 from tweenery.scene.crowds import Crowd

@@ -8,7 +8,8 @@ from tweenery.edit.clips import changed_strips
 from tweenery.edit.importance import with_copied_marks
 from tweenery.edit.library import save_pose
 from tweenery.edit.renumbering import ids_in, renumbered_shot
-from tweenery.edit.tree import materials_of, unused_name
+from tweenery.edit.tree import unused_name
+from tweenery.edit.unbinding import materials_of
 from tweenery.errors import EditError
 from tweenery.scene.animation import Clip, Layer, Strip
 from tweenery.scene.cuts import CUT, Transition

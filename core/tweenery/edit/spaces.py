@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tweenery.edit.tree import delete_nodes, with_nodes
+from tweenery.edit.deleting import delete_nodes
+from tweenery.edit.tree import with_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame

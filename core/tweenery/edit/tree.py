@@ -1,26 +1,21 @@
-"""Adding, changing and deleting nodes."""
+"""Adding and changing nodes."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from tweenery.curves.keys import SAME_TIME
-from tweenery.edit.clips import changed_strips
-from tweenery.edit.partition import Partition
+from tweenery.edit.unbinding import forget, materials_of, unused_among
 from tweenery.errors import EditError, SceneError
-from tweenery.scene.animation import UNBOUND, Strip
 from tweenery.scene.constraints import levels
 from tweenery.scene.crowds import Crowd
 from tweenery.scene.material import Material
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Camera, Model, Shape
 from tweenery.scene.nodes import Node, NodeTree
-from tweenery.scene.parts import parts_of
 from tweenery.scene.project import Project, Shot
-from tweenery.scene.skeletons import skin_joints
 
 
 def add_node(project: Project, shot_index: int, node: Node, mesh: Mesh | None = None) -> Project:
@@ -86,40 +81,6 @@ def require_camera(shot: Shot, node: int) -> None:
         raise EditError(f"{shot.nodes[node].name!r} is not a camera.")
 
 
-def delete_nodes(project: Project, shot_index: int, nodes: Iterable[int]) -> Project:
-    """Delete nodes with all below them, their keys, constraints to them, and materials that only they used.
-
-    Deleting a whole skeleton deletes the shapes that it carries. A joint that a remaining shape
-    needs cannot be deleted. A part gives its faces back to what holds it.
-    """
-    shot = project.shots[shot_index]
-    gone = _with_carried_shapes(shot.nodes, nodes)
-    tree, gone_constraints = _without_parts(shot.nodes, gone), set()
-    for node in compress(tree.hierarchy.rows, tree.constraints):
-        held = tree[node].constraints
-        gone_constraints |= {entry.id for entry in held if node in gone or entry.target in gone}
-        kept = (entry for entry in held if entry.id not in gone_constraints)
-        held = tuple(replace(entry, pole=None) if entry.pole in gone else entry for entry in kept)
-        tree = tree.with_node(replace(tree[node], constraints=held))
-    tree = tree.without(gone)
-    for node in tree.carrying(Crowd):
-        tree = tree.with_node(with_targets_in(tree[node], tree.__contains__))
-    project = project.with_shot(shot_index, with_nodes(shot, tree))
-    freed = unused_among(project, materials_of(map(shot.nodes.model, gone)))
-    return forget(project, shot_index, freed | gone | gone_constraints)
-
-
-def unused_among(project: Project, materials: set[int]) -> set[int]:
-    """Those that no shape of any shot has."""
-    return materials.difference(*(materials_of(shot.nodes.models) for shot in project.shots))
-
-
-def forget(project: Project, shot_index: int, gone: set[int]) -> Project:
-    """Delete the materials among some ids. They and the other targets lose their keys."""
-    kept = {identity: material for identity, material in project.materials.items() if identity not in gone}
-    return unbound(replace(project, materials=kept), shot_index, gone)
-
-
 def require_no_loop(tree: NodeTree, refusal: str) -> None:
     """For a tree whose parents come from two sources."""
     try:
@@ -176,85 +137,3 @@ def _new_shape(project: Project, mesh: Mesh, name: str) -> tuple[Project, Shape]
     shape = Shape(mesh, (project.next_id,) * len(mesh.surfaces), (0.0,) * len(mesh.morph_names))
     materials = {**project.materials, project.next_id: material}
     return replace(project, materials=materials, next_id=project.next_id + 1), shape
-
-
-def materials_of(models: Iterable[Model | None]) -> set[int]:
-    return {material for model in models if isinstance(model, Shape) for material in model.materials}
-
-
-def _with_carried_shapes(tree: NodeTree, nodes: Iterable[int]) -> set[int]:
-    gone = set(tree.hierarchy.with_descendants(nodes))
-    skins = {node: joints for node, joints in skin_joints(tree).items() if not parts_of(tree.model(node))}
-    gone |= set(
-        tree.hierarchy.with_descendants(node for node, joints in skins.items() if gone.issuperset(joints))
-    )
-    for node, joints in skins.items():
-        if node not in gone and (needed := gone.intersection(joints)):
-            joint, shape = tree[min(needed)].name, tree[node].name
-            raise EditError(f"The joint {joint!r} cannot be deleted: the shape {shape!r} is skinned to it.")
-    return gone
-
-
-def _without_parts(tree: NodeTree, gone: set[int]) -> NodeTree:
-    for node, model in zip(tree.hierarchy.rows, tree.models, strict=True):
-        if node not in gone and (parts := gone.intersection(parts_of(model))):
-            partition = Partition(tree[node])
-            for part in parts:
-                partition.remove(part)
-            tree = tree.with_node(replace(tree[node], model=partition.shape()))
-    return tree
-
-
-def unbound(project: Project, shot_index: int, gone: set[int]) -> Project:
-    """Take targets out of a shot's strips. Forget the tracks, clips and layers that then drive nothing."""
-    shot = project.shots[shot_index]
-
-    def needed(strips: Iterable[Strip]) -> tuple[Strip, ...]:
-        return tuple(
-            strip
-            for strip in strips
-            if project.clips[strip.clip].grows
-            or gone.isdisjoint(strip.targets)
-            or any(target in shot.nodes and target not in gone for target in strip.targets)
-        )
-
-    emptied = {layer.id for layer in shot.layers if layer.strips and not needed(layer.strips)}
-    layers = tuple(
-        replace(layer, strips=needed(layer.strips), mask=layer.mask and layer.mask - gone)
-        for layer in shot.layers
-        if layer.id not in emptied
-    )
-    opened = next(iter(needed(filter(None, [shot.opened]))), None)
-    left = replace(shot, layers=layers, shelved=needed(shot.shelved), opened=opened)
-    gone = gone | emptied
-    left = replace(
-        changed_strips(
-            left,
-            lambda strip: replace(
-                strip, targets=tuple(UNBOUND if at in gone else at for at in strip.targets)
-            ),
-        ),
-        active_clip=shot.active_clip
-        if any(layer.holds(shot.active_clip) for layer in layers)
-        else shot.own_clip,
-        locks=frozenset(channel for channel in shot.locks if channel.target not in gone),
-        unkeyed={channel: number for channel, number in shot.unkeyed.items() if channel.target not in gone},
-    )
-    return _only_bound(
-        project.with_shot(shot_index, left), {project.clips[old.clip].family for old in shot.strips()}
-    )
-
-
-def _only_bound(project: Project, families: set[int]) -> Project:
-    """Without those clips of some families that no strip binds, and those tracks that none does."""
-    bound: dict[int, set[int]] = {}
-    for strip in (strip for shot in project.shots for strip in shot.strips()):
-        bound.setdefault(project.clips[strip.clip].family, set()).update(strip.slots.values())
-    clips = dict(project.clips)
-    for identity, clip in project.clips.items():
-        if clip.family in families and clip.family not in bound:
-            del clips[identity]
-        elif clip.family in families:
-            tracks = {at: track for at, track in clip.tracks.items() if at.slot in bound[clip.family]}
-            clips[identity] = clip if len(tracks) == len(clip.tracks) else replace(clip, tracks=tracks)
-    return replace(project, clips=clips)

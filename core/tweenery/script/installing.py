@@ -6,7 +6,8 @@ from functools import partial
 
 from tweenery.edit.copying import import_scene
 from tweenery.edit.spaces import delete_sparing
-from tweenery.edit.tree import forget, require_no_loop, unused_among, with_nodes
+from tweenery.edit.tree import require_no_loop, with_nodes
+from tweenery.edit.unbinding import forget, unused_among
 from tweenery.errors import ReadError
 from tweenery.modelling.painting import with_paint_of
 from tweenery.scene.marks import mark_of

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tweenery.edit.tree import delete_nodes, set_options
+from tweenery.edit.deleting import delete_nodes
+from tweenery.edit.tree import set_options
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.scene.bones import skeletons_of
 from tweenery.scene.constraints import Needs

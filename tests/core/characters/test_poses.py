@@ -23,9 +23,10 @@ from tweenery.characters.names import Side
 from tweenery.characters.posing import Blend, bind_pose, in_place, pose_of
 from tweenery.edit import library
 from tweenery.edit.copying import duplicate, import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.keys import set_values
 from tweenery.edit.rest import set_rest
-from tweenery.edit.tree import add_node, delete_nodes, rename
+from tweenery.edit.tree import add_node, rename
 from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import Channel
 from tweenery.scene.checks import check_project

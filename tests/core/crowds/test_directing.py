@@ -9,9 +9,10 @@ from tweenery.edit import casting, cues, parcels
 from tweenery.edit.clips import play_clip
 from tweenery.edit.constraints import starting_path
 from tweenery.edit.copying import duplicate, import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.heroes import make_hero
 from tweenery.edit.keys import set_values
-from tweenery.edit.tree import add_node, change_nodes, delete_nodes
+from tweenery.edit.tree import add_node, change_nodes
 from tweenery.errors import EditError
 from tweenery.evaluate.crowds.cue_spans import cue_spans
 from tweenery.evaluate.evaluator import Evaluator

@@ -14,12 +14,12 @@ from tests.core.crowds.troupe import character
 from tests.core.script.running import Scene, run
 from tweenery.edit.copying import import_model, import_scene
 from tweenery.edit.crowds import change_crowd
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.parcels import paste, wrap
 from tweenery.edit.reloading import reload_model
 from tweenery.edit.shots import duplicate_shot, import_shots
 from tweenery.edit.sourcing import sourced
 from tweenery.edit.timing import set_frame_rate
-from tweenery.edit.tree import delete_nodes
 from tweenery.errors import EditError, ReadError, WriteError
 from tweenery.formats.reading import Opened
 from tweenery.formats.registry import write

@@ -32,6 +32,7 @@ from tweenery.edit import (
     tree,
 )
 from tweenery.edit.breakdown import Breakdown
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.grip import Grip
 from tweenery.edit.motion_paths import PathEditor
 from tweenery.edit.pasting import copy_keys, paste_keys
@@ -259,7 +260,7 @@ EDITS = {
     "lock": lambda p, d: set_locked(p, 0, [Channel(d.node(), "translation", d.one(range(3)))], d.flag()),
     "replace model": lambda p, d: tree.replace_model(p, 0, d.node(), d.one(MODELS + MESHES)),
     "shot camera": lambda p, d: tree.set_shot_camera(p, 0, d.one(d.shot.nodes.carrying(Camera))),
-    "delete": lambda p, d: tree.delete_nodes(p, 0, [d.node()]),
+    "delete": lambda p, d: delete_nodes(p, 0, [d.node()]),
     "duplicate": lambda p, d: copying.duplicate(p, 0, d.nodes()),
     "import": lambda p, d: copying.import_scene(p, 0, SOURCE),
     "import model": lambda p, d: copying.import_model(p, 0, d.node(), SOURCE),

@@ -15,10 +15,10 @@ from tweenery.edit.constraints import (
     starting_path,
 )
 from tweenery.edit.copying import duplicate
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.grip import Grip
 from tweenery.edit.keys import set_values
 from tweenery.edit.spaces import reparent
-from tweenery.edit.tree import delete_nodes
 from tweenery.errors import EditError, TweeneryError
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.checks import check_project

@@ -1,10 +1,11 @@
 import pytest
 
 from tests.core.scenes import HIP, KNEE, PROP, at, project_of, puppet, with_shot
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.document import Document
 from tweenery.edit.keys import set_values
 from tweenery.edit.rest import set_rest
-from tweenery.edit.tree import delete_nodes, rename
+from tweenery.edit.tree import rename
 from tweenery.errors import EditError
 from tweenery.scene.animation import Channel
 from tweenery.scene.nodes import Node

@@ -12,12 +12,12 @@ from tweenery import Evaluator
 from tweenery.curves import Track
 from tweenery.edit import limbs
 from tweenery.edit.copying import duplicate
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.grip import Grip, pivots
 from tweenery.edit.keys import set_keys, set_values
 from tweenery.edit.path_poses import PosePull
 from tweenery.edit.reach import Reach, chain_of, hinge_of, limb_of
 from tweenery.edit.spaces import move_pivot, reparent
-from tweenery.edit.tree import delete_nodes
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.nodes import Constants, Node, Options

@@ -22,8 +22,9 @@ from tests.core.scenes import (
 )
 from tweenery.edit import clips, keys
 from tweenery.edit.constraints import constrain
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.parcels import content, part_of, paste, wrap
-from tweenery.edit.tree import change_nodes, delete_nodes
+from tweenery.edit.tree import change_nodes
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Channel, Clip, Layer, Strip
 from tweenery.scene.checks import check_project

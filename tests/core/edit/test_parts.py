@@ -12,13 +12,14 @@ from tests.core.solids import assert_watertight, shape_of, vertices_of
 from tweenery.characters.character import characters_of
 from tweenery.edit.booleans import combined, set_combined
 from tweenery.edit.copying import duplicate, import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.keys import set_values
 from tweenery.edit.parcels import paste, wrap
 from tweenery.edit.parts import add_part, seam_of, set_seam
 from tweenery.edit.reloading import reload_model
 from tweenery.edit.sourcing import sourced
 from tweenery.edit.spaces import move_pivot
-from tweenery.edit.tree import add_node, change_nodes, delete_nodes
+from tweenery.edit.tree import add_node, change_nodes
 from tweenery.errors import EditError, SceneError
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.modelling.booleans import Operation

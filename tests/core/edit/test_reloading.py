@@ -9,6 +9,7 @@ from tests.core.scenes import BODY, CUBE, PAINT, at, line, project_of, puppet, s
 from tweenery.edit import tree
 from tweenery.edit.constraints import constrain
 from tweenery.edit.copying import duplicate, import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.joints import add_joint
 from tweenery.edit.keys import set_keys, set_values
 from tweenery.edit.materials import change_material
@@ -114,7 +115,7 @@ def test_a_new_node_is_constrained_to_what_its_targets_are_in_the_project():
         return Node(identity, name, 10, constraints=(look,))
 
     project = scene()
-    project = tree.delete_nodes(project, 0, [named(project, "Hook")])
+    project = delete_nodes(project, 0, [named(project, "Hook")])
     revised = crane(BASE, ARM, HOOK, watcher(13, "Lamp", ARM.id), watcher(14, "Eye", HOOK.id))
     after = reloaded(project, revised).project
     lamp, eye = (after.shots[0].nodes[named(after, name)] for name in ("Lamp", "Eye"))
@@ -145,10 +146,10 @@ def test_a_node_that_the_file_moved_elsewhere_keeps_its_keys_and_twins_go_by_the
 
 def test_a_deleted_node_stays_deleted_with_what_is_new_below_it():
     project = scene()
-    project = tree.delete_nodes(project, 0, [named(project, "Arm")])
+    project = delete_nodes(project, 0, [named(project, "Arm")])
     after = reloaded(project, crane(BASE, ARM, HOOK, Node(13, "Rope", 12), Node(14, "Foot", 10))).project
     assert at(after).names == ("Floor", "Base", "Foot")
-    assert not tree.delete_nodes(after, 0, [named(after, "Base")]).shots[0].sources
+    assert not delete_nodes(after, 0, [named(after, "Base")]).shots[0].sources
 
 
 def test_a_material_follows_whichever_changed_it_and_the_file_if_both_did():

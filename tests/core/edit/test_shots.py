@@ -17,6 +17,7 @@ from tests.core.sounds import RATE, audio_of
 from tweenery.edit import shots
 from tweenery.edit.camera_cuts import cut_to, move_cut, remove_cut
 from tweenery.edit.copying import duplicate, import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.document import Document
 from tweenery.edit.keys import set_keys
 from tweenery.edit.parcels import wrap
@@ -24,7 +25,7 @@ from tweenery.edit.reloading import Change, reload_model
 from tweenery.edit.rotations import set_rotation_order
 from tweenery.edit.sounds import add_sound
 from tweenery.edit.timing import set_frame_rate, set_range
-from tweenery.edit.tree import change_nodes, delete_nodes, replace_model
+from tweenery.edit.tree import change_nodes, replace_model
 from tweenery.errors import EditError, SceneError
 from tweenery.scene.animation import Channel
 from tweenery.scene.checks import check_project

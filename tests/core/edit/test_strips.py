@@ -15,6 +15,7 @@ from tweenery.edit import clip_list, layers, parcels, strips
 from tweenery.edit.breakdown import Breakdown
 from tweenery.edit.clips import loop_clip, play_clip
 from tweenery.edit.copying import duplicate, import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.grip import Grip
 from tweenery.edit.keys import set_keys, set_values
 from tweenery.edit.pasting import copy_keys, paste_keys
@@ -24,7 +25,7 @@ from tweenery.edit.reducing import bake
 from tweenery.edit.rotations import euler_filter, set_rotation_order
 from tweenery.edit.spaces import reparent
 from tweenery.edit.takes import Take, lay_take
-from tweenery.edit.tree import add_node, delete_nodes
+from tweenery.edit.tree import add_node
 from tweenery.edit.turntable import add_turntable
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Blend, Channel, StripRef

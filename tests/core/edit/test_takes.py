@@ -23,10 +23,11 @@ from tweenery.curves import Track
 from tweenery.curves.keys import Extrapolation
 from tweenery.edit import clips, keys
 from tweenery.edit.copying import import_scene
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.reel import Reel
 from tweenery.edit.rest import set_locked
 from tweenery.edit.takes import Take, lay_take
-from tweenery.edit.tree import delete_nodes, replace_model
+from tweenery.edit.tree import replace_model
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.checks import check_project
 from tweenery.scene.nodes import Node

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from tests.core.scenes import BODY, CAMERA, HIP, KNEE, PAINT, PROP, ROOT, at, project_of, puppet
 from tweenery import Project
 from tweenery.edit import copying, keys, tree
+from tweenery.edit.deleting import delete_nodes
 from tweenery.errors import EditError
 from tweenery.modelling.primitives import sphere
 from tweenery.scene.animation import Channel
@@ -25,11 +26,11 @@ def test_added_nodes_get_new_names_and_the_first_camera_looks():
     assert names(project) == ("Camera", "Camera 2", "Camera 3")
     first, second, _ = project.shots[0].nodes.carrying(Camera)
     assert project.shots[0].camera == first
-    assert tree.delete_nodes(project, 0, [first]).shots[0].camera == second
+    assert delete_nodes(project, 0, [first]).shots[0].camera == second
 
 
 def test_a_delete_takes_the_children_and_the_materials_that_only_they_used():
-    project = tree.delete_nodes(FIRST, 0, [PROP, CAMERA])
+    project = delete_nodes(FIRST, 0, [PROP, CAMERA])
     assert names(project) == ("Root", "Hip", "Knee", "Body")
     assert (list(project.materials), project.shots[0].camera) == ([PAINT], None)
     assert_allclose(at(project, 0.5).world, at(FIRST, 0.5).world[:4])
@@ -37,12 +38,12 @@ def test_a_delete_takes_the_children_and_the_materials_that_only_they_used():
 
 def test_a_joint_goes_only_with_its_whole_skeleton():
     with pytest.raises(EditError, match=r"'Knee' cannot be deleted.*'Body'"):
-        tree.delete_nodes(FIRST, 0, [KNEE])
-    assert "Body" not in names(tree.delete_nodes(FIRST, 0, [HIP]))
+        delete_nodes(FIRST, 0, [KNEE])
+    assert "Body" not in names(delete_nodes(FIRST, 0, [HIP]))
 
 
 def test_deleting_everything_leaves_no_clip():
-    project = tree.delete_nodes(FIRST, 0, [ROOT, PROP, CAMERA])
+    project = delete_nodes(FIRST, 0, [ROOT, PROP, CAMERA])
     assert (project.listed_clips(), project.shots[0].active_clip) == ([], project.shots[0].own_clip)
 
 

@@ -29,6 +29,7 @@ from tweenery.edit import (
     strips,
     tree,
 )
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.grip import Grip
 from tweenery.edit.sourcing import sourced
 from tweenery.modelling.painting import Side
@@ -58,7 +59,7 @@ def make_walk(desk):
 
 def banner():
     """A model with what only files give: vertex colours, joint axes, scale compensation, a late clip."""
-    model = tree.delete_nodes(puppet(), 0, [CAMERA, PROP])
+    model = delete_nodes(puppet(), 0, [CAMERA, PROP])
     mesh = (shape := model.shots[0].nodes.model(BODY)).mesh
     surface = replace(
         mesh.surfaces[0], colours=np.float32([(*colour, 1) for colour in (RED, GOLD, BLUE, RED)])

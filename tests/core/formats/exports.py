@@ -17,6 +17,7 @@ from tweenery import Evaluator
 from tweenery.curves import Track
 from tweenery.curves.keys import Extrapolation
 from tweenery.edit import constraints, keys, layers, limbs, strips, tree
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.draft import Draft
 from tweenery.edit.painting import paint_faces
 from tweenery.edit.rotations import set_rotation_order
@@ -226,7 +227,7 @@ def painted_scenes():
     }
     bare = Node(B, "Bare", model=Shape(ball, (PAINT,)), translation=(2, 0, -2), options=Options(backs=False))
     return {
-        "painted puppet": tree.delete_nodes(doll, 0, [PROP]),
+        "painted puppet": delete_nodes(doll, 0, [PROP]),
         "painted ball": project_of(Node(A, "Ball", model=bare.model, scale=(-1, 1, 1)), bare),
         "painted lace": painted(
             Material(alpha_mode=AlphaMode.MASK, double_sided=True, maps={MapRole.BASE_COLOUR: lace}),

@@ -7,9 +7,10 @@ import tweenery
 from tests.core.crowds.troupe import character, heights
 from tests.core.script.running import Scene, outcome_of, run
 from tweenery.edit.crowds import change_crowd
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.heroes import make_hero
 from tweenery.edit.shots import duplicate_shot
-from tweenery.edit.tree import change_nodes, delete_nodes
+from tweenery.edit.tree import change_nodes
 from tweenery.scene.crowds import Cue
 from tweenery.script.assistance import Role, completions, highlights
 from tweenery.script.compiler import Compiler

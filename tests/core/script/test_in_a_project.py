@@ -10,10 +10,11 @@ from pytest import approx  # noqa: PT013
 import tweenery
 from tests.core.scenes import CUBE, line, project_of
 from tests.core.script.running import Scene, outcome_of, run
+from tweenery.edit.deleting import delete_nodes
 from tweenery.edit.keys import set_values
 from tweenery.edit.layers import remove_layer
 from tweenery.edit.scripts import convert_to_keys, script_layers
-from tweenery.edit.tree import add_node, change_nodes, delete_nodes, rename
+from tweenery.edit.tree import add_node, change_nodes, rename
 from tweenery.errors import EditError
 from tweenery.scene.animation import WHOLE, Channel
 from tweenery.scene.models import Camera

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tweenery.edit.reloading.revision import Change, Revision
-from tweenery.edit.tree import forget, unused_among
+from tweenery.edit.unbinding import forget, unused_among
 
 
 def bring_materials(revision: Revision) -> None:

@@ -11,7 +11,7 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
-from tweenery.edit.tree import materials_of
+from tweenery.edit.unbinding import materials_of
 from tweenery.evaluate.frame import Frame
 from tweenery.render.view import View
 from tweenery.scene.material import Image, Material
