@@ -13,7 +13,7 @@ from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
 from tweenery_app.throttle import Throttle
 from tweenery_app.window import MainWindow, is_in_sight
-from tweenery_widgets.key_editor.curve_editor import Plotted
+from tweenery_widgets.key_editor.curve_plot import Plotted
 from tweenery_widgets.key_editor.sheet import Sheet, SheetRow
 from tweenery_widgets.node_names import clip_title, node_title, property_title
 
