@@ -41,7 +41,7 @@ from tweenery_app.controllers.painting import Painting
 from tweenery_app.controllers.part_making import PartMaking
 from tweenery_app.controllers.path_drags import PathDrags
 from tweenery_app.controllers.playback import Playback
-from tweenery_app.controllers.pointer import IDLE_HINT, PointerTools
+from tweenery_app.controllers.pointer import PointerTools
 from tweenery_app.controllers.pose_panel import PosePanel
 from tweenery_app.controllers.posing import Posing
 from tweenery_app.controllers.previewing import Previewing
@@ -180,8 +180,8 @@ class Workbench:
         self.publishing = Publishing(editor, window, self.files, preferences, views.renderer)
         self.stream = StreamPanel(editor, window, self.publishing, preferences, views.renderer)
 
-        self._show_hint()
-        window.commands.keys_changed.connect(self._show_hint)
+        window.show_idle_hint()
+        window.commands.keys_changed.connect(window.show_idle_hint)
         window.may_close = lambda: self.export.may_close() and self.files.may_discard()
         window.commands.bind("help.about", self._show_about)
         editor.about_to_change.connect(finish_typing)
@@ -216,9 +216,6 @@ class Workbench:
         if not (document.in_gesture and document.committed is self._dragged_from):
             self.window.commands.refresh()
         self._dragged_from = document.committed if document.in_gesture else None
-
-    def _show_hint(self) -> None:
-        self.window.hint.setText(self.window.commands.worded(IDLE_HINT))
 
     def _show_about(self) -> None:
         dialogs.tell(

@@ -45,6 +45,9 @@ _LAYOUT_VERSION = 2
 _SIZE = QSize(1600, 960)
 _FRAME = QSize(8, 40)
 """Roughly what a window manager adds."""
+_IDLE_HINT = (
+    "{play.toggle}: play · Click a node to select it · {key.set}: set key · {help.palette}: find a command"
+)
 
 
 def is_in_sight(dock: QDockWidget) -> bool:
@@ -134,6 +137,9 @@ class MainWindow(QMainWindow):
             self.enlarging.put_back()
         self.docks[panel].show()
         self.docks[panel].raise_()
+
+    def show_idle_hint(self) -> None:
+        self.hint.setText(self.commands.worded(_IDLE_HINT))
 
     def reset_layout(self) -> None:
         self.enlarging.put_back()

@@ -67,6 +67,11 @@ def test_shots_are_added_moved_trimmed_and_undone_where_they_were_changed(cube):
     assert names(cube) == ["Shot 1"]
     cube.keys("Ctrl+Z")
     assert (editor.shot.name, len(names(cube))) == ("<b>Two", 2)
+    cube.move(page.plot, spot(cube, 3))
+    assert cube.window.hint.text().startswith("Click: show this shot")
+    tabs = cube.window.keys_panel.tabs
+    cube.click(tabs, tabs.tabRect(0).center())
+    assert cube.window.hint.text().startswith("Space: play")
 
 
 def test_the_film_plays_through_its_dissolve(opened, monkeypatch):

@@ -23,8 +23,8 @@ from tweenery_widgets.timeline.slider import TimeSlider
 
 class CameraCuts(Dragging):
     def __init__(self, editor: Editor, window: MainWindow) -> None:
-        self._lane, self._slider, self._hint = window.vcr.cuts, window.vcr.slider, window.hint
-        super().__init__(editor, self._lane, window)
+        self._lane, self._slider = window.vcr.cuts, window.vcr.slider
+        super().__init__(editor, window, self._lane, window)
         self.menu = QMenu(self._lane)
         self._titles = Latest(_camera_titles)
         self._lane.menu_wanted.connect(self._pop_up)
@@ -45,7 +45,7 @@ class CameraCuts(Dragging):
     def hover(self, pointer: Pointer) -> None:
         on_a_cut = self._lane.cut_at(pointer.at[0]) is not None
         self._lane.setCursor(Qt.CursorShape.SizeHorCursor if on_a_cut else Qt.CursorShape.ArrowCursor)
-        self._hint.setText(
+        self.show_hint(
             "Drag: move the cut · Right click: change or remove it"
             if on_a_cut
             else "Click: select the camera · Right click: cut to another here"

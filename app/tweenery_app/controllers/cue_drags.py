@@ -24,8 +24,8 @@ from tweenery_widgets.viewport.gizmo import Tool
 
 class CueDrags(Dragging):
     def __init__(self, editor: Editor, window: MainWindow, directing: Directing) -> None:
-        self._lane, self._slider, self._hint = window.vcr.cues, window.vcr.slider, window.hint
-        super().__init__(editor, self._lane, window)
+        self._lane, self._slider = window.vcr.cues, window.vcr.slider
+        super().__init__(editor, window, self._lane, window)
         self._agents, self._cues = directing.agents, directing.cues
         self._spans = Latest(cue_spans, kept=8)
         self._grabbed: CueBar | None = None
@@ -47,7 +47,7 @@ class CueDrags(Dragging):
     def hover(self, pointer: Pointer) -> None:
         bar = self._lane.bar_at(pointer.at)
         self._lane.setCursor(Qt.CursorShape.SizeHorCursor if bar else Qt.CursorShape.ArrowCursor)
-        self._hint.setText(
+        self.show_hint(
             f"{_in_words(bar)} · Click: edit it and see its agents · Drag: move · Delete: remove"
             if bar
             else "The cues of the crowds · Click: go to this frame"

@@ -10,6 +10,7 @@ from tweenery.errors import EditError
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.values import Floats
 from tweenery_app.editor import Editor
+from tweenery_app.window import MainWindow
 from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.pointer import Pointer
 
@@ -31,21 +32,24 @@ class Pointed(Protocol):
     @property
     def released(self) -> SignalInstance: ...
     @property
+    def left(self) -> SignalInstance: ...
+    @property
     def escaped(self) -> SignalInstance: ...
 
 
 class Dragging(QObject):
     """A press that moves chooses one drag, which gets all that follows until the release."""
 
-    def __init__(self, editor: Editor, widget: Pointed, parent: QObject) -> None:
+    def __init__(self, editor: Editor, window: MainWindow, widget: Pointed, parent: QObject) -> None:
         super().__init__(parent)
-        self.editor = editor
+        self.editor, self.show_hint = editor, window.hint.setText
         self.press: Pointer | None = None
         self.drag: Drag | None = None
         widget.pressed.connect(self._pressed)
         widget.moved.connect(self._moved)
         widget.released.connect(self._released)
         widget.escaped.connect(self.escape)
+        widget.left.connect(window.show_idle_hint)
         editor.shot_changed.connect(self.leave_shot)
 
     def chosen_drag(self, press: Pointer) -> Drag | None:

@@ -43,7 +43,7 @@ class KeyDrags(Dragging):
     def __init__(
         self, editor: Editor, keys: KeySelection, window: MainWindow, shown: KeyEditor, plot: KeyPlot
     ) -> None:
-        super().__init__(editor, plot, plot)
+        super().__init__(editor, window, plot, plot)
         self.keys, self.shown, self.plot, self._window = keys, shown, plot, window
         plot.double_clicked.connect(self._double_click)
         plot.menu_wanted.connect(self._menu)
@@ -90,7 +90,7 @@ class KeyDrags(Dragging):
                 self.keys.pick({})
 
     def hover(self, pointer: Pointer) -> None:
-        self._window.hint.setText(self._window.commands.worded(_HINTS[type(self.plot.hit(pointer.at))]))
+        self.show_hint(self._window.commands.worded(_HINTS[type(self.plot.hit(pointer.at))]))
 
     def end(self) -> None:
         super().end()

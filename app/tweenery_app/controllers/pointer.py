@@ -25,9 +25,6 @@ _Button = Qt.MouseButton
 _DEGREES_PER_PIXEL = 0.4
 _WHEEL_STEP = 0.85
 
-IDLE_HINT = (
-    "{play.toggle}: play · Click a node to select it · {key.set}: set key · {help.palette}: find a command"
-)
 _HINTS = {
     Part.ARROW: "Drag: move along this axis · Ctrl: snap · Esc: cancel",
     Part.PLANE: "Drag: move in this plane · Ctrl: snap · Esc: cancel",
@@ -51,8 +48,8 @@ class PointerTools(Dragging):
         modes: Sequence[Mode] = (),
     ) -> None:
         canvas = view.canvas
-        super().__init__(editor, canvas, view)
-        self._view, self._hint, self._paths = view, window.hint, paths
+        super().__init__(editor, window, canvas, view)
+        self._view, self._paths = view, paths
         self._bindings, self._modes = bindings, modes
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
@@ -135,13 +132,13 @@ class PointerTools(Dragging):
 
     def hover(self, pointer: Pointer) -> None:
         if (mode := self._mode) is not None:
-            self._hint.setText(mode.hover(pointer))
+            self.show_hint(mode.hover(pointer))
             return
         view, handle = self._view, self._handle_at(pointer)
         plain = mouse_steering.HINT if self._steers else view.hint()
         if isinstance(view, WorkingView) and reach_drags.is_on_pole(view, pointer.at):
             handle, plain = None, reach_drags.POLE_HINT
-        self._hint.setText(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
+        self.show_hint(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
         if isinstance(view, WorkingView) and handle != view.hot:
             view.hot = handle
             view.redecorate()
@@ -165,7 +162,6 @@ class PointerTools(Dragging):
         )
 
     def _left(self) -> None:
-        self._hint.setText(self._view.actions.worded(IDLE_HINT))
         if isinstance(self._view, WorkingView) and self.drag is None:
             self._view.hot = None
             self._view.redecorate()

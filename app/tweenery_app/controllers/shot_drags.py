@@ -21,8 +21,8 @@ _HINTS = {
 
 class ShotDrags(Dragging):
     def __init__(self, editor: Editor, window: MainWindow, panel: ShotsPanel) -> None:
-        self._panel, self._plot, self._hint = panel, panel.page.plot, window.hint
-        super().__init__(editor, self._plot, panel)
+        self._panel, self._plot = panel, panel.page.plot
+        super().__init__(editor, window, self._plot, panel)
         self._hit: ShotHit | None = None
         self._plot.pressed.connect(self._choose)
         self._plot.double_clicked.connect(self._rename)
@@ -49,7 +49,7 @@ class ShotDrags(Dragging):
     def hover(self, pointer: Pointer) -> None:
         hit = self._plot.shot_at(pointer.at)
         part = "empty" if hit is None else "middle" if hit.side is None else "end"
-        self._hint.setText(_HINTS[part])
+        self.show_hint(_HINTS[part])
         self._plot.viewport().setCursor(
             Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
         )

@@ -20,8 +20,8 @@ _HINTS = {
 
 class SoundDrags(Dragging):
     def __init__(self, editor: Editor, window: MainWindow, panel: SoundsPanel) -> None:
-        self._panel, self._plot, self._hint = panel, panel.page.plot, window.hint
-        super().__init__(editor, self._plot, panel)
+        self._panel, self._plot = panel, panel.page.plot
+        super().__init__(editor, window, self._plot, panel)
         self._plot.pressed.connect(self._choose)
         self._plot.menu_wanted.connect(self._pop_up)
 
@@ -37,7 +37,7 @@ class SoundDrags(Dragging):
     def hover(self, pointer: Pointer) -> None:
         hit = self._plot.sound_at(pointer.at)
         part = "empty" if hit is None else "middle" if hit.side is None else "end"
-        self._hint.setText(_HINTS[part])
+        self.show_hint(_HINTS[part])
         self._plot.viewport().setCursor(
             Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
         )

@@ -25,8 +25,8 @@ _HINTS = {
 
 class StripDrags(Dragging):
     def __init__(self, editor: Editor, window: MainWindow, panel: ClipsPanel) -> None:
-        self._panel, self._plot, self._hint = panel, panel.page.strips, window.hint
-        super().__init__(editor, self._plot, panel)
+        self._panel, self._plot = panel, panel.page.strips
+        super().__init__(editor, window, self._plot, panel)
         self._dropping: Gesture | None = None
         self._drop_layer: int | None = None
         self._plot.pressed.connect(self._choose)
@@ -46,7 +46,7 @@ class StripDrags(Dragging):
     def hover(self, pointer: Pointer) -> None:
         hit = self._plot.strip_at(pointer.at)
         part = "empty" if hit is None else "middle" if hit.side is None else "end"
-        self._hint.setText(_HINTS[part])
+        self.show_hint(_HINTS[part])
         self._plot.viewport().setCursor(
             Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
         )

@@ -38,6 +38,7 @@ class TimePlot(pg.GraphicsView):  # type: ignore[misc]
     moved = Signal(Pointer)
     released = Signal(Pointer)
     double_clicked = Signal(Pointer)
+    left = Signal()
     escaped = Signal()
     menu_wanted = Signal(Pointer, QPoint)
 
@@ -279,7 +280,8 @@ class TimePlot(pg.GraphicsView):  # type: ignore[misc]
             event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
-        """pyqtgraph's own follows items under the mouse, of which there are none."""
+        """Without pyqtgraph's own, which follows items under the mouse: there are none."""
+        self.left.emit()
 
     def _zoom(self, factor: float, at: Point) -> None:
         self.box.scaleBy(x=factor, center=(float(self.time_at(at[0])) * self._rate, 0))

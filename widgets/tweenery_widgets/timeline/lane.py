@@ -1,6 +1,6 @@
 """What the lanes above the time slider have in common."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ class Lane(QWidget):
     pressed = Signal(Pointer)
     moved = Signal(Pointer)
     released = Signal(Pointer)
+    left = Signal()
     escaped = Signal()
     menu_wanted = Signal(Pointer, QPoint)
 
@@ -35,6 +36,9 @@ class Lane(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.released.emit(Pointer.of(event, QPointF()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.left.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
