@@ -6,11 +6,7 @@ from functools import partial
 from tweenery.edit import clips
 from tweenery.scene.nodes import Node
 from tweenery_app.editor import Editor
-from tweenery_widgets.form.rows import (
-    Options,
-    Row,
-    Switch,
-)
+from tweenery_widgets.form.rows import Options, Row, Switch
 from tweenery_widgets.node_names import clip_title
 
 

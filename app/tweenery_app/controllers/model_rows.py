@@ -32,14 +32,7 @@ from tweenery_app.controllers.look import all_shadows_row
 from tweenery_app.controllers.node_commands import PRIMITIVES, light_for
 from tweenery_app.controllers.property_rows import LIGHT_VALUES, PropertyRows
 from tweenery_app.editor import Editor
-from tweenery_widgets.form.rows import (
-    Note,
-    Numbers,
-    Options,
-    Row,
-    Scale,
-    Switch,
-)
+from tweenery_widgets.form.rows import Note, Numbers, Options, Row, Scale, Switch
 from tweenery_widgets.node_names import node_kind
 
 _TIPS = {

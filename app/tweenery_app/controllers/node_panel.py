@@ -8,11 +8,7 @@ from tweenery.edit import tree
 from tweenery.edit.letters import letters_of
 from tweenery.edit.painting import drawn_backs, show_backs
 from tweenery.scene.crowds import Crowd
-from tweenery.scene.models import (
-    Camera,
-    Light,
-    Shape,
-)
+from tweenery.scene.models import Camera, Light, Shape
 from tweenery.scene.nodes import Node
 from tweenery.scene.paths import Path
 from tweenery.scene.properties import NODE_PROPERTIES
@@ -35,14 +31,7 @@ from tweenery_app.controllers.transform_rows import TransformRows
 from tweenery_app.editor import Editor
 from tweenery_app.titles import STYLE_TITLES
 from tweenery_app.window import MainWindow
-from tweenery_widgets.form.rows import (
-    Note,
-    Options,
-    Row,
-    Section,
-    Switch,
-    Text,
-)
+from tweenery_widgets.form.rows import Note, Options, Row, Section, Switch, Text
 from tweenery_widgets.node_names import node_title
 
 

@@ -14,15 +14,7 @@ from tweenery.spatial import transforms
 from tweenery.spatial.euler import RotationOrder
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
-from tweenery_widgets.form.rows import (
-    Command,
-    Note,
-    Numbers,
-    Options,
-    Phase,
-    Row,
-    Scale,
-)
+from tweenery_widgets.form.rows import Command, Note, Numbers, Options, Phase, Row, Scale
 from tweenery_widgets.node_names import node_title
 
 

@@ -3,27 +3,12 @@
 from collections.abc import Hashable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import (
-    QApplication,
-    QGridLayout,
-    QScrollArea,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
-from tweenery_widgets.controls import (
-    ShortLabel,
-    label,
-    plain_tip,
-)
+from tweenery_widgets.controls import ShortLabel, label, plain_tip
 from tweenery_widgets.form.fields import ParagraphField, TextField
 from tweenery_widgets.form.line import Line, NumberCommands
-from tweenery_widgets.form.rows import (
-    Command,
-    Numbers,
-    Row,
-    Section,
-)
+from tweenery_widgets.form.rows import Command, Numbers, Row, Section
 
 _LABEL_CHARACTERS = 14
 

@@ -3,18 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import (
-    QMenu,
-    QWidget,
-)
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tweenery_widgets import theme
-from tweenery_widgets.controls import (
-    plain_title,
-)
-from tweenery_widgets.form.rows import (
-    Command,
-)
+from tweenery_widgets.controls import plain_title
+from tweenery_widgets.form.rows import Command
 
 
 def pop_up(parent: QWidget, at: QPoint, commands: Sequence[Command]) -> None:
