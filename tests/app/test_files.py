@@ -233,6 +233,7 @@ def test_work_left_by_a_crash_is_offered(empty, tmp_path, answer, recovered, kep
     (unfinished := places.recovery_folder() / "unfinished").mkdir()
     for folder in leftover.folder, unfinished:
         folder.with_suffix(".lock").touch()  # As a crash leaves a lock that was being taken.
+    (places.recovery_folder() / ".DS_Store").touch()
     heard = empty.when_asked(answer)
     empty.bench.files.offer_recovery()
     assert "Pond" in heard[0]

@@ -115,7 +115,8 @@ class Autosave(QObject):
         """Newest first. The caller must release, discard or adopt each. Those with no work are cleared."""
         folders: set[Path] = set()
         with suppress(OSError):
-            folders = {self._root / path.name.partition(".")[0] for path in self._root.iterdir()}
+            names = {path.name.partition(".")[0] for path in self._root.iterdir()}
+            folders = {self._root / name for name in names if name}  # A desktop's hidden files have none.
         written: dict[Leftover, float] = {}
         for leftover in filter(Leftover.lock, map(Leftover, folders - {self._own.folder})):
             try:
