@@ -16,7 +16,7 @@ from tweenery_app.agent_selection import AgentSelection
 from tweenery_app.controllers import chosen_agents
 from tweenery_app.controllers.crowd_making import change_slowly
 from tweenery_app.controllers.cue_rows import CueRows
-from tweenery_app.controllers.drags import Drag
+from tweenery_app.controllers.drags import BoxDrag, Drag
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
@@ -25,7 +25,7 @@ from tweenery_widgets.form.rows import Buttons, Command, Note, Section
 from tweenery_widgets.pointer import Pointer
 from tweenery_widgets.viewport.agent_marks import WaveDrawing
 from tweenery_widgets.viewport.canvas import Decoration
-from tweenery_widgets.viewport.decorations import Caption, SelectionBox
+from tweenery_widgets.viewport.decorations import Caption
 from tweenery_widgets.viewport.gizmo import Tool
 
 _HINT = "Click or drag: choose agents · Shift: add · Ctrl: take away · Enter or Esc: finish"
@@ -58,21 +58,13 @@ class Directing(Mode):
         if hit is not None and hit[0] != self.agents.node:
             self.editor.select([hit[0]])
         if not self._is_on_origin(press):
-            self.take(np.arange(len(self.agents.chosen)) == (hit[1] if hit else -1), press)
+            self._take(np.arange(len(self.agents.chosen)) == (hit[1] if hit else -1), press)
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
         throng = self._throng
         if throng and self._is_on_origin(press) and (wave := self.cues.shown(throng.crowd).wave):
             return chosen_agents.OriginDrag(wave, throng.matrix, self.view.viewpoint(), self.cues.change)
-        return _BoxDrag(self, press)
-
-    def take(self, some: Bools, press: Pointer) -> None:
-        """Adding and taking away keep the cue picked, so that it can be given to the new choice."""
-        agents = self.agents
-        if press.shift or press.control:
-            agents.choose(agents.chosen & ~some if press.control else agents.chosen | some, agents.picked)
-        else:
-            agents.choose(some)
+        return BoxDrag(press, self.view.redecorate, self._boxed)
 
     def delete(self) -> bool:
         """The picked cue, or else the chosen agents. Returns whether there was either."""
@@ -111,6 +103,23 @@ class Directing(Mode):
     def _throng(self) -> Throng | None:
         node = self.agents.node
         return self.editor.frame.throngs.get(node) if self.is_on and node is not None else None
+
+    def _boxed(self, press: Pointer, release: Pointer) -> None:
+        """With no crowd selected, it takes the first that it touches."""
+        picker, corners = self.view.picker(), (press.at, release.at)
+        if self.agents.node is None:
+            touched = [node for node in picker.within(*corners) if node in picker.frame.cast.crowds]
+            self.editor.select(touched[:1])
+        if (node := self.agents.node) is not None:
+            self._take(picker.agents_within(node, *corners), press)
+
+    def _take(self, some: Bools, press: Pointer) -> None:
+        """Adding and taking away keep the cue picked, so that it can be given to the new choice."""
+        agents = self.agents
+        if press.shift or press.control:
+            agents.choose(agents.chosen & ~some if press.control else agents.chosen | some, agents.picked)
+        else:
+            agents.choose(some)
 
     def _make_hero(self) -> None:
         editor, known = self.editor, len(self.editor.shot.nodes)
@@ -159,24 +168,3 @@ class Directing(Mode):
 
     def _is_on_origin(self, pointer: Pointer) -> bool:
         return (wave := self._wave_drawing()) is not None and math.dist(wave.origin, pointer.at) <= _REACH
-
-
-class _BoxDrag:
-    def __init__(self, directing: Directing, press: Pointer) -> None:
-        self._directing, self._press = directing, press
-
-    def move(self, pointer: Pointer) -> None:
-        self._directing.view.redecorate(SelectionBox(self._press.at, pointer.at))
-
-    def finish(self, pointer: Pointer) -> None:
-        """With no crowd selected, it takes the first that it touches."""
-        directing, corners = self._directing, (self._press.at, pointer.at)
-        picker = directing.view.picker()
-        if directing.agents.node is None:
-            touched = [node for node in picker.within(*corners) if node in picker.frame.cast.crowds]
-            directing.editor.select(touched[:1])
-        if (node := directing.agents.node) is not None:
-            directing.take(picker.agents_within(node, *corners), self._press)
-
-    def cancel(self) -> None:
-        pass

@@ -1,6 +1,7 @@
 """From a widget's presses, moves and releases to clicks and drags."""
 
 import math
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,8 @@ from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.viewport.canvas import Decoration
+from tweenery_widgets.viewport.decorations import SelectionBox
 
 _CLICK = 3.0
 """Pixels that the mouse may move in a click."""
@@ -120,6 +123,24 @@ class EditDrag:
 
     def cancel(self) -> None:
         self.gesture.cancel()
+
+
+class BoxDrag:
+    """`show` paints the box. `done` is given the press and the release."""
+
+    def __init__(
+        self, press: Pointer, show: Callable[[Decoration], None], done: Callable[[Pointer, Pointer], None]
+    ) -> None:
+        self._press, self._show, self._done = press, show, done
+
+    def move(self, pointer: Pointer) -> None:
+        self._show(SelectionBox(self._press.at, pointer.at))
+
+    def finish(self, pointer: Pointer) -> None:
+        self._done(self._press, pointer)
+
+    def cancel(self) -> None:
+        pass
 
 
 class Scrub:

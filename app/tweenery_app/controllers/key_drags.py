@@ -12,7 +12,7 @@ from tweenery.edit.picked import Motion, change_tracks, move_keys
 from tweenery.edit.timing import change_marker
 from tweenery.scene.project import Marker
 from tweenery.scene.track_list import Picks, TrackRef, joined, shown_track, span_of, without
-from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
+from tweenery_app.controllers.drags import BoxDrag, Drag, Dragging, EditDrag, Scrub
 from tweenery_app.controllers.key_editor import KeyEditor
 from tweenery_app.editor import Editor
 from tweenery_app.key_selection import KeySelection
@@ -24,7 +24,7 @@ from tweenery_widgets.key_editor.curve_editor import CurveEditor
 from tweenery_widgets.key_editor.plot import KeyPlot
 from tweenery_widgets.key_editor.sheet import GripHit, HandleHit, KeyHit, RulerHit
 from tweenery_widgets.pointer import Pointer
-from tweenery_widgets.viewport.decorations import Caption, SelectionBox
+from tweenery_widgets.viewport.decorations import Caption
 
 _HINTS = {
     KeyHit: "Drag: move · Shift+drag: along one axis · Ctrl+drag: copy · Right-click: more",
@@ -71,7 +71,7 @@ class KeyDrags(Dragging):
                 return Scrub(self.editor, self.plot)
             case Marker() as marker:
                 return _MoveMarker(self, marker, press)
-        return _Box(self, press)
+        return BoxDrag(press, self.plot.decorate, self._boxed)
 
     def click(self, press: Pointer) -> None:
         picks, adding = self.keys.picks, press.shift or press.control
@@ -95,6 +95,10 @@ class KeyDrags(Dragging):
     def end(self) -> None:
         super().end()
         self.plot.decorate()
+
+    def _boxed(self, press: Pointer, release: Pointer) -> None:
+        inside = self.plot.keys_within(press.at, release.at)
+        self.keys.pick(joined(self.keys.picks, inside) if press.shift or press.control else inside)
 
     def _is_picked(self, hit: KeyHit) -> bool:
         picks = self.keys.picks
@@ -269,20 +273,3 @@ class _MoveMarker(EditDrag):
         shot = self._drags.editor.shot_index
         self.gesture.update(lambda project: change_marker(project, shot, self._marker, moved))
         self._drags.shown.show()
-
-
-class _Box:
-    def __init__(self, drags: KeyDrags, press: Pointer) -> None:
-        self._keys, self._plot, self._press = drags.keys, drags.plot, press
-
-    def move(self, pointer: Pointer) -> None:
-        self._plot.decorate(SelectionBox(self._press.at, pointer.at))
-
-    def finish(self, pointer: Pointer) -> None:
-        inside = self._plot.keys_within(self._press.at, pointer.at)
-        self._keys.pick(
-            joined(self._keys.picks, inside) if self._press.shift or self._press.control else inside
-        )
-
-    def cancel(self) -> None:
-        pass

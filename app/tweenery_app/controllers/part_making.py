@@ -14,7 +14,7 @@ from tweenery.evaluate.frame import Frame
 from tweenery.render.view import View
 from tweenery.scene.models import Shape
 from tweenery.scene.parts import whole_of
-from tweenery_app.controllers.drags import Drag
+from tweenery_app.controllers.drags import BoxDrag, Drag
 from tweenery_app.controllers.face_brush import FaceBrush, Touched
 from tweenery_app.controllers.face_selection import FaceSelection
 from tweenery_app.controllers.modes import Mode, MovingClick
@@ -25,7 +25,7 @@ from tweenery_widgets import dialogs
 from tweenery_widgets.form.rows import Buttons, Command, Numbers, Options, Phase, Row, Scale, Section
 from tweenery_widgets.node_names import node_title
 from tweenery_widgets.pointer import Pointer
-from tweenery_widgets.viewport.decorations import Caption, SelectionBox
+from tweenery_widgets.viewport.decorations import Caption
 from tweenery_widgets.viewport.gizmo import Tool
 
 
@@ -74,7 +74,9 @@ class PartMaking(Mode):
                 partial(self._brushed, not press.control),
                 lambda keep: self._show(self.selection if keep else before),
             )
-        return MovingClick(self) if self._way is _Way.FILL else _BoxDrag(self.view, press, self._boxed)
+        return (
+            MovingClick(self) if self._way is _Way.FILL else BoxDrag(press, self.view.redecorate, self._boxed)
+        )
 
     def sections(self) -> list[Section]:
         ways, has_faces = list(_Way), self._count > 0
@@ -184,17 +186,3 @@ class PartMaking(Mode):
             return frame, view
         marks = self.selection.overlays(frame, view.viewpoint, ACCENT)
         return frame, replace(view, overlays=(*view.overlays, *marks))
-
-
-class _BoxDrag:
-    def __init__(self, view: WorkingView, press: Pointer, done: Callable[[Pointer, Pointer], None]) -> None:
-        self._view, self._press, self._done = view, press, done
-
-    def move(self, pointer: Pointer) -> None:
-        self._view.redecorate(SelectionBox(self._press.at, pointer.at))
-
-    def finish(self, pointer: Pointer) -> None:
-        self._done(self._press, pointer)
-
-    def cancel(self) -> None:
-        pass

@@ -9,7 +9,7 @@ from tweenery.scene.bones import is_joint
 from tweenery_app.binding import MOUSE
 from tweenery_app.controllers import mouse_steering, reach_drags
 from tweenery_app.controllers.bindings import Bindings
-from tweenery_app.controllers.drags import Drag, Dragging
+from tweenery_app.controllers.drags import BoxDrag, Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.path_drags import PathDrags
@@ -18,7 +18,7 @@ from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.pointer import Pointer
-from tweenery_widgets.viewport.decorations import AxisWidget, SelectionBox
+from tweenery_widgets.viewport.decorations import AxisWidget
 from tweenery_widgets.viewport.gizmo import Handle, Part
 
 _Button = Qt.MouseButton
@@ -97,7 +97,7 @@ class PointerTools(Dragging):
             )
         if on_path is None and isinstance(view, WorkingView) and (grabbed := reach_drags.grab(view, press)):
             return grabbed
-        return on_path or _BoxDrag(self.editor, view, press)
+        return on_path or BoxDrag(press, view.redecorate, self._boxed)
 
     def click(self, press: Pointer) -> None:
         view, selection = self._view, self.editor.selection
@@ -161,6 +161,10 @@ class PointerTools(Dragging):
             None if handle is not None and handle.part is Part.BALL and self._path_hint(pointer) else handle
         )
 
+    def _boxed(self, press: Pointer, release: Pointer) -> None:
+        kept = self.editor.selection if press.shift or press.control else ()
+        self.editor.select([*kept, *self._view.picker().within(press.at, release.at)])
+
     def _left(self) -> None:
         if isinstance(self._view, WorkingView) and self.drag is None:
             self._view.hot = None
@@ -201,18 +205,3 @@ class _NavigationDrag:
 
     def cancel(self) -> None:
         self._navigation.cancel()
-
-
-class _BoxDrag:
-    def __init__(self, editor: Editor, view: SceneView, press: Pointer) -> None:
-        self._editor, self._view, self._press = editor, view, press
-
-    def move(self, pointer: Pointer) -> None:
-        self._view.redecorate(SelectionBox(self._press.at, pointer.at))
-
-    def finish(self, pointer: Pointer) -> None:
-        kept = self._editor.selection if self._press.shift or self._press.control else ()
-        self._editor.select([*kept, *self._view.picker().within(self._press.at, pointer.at)])
-
-    def cancel(self) -> None:
-        pass
