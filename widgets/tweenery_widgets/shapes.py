@@ -1,7 +1,7 @@
 """Flat geometry for painting and for hitting what was painted. All in pixels."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
 from tweenery.values import Floats
@@ -16,6 +16,11 @@ def diamond(x: float, y: float, radius: float) -> QPolygonF:
 
 def polygon(points: Floats) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def side_at(bar: QRectF, x: float, edge: float) -> int | None:
+    """0 within `edge` of a bar's beginning, 1 within that of its end, and None between."""
+    return 0 if x < bar.left() + edge else 1 if x > bar.right() - edge else None
 
 
 def nearest_point(at: Point, points: Floats) -> tuple[float, int]:

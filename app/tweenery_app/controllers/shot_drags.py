@@ -1,28 +1,28 @@
 """What the mouse does in the Shots page: choosing, moving and trimming shots, and scrubbing the film."""
 
-import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 
 from tweenery.edit.timing import set_range
 from tweenery.scene.project import frame_count
-from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
+from tweenery_app.controllers.bar_dragging import BarDragging, BarHints
+from tweenery_app.controllers.drags import Drag, EditDrag, Scrub
 from tweenery_app.controllers.shots_panel import ShotsPanel
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
-from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.pointer import Point, Pointer
 from tweenery_widgets.shots.shot_plot import ShotHit, ShotPlot
 
-_HINTS = {
-    "empty": "Drag: scrub the film · Middle drag: pan · Wheel: zoom",
-    "middle": "Click: show this shot · Drag: move it · Double-click: rename · Right click: more",
-    "end": "Drag: trim. The later shots follow.",
-}
+_HINTS = BarHints(
+    empty="Drag: scrub the film · Middle drag: pan · Wheel: zoom",
+    middle="Click: show this shot · Drag: move it · Double-click: rename · Right click: more",
+    end="Drag: trim. The later shots follow.",
+)
 
 
-class ShotDrags(Dragging):
+class ShotDrags(BarDragging):
     def __init__(self, editor: Editor, window: MainWindow, panel: ShotsPanel) -> None:
         self._panel, self._plot = panel, panel.page.plot
-        super().__init__(editor, window, self._plot, panel)
+        super().__init__(editor, window, self._plot, panel, _HINTS)
         self._hit: ShotHit | None = None
         self._plot.pressed.connect(self._choose)
         self._plot.double_clicked.connect(self._rename)
@@ -46,13 +46,8 @@ class ShotDrags(Dragging):
         if self._hit is None:
             _FilmScrub(self.editor, self._plot).move(press)
 
-    def hover(self, pointer: Pointer) -> None:
-        hit = self._plot.shot_at(pointer.at)
-        part = "empty" if hit is None else "middle" if hit.side is None else "end"
-        self.show_hint(_HINTS[part])
-        self._plot.viewport().setCursor(
-            Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
-        )
+    def bar_at(self, at: Point) -> ShotHit | None:
+        return self._plot.shot_at(at)
 
     def _choose(self, press: Pointer) -> None:
         self._hit = self._plot.shot_at(press.at)
@@ -103,7 +98,7 @@ class _Trim(EditDrag):
         self._index, self._frames = editor.shot_index, editor.shot_frames
 
     def move(self, pointer: Pointer) -> None:
-        seconds = float(np.diff(self._plot.time_at([self._press.at[0], pointer.at[0]]))[0])
+        seconds = self._plot.seconds_between(self._press.at, pointer.at)
         (first, last), step = self._frames, round(seconds * self._editor.project.fps)
         first, last = (first, max(last + step, first)) if self._side else (min(first + step, last), last)
         self.gesture.update(lambda project: set_range(project, self._index, first, last))

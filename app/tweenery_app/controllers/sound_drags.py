@@ -1,27 +1,27 @@
 """What the mouse does to sounds: choosing, moving and trimming."""
 
-import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 
 from tweenery.edit import sounds
-from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
+from tweenery_app.controllers.bar_dragging import BarDragging, BarHints
+from tweenery_app.controllers.drags import Drag, EditDrag, Scrub
 from tweenery_app.controllers.sounds_panel import SoundsPanel
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
-from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.pointer import Point, Pointer
 from tweenery_widgets.sounds.sound_plot import SoundHit, SoundPlot
 
-_HINTS = {
-    "empty": "Drop a sound file on the window · Drag: scrub · Middle drag: pan · Wheel: zoom",
-    "middle": "Drag: move · Shift+drag: copy · Ctrl+drag: move between frames · Right click: more",
-    "end": "Drag: trim · Ctrl+drag: trim between frames",
-}
+_HINTS = BarHints(
+    empty="Drop a sound file on the window · Drag: scrub · Middle drag: pan · Wheel: zoom",
+    middle="Drag: move · Shift+drag: copy · Ctrl+drag: move between frames · Right click: more",
+    end="Drag: trim · Ctrl+drag: trim between frames",
+)
 
 
-class SoundDrags(Dragging):
+class SoundDrags(BarDragging):
     def __init__(self, editor: Editor, window: MainWindow, panel: SoundsPanel) -> None:
         self._panel, self._plot = panel, panel.page.plot
-        super().__init__(editor, window, self._plot, panel)
+        super().__init__(editor, window, self._plot, panel, _HINTS)
         self._plot.pressed.connect(self._choose)
         self._plot.menu_wanted.connect(self._pop_up)
 
@@ -34,13 +34,8 @@ class SoundDrags(Dragging):
         if self._plot.sound_at(press.at) is None:
             Scrub(self.editor, self._plot).move(press)
 
-    def hover(self, pointer: Pointer) -> None:
-        hit = self._plot.sound_at(pointer.at)
-        part = "empty" if hit is None else "middle" if hit.side is None else "end"
-        self.show_hint(_HINTS[part])
-        self._plot.viewport().setCursor(
-            Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
-        )
+    def bar_at(self, at: Point) -> SoundHit | None:
+        return self._plot.sound_at(at)
 
     def _choose(self, press: Pointer) -> None:
         if (hit := self._plot.sound_at(press.at)) is not None:
@@ -62,7 +57,7 @@ class _SoundDrag(EditDrag):
 
     def move(self, pointer: Pointer) -> None:
         (sound, side), index, fps = self._hit, self._editor.shot_index, self._editor.project.fps
-        seconds = float(np.diff(self._plot.time_at([self._press.at[0], pointer.at[0]]))[0])
+        seconds = self._plot.seconds_between(self._press.at, pointer.at)
 
         def snapped(time: float) -> float:
             return time if pointer.control else float(round(time * fps) / fps)

@@ -1,14 +1,15 @@
 """What the mouse does to strips: choosing, moving, trimming, stretching, and dropping new ones."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 
 from tweenery.edit import strips
 from tweenery.edit.document import Gesture
 from tweenery.scene.animation import StripRef
 from tweenery.scene.project import strip_span
+from tweenery_app.controllers.bar_dragging import BarDragging, BarHints
 from tweenery_app.controllers.clips_panel import ClipsPanel
-from tweenery_app.controllers.drags import Drag, Dragging, EditDrag, Scrub
+from tweenery_app.controllers.drags import Drag, EditDrag, Scrub
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.clips.strip_plot import StripHit, StripPlot
@@ -16,17 +17,17 @@ from tweenery_widgets.pointer import Point, Pointer
 
 _PULL = 6.0
 """Pixels within which an end snaps to another strip's, to the playhead or to the start of the shot."""
-_HINTS = {
-    "empty": "Drag a clip here from the list · Drag: scrub · Middle drag: pan · Wheel: zoom",
-    "middle": "Drag: move, also to another layer · Overlap two strips to cross-fade · Double-click: open",
-    "end": "Drag: trim, or make a loop longer · Shift+drag: change the speed",
-}
+_HINTS = BarHints(
+    empty="Drag a clip here from the list · Drag: scrub · Middle drag: pan · Wheel: zoom",
+    middle="Drag: move, also to another layer · Overlap two strips to cross-fade · Double-click: open",
+    end="Drag: trim, or make a loop longer · Shift+drag: change the speed",
+)
 
 
-class StripDrags(Dragging):
+class StripDrags(BarDragging):
     def __init__(self, editor: Editor, window: MainWindow, panel: ClipsPanel) -> None:
         self._panel, self._plot = panel, panel.page.strips
-        super().__init__(editor, window, self._plot, panel)
+        super().__init__(editor, window, self._plot, panel, _HINTS)
         self._dropping: Gesture | None = None
         self._drop_layer: int | None = None
         self._plot.pressed.connect(self._choose)
@@ -43,13 +44,8 @@ class StripDrags(Dragging):
         if self._plot.strip_at(press.at) is None:
             Scrub(self.editor, self._plot).move(press)
 
-    def hover(self, pointer: Pointer) -> None:
-        hit = self._plot.strip_at(pointer.at)
-        part = "empty" if hit is None else "middle" if hit.side is None else "end"
-        self.show_hint(_HINTS[part])
-        self._plot.viewport().setCursor(
-            Qt.CursorShape.SizeHorCursor if part == "end" else Qt.CursorShape.ArrowCursor
-        )
+    def bar_at(self, at: Point) -> StripHit | None:
+        return self._plot.strip_at(at)
 
     def _choose(self, press: Pointer) -> None:
         if (hit := self._plot.strip_at(press.at)) is not None:
@@ -104,7 +100,7 @@ class _StripDrag(EditDrag):
 
     def move(self, pointer: Pointer) -> None:
         editor, (ref, side), index = self._editor, self._hit, self._editor.shot_index
-        seconds = float(np.diff(self._plot.time_at([self._press.at[0], pointer.at[0]]))[0])
+        seconds = self._plot.seconds_between(self._press.at, pointer.at)
         ends = [time + seconds for time in (self._span if side is None else [self._span[side]])]
         time = _snapped(editor, self._plot, ends, ref)
         if side is None:

@@ -17,7 +17,7 @@ from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.key_editor.sheet import Sheet
 from tweenery_widgets.node_names import clip_title
 from tweenery_widgets.pointer import Point
-from tweenery_widgets.shapes import diamond, polygon
+from tweenery_widgets.shapes import diamond, polygon, side_at
 from tweenery_widgets.viewport.decorations import faded
 
 _COLOURS = "#4f86c6", "#8a6fc4", "#3f9d8a", "#b5794a", "#b5608f", "#7f9a45"
@@ -50,14 +50,14 @@ class StripPlot(TimePlot):
         for ref, strip, box in self._bars(sheet, layer, 0):
             edge = min(_EDGE, box.width() / 3)
             if box.left() <= at[0] <= box.right() and not sheet.frame.project.clips[strip.clip].grows:
-                side = 0 if at[0] < box.left() + edge else 1 if at[0] > box.right() - edge else None
+                side = side_at(box, at[0], edge)
                 hits.append(StripHit(ref, side))
         return max(
             reversed(hits), key=lambda hit: (hit.side is not None, hit.ref == self.chosen), default=None
         )
 
     def shift_vertically(self, pixels: float) -> None:
-        self._layers.verticalScrollBar().setValue(self._layers.scrolled - round(pixels))
+        self._layers.shift(pixels)
 
     def paint_keys(self, painter: QPainter, sheet: Sheet) -> None:
         (width, height), project = self.area, sheet.frame.project

@@ -66,7 +66,7 @@ class DopeSheet(KeyPlot):
         return [entry.ref for _, row in self._rows.rows_between(at[1], at[1]) for entry in row.entries]
 
     def shift_vertically(self, pixels: float) -> None:
-        self._rows.verticalScrollBar().setValue(self._rows.scrolled - round(pixels))
+        self._rows.shift(pixels)
 
     def _picks(self, rows: Iterable[SheetRow], left: float, right: float) -> Picks:
         sheet, span, picks = self.sheet, self.time_at([left, right]), {}

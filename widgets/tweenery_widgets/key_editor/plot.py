@@ -144,6 +144,9 @@ class TimePlot(pg.GraphicsView):  # type: ignore[misc]
         times: Floats = (first + np.multiply(x, (last - first) / self.area[0])) / self._rate
         return times
 
+    def seconds_between(self, start: Point, end: Point) -> float:
+        return float(np.diff(self.time_at([start[0], end[0]]))[0])
+
     @property
     def column_edges(self) -> Floats:
         """The times at which the columns of pixels meet."""

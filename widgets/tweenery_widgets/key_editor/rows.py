@@ -31,6 +31,10 @@ class Rows(QAbstractScrollArea):
     def scrolled(self) -> int:
         return self.verticalScrollBar().value()
 
+    def shift(self, pixels: float) -> None:
+        """Move the rows down."""
+        self.verticalScrollBar().setValue(self.scrolled - round(pixels))
+
     def numbers_between(self, top: float, bottom: float) -> list[tuple[int, int]]:
         """Each after the y of its top edge."""
         first, last = (int((y + self.scrolled) // self._row_height) for y in (top, bottom))
@@ -45,9 +49,7 @@ class Rows(QAbstractScrollArea):
         self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.verticalScrollBar().setValue(
-            self.scrolled - round(event.angleDelta().y() / 120 * 2 * ROW_HEIGHT)
-        )
+        self.shift(event.angleDelta().y() / 120 * 2 * ROW_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit_scroll_bar()

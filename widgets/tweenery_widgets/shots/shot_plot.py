@@ -14,6 +14,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.key_editor.sheet import Sheet
 from tweenery_widgets.pointer import Point
+from tweenery_widgets.shapes import side_at
 from tweenery_widgets.sounds.waves import Wave, mixed_levels, paint_levels
 from tweenery_widgets.timeline.stripe import paint_stripe, stretches
 from tweenery_widgets.viewport.decorations import faded
@@ -62,9 +63,7 @@ class ShotPlot(TimePlot):
         for index, box in enumerate(self.boxes()):
             if box.contains(QPointF(*at)):
                 edge = min(_EDGE, box.width() / 4)
-                return ShotHit(
-                    index, 0 if at[0] < box.left() + edge else 1 if at[0] > box.right() - edge else None
-                )
+                return ShotHit(index, side_at(box, at[0], edge))
         return None
 
     def gap_at(self, x: float) -> int:

@@ -11,6 +11,7 @@ from tweenery_widgets import theme
 from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.key_editor.sheet import Sheet
 from tweenery_widgets.pointer import Point
+from tweenery_widgets.shapes import side_at
 from tweenery_widgets.sounds.sound_list import LANE_HEIGHT, SoundList
 from tweenery_widgets.sounds.waves import Wave, paint_levels
 from tweenery_widgets.viewport.decorations import faded
@@ -37,12 +38,12 @@ class SoundPlot(TimePlot):
             box = self._box(wave, y)
             if at[1] >= 0 and box.left() <= at[0] <= box.right():
                 edge = min(_EDGE, box.width() / 4)
-                side = 0 if at[0] < box.left() + edge else 1 if at[0] > box.right() - edge else None
+                side = side_at(box, at[0], edge)
                 return SoundHit(wave.sound, side)
         return None
 
     def shift_vertically(self, pixels: float) -> None:
-        self._names.verticalScrollBar().setValue(self._names.scrolled - round(pixels))
+        self._names.shift(pixels)
 
     def paint_keys(self, painter: QPainter, sheet: Sheet) -> None:
         """The chosen sound also shows, faintly, what is trimmed off."""
