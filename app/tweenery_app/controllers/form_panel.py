@@ -1,12 +1,12 @@
 """What the panels that show values have in common."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, SignalInstance
 from PySide6.QtWidgets import QDockWidget
 
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_app.throttle import Throttle
-from tweenery_app.window import is_in_sight
+from tweenery_app.window import MainWindow, is_in_sight
 from tweenery_widgets.form.form import Form
 from tweenery_widgets.form.rows import Section
 
@@ -51,3 +51,15 @@ class FormPanel(Panel):
 
     def draw(self) -> None:
         self.form.show_sections(self.sections(), hold_still=self.is_dragging())
+
+
+class PageForm(FormPanel):
+    """One on a page of the Keys panel. `changed` is also emitted when that page comes into sight."""
+
+    def __init__(self, editor: Editor, window: MainWindow, form: Form, changed: SignalInstance) -> None:
+        super().__init__(editor, window.docks["Keys"], form)
+        changed.connect(self.follow)
+
+    def draw(self) -> None:
+        if self.form.isVisible():
+            super().draw()

@@ -6,7 +6,7 @@ from tweenery.edit import shots
 from tweenery.edit.timing import set_range
 from tweenery.scene.cuts import TransitionKind
 from tweenery.scene.rates import FARTHEST_FRAME
-from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.form_panel import PageForm
 from tweenery_app.controllers.shots_panel import ShotsPanel
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
@@ -20,14 +20,9 @@ _BETWEEN_SHOTS = {
 _AT_THE_ENDS = {TransitionKind.CUT: "With a cut", TransitionKind.FADE: "With a fade"}
 
 
-class ShotForm(FormPanel):
+class ShotForm(PageForm):
     def __init__(self, editor: Editor, window: MainWindow, panel: ShotsPanel) -> None:
-        super().__init__(editor, window.docks["Keys"], panel.page.form)
-        panel.changed.connect(self.follow)
-
-    def draw(self) -> None:
-        if self.form.isVisible():
-            super().draw()
+        super().__init__(editor, window, panel.page.form, panel.changed)
 
     def sections(self) -> list[Section]:
         editor, shot = self.editor, self.editor.shot

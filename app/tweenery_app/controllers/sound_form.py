@@ -8,7 +8,7 @@ from tweenery.edit import sounds
 from tweenery.scene.project import Project
 from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery.scene.sounds import LOUDEST_GAIN
-from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.form_panel import PageForm
 from tweenery_app.controllers.sounds_panel import SoundsPanel
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
@@ -19,15 +19,10 @@ _DECIBELS = 20 * math.log10(LOUDEST_GAIN)
 """Either way."""
 
 
-class SoundForm(FormPanel):
+class SoundForm(PageForm):
     def __init__(self, editor: Editor, window: MainWindow, panel: SoundsPanel) -> None:
-        super().__init__(editor, window.docks["Keys"], panel.page.form)
+        super().__init__(editor, window, panel.page.form, panel.changed)
         self._panel = panel
-        panel.changed.connect(self.follow)
-
-    def draw(self) -> None:
-        if self.form.isVisible():
-            super().draw()
 
     def sections(self) -> list[Section]:
         return [] if (wave := self._panel.chosen) is None else [Section("", list(self._rows(wave)))]

@@ -11,7 +11,7 @@ from tweenery.scene.project import Project, strip_span
 from tweenery.scene.properties import WEIGHT
 from tweenery.scene.rates import FARTHEST_FRAME
 from tweenery_app.controllers.clips_panel import ClipsPanel
-from tweenery_app.controllers.form_panel import FormPanel
+from tweenery_app.controllers.form_panel import PageForm
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.form.rows import (
@@ -33,15 +33,10 @@ _BLENDS = {Blend.OVERRIDE: "Override", Blend.ADD: "Add"}
 _REPEATS = "Play once", "Play once and hold", "Loop"
 
 
-class StripForm(FormPanel):
+class StripForm(PageForm):
     def __init__(self, editor: Editor, window: MainWindow, panel: ClipsPanel) -> None:
-        super().__init__(editor, window.docks["Keys"], panel.page.form)
+        super().__init__(editor, window, panel.page.form, panel.changed)
         self._panel, self._actions = panel, window.commands
-        panel.changed.connect(self.follow)
-
-    def draw(self) -> None:
-        if self.form.isVisible():
-            super().draw()
 
     def sections(self) -> list[Section]:
         if (found := self._panel.strip) is not None:
