@@ -27,12 +27,10 @@ from tweenery_widgets.script.page import ScriptPage
 from tweenery_widgets.shots.page import ShotsPage
 from tweenery_widgets.sounds.page import SoundsPage
 
-_CURVES, _CLIPS, _SCRIPT = 1, 2, 3
-"""The indices of their tabs."""
+_TABS = "Dope sheet", "Curves", "Clips", "Script", "Sounds", "Shots"
+_CURVES, _CLIPS, _SCRIPT, _SOUNDS, _SHOTS = range(1, len(_TABS))
 _FITTING = "keys.frame_all", "keys.frame_picked"
 """Their keys follow the mouse: away from the panel, they frame the working view."""
-_CLIP_TOOLS = "clip.make clip.retarget"
-_LAYER_TOOLS = "layer.add layer.correct layer.zero"
 
 
 class TweenSlider(DragSlider):
@@ -68,16 +66,13 @@ class KeysPanel(QWidget):
         self.sounds, self.shots = SoundsPage(), ShotsPage()
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._plots = QStackedWidget()
-        for title, plot in ("Dope sheet", self.dope_sheet), ("Curves", self.curves):
+        for title in _TABS:
             self.tabs.addTab(title)
+        self._plots = QStackedWidget()
+        for plot in self.dope_sheet, self.curves:
             self._plots.addWidget(plot)
-        self.tabs.addTab("Clips")
-        self.tabs.addTab("Script")
         self.plotted = Choice("What the curves show", ["Value", "Speed", "Acceleration"], characters=10)
         self.tween = TweenSlider()
-        self._sounds_tab = self.tabs.addTab("Sounds")
-        self._shots_tab = self.tabs.addTab("Shots")
 
         def buttons(identities: str, titled: bool = False) -> list[QWidget]:
             return [action_button(action(identity), 16, titled=titled) for identity in identities.split()]
@@ -104,9 +99,9 @@ class KeysPanel(QWidget):
         ]
         self._for_clips = [
             *buttons("clip.preview clip.open clip.duplicate clip.delete clip.place"),
-            *buttons(_CLIP_TOOLS, titled=True),
+            *buttons("clip.make clip.retarget", titled=True),
         ]
-        self._for_layers = buttons(_LAYER_TOOLS, titled=True)
+        self._for_layers = buttons("layer.add layer.correct layer.zero", titled=True)
         self._for_script = [
             *buttons("script.open script.save"),
             *buttons("script.insert script.run script.convert", titled=True),
@@ -144,12 +139,9 @@ class KeysPanel(QWidget):
         layout.setSpacing(0)
         layout.addWidget(header)
         self._pages = QStackedWidget()
-        self._pages.addWidget(splitter)
-        self._pages.addWidget(self.clips)
-        self._pages.addWidget(self.script)
+        for page in splitter, self.clips, self.script, self.sounds, self.shots:
+            self._pages.addWidget(page)
         layout.addWidget(self._pages, 1)
-        self._pages.addWidget(self.sounds)
-        self._pages.addWidget(self.shots)
         self.tabs.currentChanged.connect(self._switch)
         self._switch(0)
         for part in (
@@ -183,10 +175,10 @@ class KeysPanel(QWidget):
         self.tabs.setCurrentIndex(self._plots.currentIndex())
 
     def show_sounds(self) -> None:
-        self.tabs.setCurrentIndex(self._sounds_tab)
+        self.tabs.setCurrentIndex(_SOUNDS)
 
     def show_shots(self) -> None:
-        self.tabs.setCurrentIndex(self._shots_tab)
+        self.tabs.setCurrentIndex(_SHOTS)
 
     def show_opened(self, clip: str | None) -> None:
         self._has_opened = clip is not None
@@ -227,8 +219,8 @@ class KeysPanel(QWidget):
             ([self._opened], self._has_opened),
             ([*self._for_keys, *self._for_posing], index <= _CURVES),
             (self._for_curves, index == _CURVES),
-            (self._for_sounds, index == self._sounds_tab),
-            (self._for_shots, index == self._shots_tab),
+            (self._for_sounds, index == _SOUNDS),
+            (self._for_shots, index == _SHOTS),
             (self._for_clips, index == _CLIPS),
             (self._for_layers, index == _CLIPS and not self._has_opened),
             (self._for_script, index == _SCRIPT),
