@@ -15,7 +15,7 @@ from tweenery.edit.document import Edit
 from tweenery.edit.shapes import set_mesh
 from tweenery.modelling.warps import WarpKind
 from tweenery.spatial import transforms
-from tweenery.values import Floats
+from tweenery.values import Floats, with_item
 from tweenery_app.controllers.drags import Drag, EditDrag, offset_across
 from tweenery_app.controllers.modes import MovingClick
 from tweenery_app.controllers.warp_mode import WarpMode
@@ -215,7 +215,7 @@ class Deforming(WarpMode):
 
     def _shift(self, axis: int, metres: float, phase: Phase) -> None:
         if (cage := self.cage()) is not None and axis != cage.axis:
-            self._set(phase, shift=(*cage.shift[:axis], metres, *cage.shift[axis + 1 :]))
+            self._set(phase, shift=with_item(cage.shift, axis, metres))
         self.changed.emit()
 
     def _set(self, phase: Phase, **fields: Any) -> None:

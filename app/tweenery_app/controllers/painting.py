@@ -12,6 +12,7 @@ from tweenery.modelling.painting import Side
 from tweenery.modelling.regions import Neighbours
 from tweenery.render.eyedropper import colour_at
 from tweenery.render.face_map import SeenFaces
+from tweenery.render.highlights import posed_vertices
 from tweenery.render.picking import FaceHit
 from tweenery.scene.mesh import Mesh
 from tweenery.scene.models import Shape
@@ -166,9 +167,8 @@ class Painting(Mode):
         frame, viewpoint, mesh = self.editor.frame, self.view.viewpoint(), self.mesh_of(hit.node)
         if mesh is None or mesh.triangles > _MOST_OUTLINED:
             return None
-        neighbours, items = self.neighbours(mesh), np.flatnonzero(frame.cast.geometry.nodes == hit.node)
+        neighbours, vertices = self.neighbours(mesh), posed_vertices(frame, hit.node)
         faces, corners = np.divmod(neighbours.rim(neighbours.flat_side(hit.face)), 3)
-        vertices = np.concatenate([frame.vertices(item) for item in items.tolist()])
         ends = vertices[mesh.faces[faces[:, None], np.c_[corners, (corners + 1) % 3]]]
         return FaceRim(viewpoint.to_pixels(ends[(viewpoint.depth(ends) > viewpoint.depth_range[0]).all(1)]))
 

@@ -23,6 +23,7 @@ from tweenery.scene.recipes import (
     Torus,
     Whole,
 )
+from tweenery.values import with_item
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
 from tweenery_widgets.form.rows import (
@@ -206,7 +207,7 @@ class RecipeRows:
     def _set_number(self, node: int, name: str, index: int, number: float, phase: Phase) -> None:
         entry, old = PARAMETERS[name], getattr(self._recipe(node), name, None)
         number = round(number) if entry.whole else number
-        value = (*old[:index], number, *old[index + 1 :]) if isinstance(old, tuple) else number
+        value = with_item(old, index, number) if isinstance(old, tuple) else number
         self._set(node, entry.label, name, value, phase)
 
     def _set(self, node: int, label: str, name: str, value: Any, phase: Phase = Phase.DONE) -> None:

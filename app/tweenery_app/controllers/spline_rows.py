@@ -42,6 +42,11 @@ from tweenery_widgets.form.rows import (
 )
 
 _FRAMES = Scale(0.25, -FARTHEST_FRAME, FARTHEST_FRAME)
+_TCB_TIPS = (
+    "1 stops at the key, -1 swings wide. With all three at 0 the curve is a Catmull-Rom spline",
+    "Away from 0, the curve has a kink at the key",
+    "1 overshoots after the key, -1 winds up before it",
+)
 
 
 class SplineRows:
@@ -252,13 +257,6 @@ class SplineRows:
         """Dragging goes by whole frames; typing need not."""
         dragged = phase is Phase.UNDER_WAY or self.rows.is_dragging
         return float((round(frames) if dragged else frames) / self.editor.project.fps)
-
-
-_TCB_TIPS = (
-    "1 stops at the key, -1 swings wide. With all three at 0 the curve is a Catmull-Rom spline",
-    "Away from 0, the curve has a kink at the key",
-    "1 overshoots after the key, -1 winds up before it",
-)
 
 
 def _options(

@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, QTimer
 
 from tweenery.edit.shots import content_of, with_only
 from tweenery.errors import RenderError
@@ -20,6 +19,7 @@ from tweenery_app.controllers.scene_view import Painter
 from tweenery_app.controllers.shots_panel import ShotsPanel
 from tweenery_app.editor import Editor
 from tweenery_app.waiting import in_background
+from tweenery_widgets.pointer import is_button_down
 
 _LONGER_SIDE = 224
 """Pixels, at a scale factor of 1."""
@@ -60,9 +60,8 @@ class Thumbnails(QObject):
         editor, job = self._editor, self._job
         if not self._plot.isVisible() or self._painter.renderer is None:
             return
-        is_held = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
         is_drawing = any(view.canvas.isVisible() and not view.is_settled for view in self._painter.views)
-        if editor.playing or editor.document.in_gesture or is_held or is_drawing:
+        if editor.playing or editor.document.in_gesture or is_button_down() or is_drawing:
             self._put_off()
             return
         if job is None or job.exposure.done():
