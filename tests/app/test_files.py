@@ -18,6 +18,7 @@ from tweenery_app import places
 from tweenery_app.controllers import autosave
 from tweenery_app.mishaps import Mishaps
 from tweenery_app.waiting import wait_for
+from tweenery_widgets import dialogs
 
 TRIANGLE = "o Wedge\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
@@ -245,7 +246,11 @@ def test_work_left_by_a_crash_is_offered(empty, tmp_path, answer, recovered, kep
     )
 
 
-def test_a_cancelled_export_leaves_no_file(arm, tmp_path):
+def test_a_refused_or_cancelled_export_leaves_no_file(arm, tmp_path):
+    for path, words in (f"{'x' * 300}.mp4", "name too long"), (f"{'x' * 300}/a.mp4", "does not exist"):
+        heard = arm.when_asked("OK")
+        assert not dialogs.may_write(arm.window, tmp_path / path)
+        assert words in heard[0]
     arm.when_asked(lambda dialog: press_button(dialog, "Export"))
     arm.keys("Ctrl+E")
     arm.wait_until(lambda: arm.window.progress.text().endswith(" left"))

@@ -1,5 +1,6 @@
 """Questions and messages that wait for an answer."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -134,16 +135,27 @@ def file_to_save(
     return path if not confirm or may_replace(parent, path) else file_to_save(parent, title, path, kind)
 
 
+def is_folder(path: Path) -> bool:
+    """Not if its name is too long, or the way to it is barred."""
+    return os.path.isdir(path)  # noqa: PTH112  Path's raises for those.
+
+
 def may_write(parent: QWidget, path: Path) -> bool:
-    if not path.parent.is_dir():
+    if not is_folder(path.parent):
         tell(parent, f"The folder {path.parent} does not exist.")
+        return False
+    try:
+        with suppress(FileNotFoundError):
+            path.lstat()
+    except OSError as error:
+        tell(parent, f"{path} cannot be written: {error.strerror}.")
         return False
     return may_replace(parent, path)
 
 
 def may_replace(parent: QWidget, path: Path) -> bool:
     return (
-        not path.exists()
+        not os.path.exists(path)  # noqa: PTH110  As in `is_folder`.
         or ask(parent, f"Replace {path.name}?", f"It already exists in {path.parent}.", ["Replace"])
         is not None
     )

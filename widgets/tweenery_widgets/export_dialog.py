@@ -216,7 +216,7 @@ class ExportDialog(QDialog):
     def _confirm(self) -> None:
         settings = self.settings()
         output, (first, last) = settings.output, settings.frames or (0, 0)
-        if PRESETS[self._name] is not PNG or self._is_still or not output.parent.is_dir():
+        if PRESETS[self._name] is not PNG or self._is_still or not dialogs.is_folder(output.parent):
             agreed = dialogs.may_write(self, output)
         elif present := sum(first <= number <= last for number in numbers_present(output)):
             question = f"{present} of the pictures {output.name} already exist."

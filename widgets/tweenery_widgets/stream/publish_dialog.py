@@ -16,16 +16,10 @@ _ABOUT = "Copy the folder to any web host. Publishing to it again writes only wh
 class _FolderField(OutputField):
     def _browse(self) -> None:
         start = self.typed()
-        if chosen := dialogs.folder_to_use(self, "Publish", start if is_folder(start) else start.parent):
+        if chosen := dialogs.folder_to_use(
+            self, "Publish", start if dialogs.is_folder(start) else start.parent
+        ):
             self.show_path(chosen)
-
-
-def is_folder(path: Path) -> bool:
-    """Not if its name is too long, or the way to it is barred."""
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
 
 
 class PublishDialog(QDialog):
@@ -48,7 +42,7 @@ class PublishDialog(QDialog):
         except SceneError as error:
             dialogs.tell(self, f"The rate cannot be used: {error}.")
             return
-        if is_folder(holder := self.folder.typed().parent):
+        if dialogs.is_folder(holder := self.folder.typed().parent):
             self.accept()
         else:
             dialogs.tell(self, f"The folder {holder} does not exist.")
