@@ -10,7 +10,7 @@ from tweenery.video.mixer import Mixer
 from tweenery.video.recordings import RATE
 from tweenery_app.actions import Actions
 from tweenery_app.clock import Clock
-from tweenery_app.devices.speaker import NoSpeakerError, Speaker
+from tweenery_app.devices.speaker import STUCK, NoSpeakerError, Speaker
 from tweenery_app.editor import Editor
 from tweenery_app.playhead import Course, Run
 from tweenery_app.remembered import recall, remember
@@ -18,8 +18,6 @@ from tweenery_app.sound_bank import SoundBank
 
 _LEAD = 0.5, 4.0
 """The least and the most seconds that are queued. The slower the frames, the more it takes to bridge one."""
-_STUCK = 2.0
-"""Seconds after which a device that takes no samples is given up."""
 _SHORTEST_SCRUB, _LONGEST_SCRUB, _SCRUB_FADE = 0.06, 0.25, 0.005
 """Seconds."""
 
@@ -112,7 +110,7 @@ class Accompaniment(QObject):
         cue.now = cue.course.after(cue.now, played)
         cue.standstill = 0.0 if played else cue.standstill + seconds
         self._lead = min(max(3 * seconds, _LEAD[0], self._lead - seconds / 10), _LEAD[1])
-        if cue.standstill > _STUCK:
+        if cue.standstill > STUCK:
             self.stop()
             self._give_up("it has stopped playing")
         return played

@@ -9,6 +9,8 @@ from tweenery.values import Floats
 from tweenery.video.recordings import RATE
 from tweenery_app.devices.sdl import load_sdl
 
+STUCK = 2.0
+"""Seconds after which a device that takes no samples is given up."""
 _BUFFER = 512
 """The samples that the device takes at a time, and so the steps of its clock: 11 ms."""
 _SAMPLE_BYTES = 8

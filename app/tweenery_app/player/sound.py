@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from tweenery.scene.sounds import Sound
 from tweenery.video.mixer import Mixer
 from tweenery.video.recordings import RATE
-from tweenery_app.devices.speaker import NoSpeakerError, Speaker
+from tweenery_app.devices.speaker import STUCK, NoSpeakerError, Speaker
 from tweenery_app.player.decoding import Decoding
 
 _LEAD = 3.0
 """Seconds that are queued, to bridge the slowest picture."""
 _HEAD_START = 0.5
 """Seconds that are decoded before playing starts."""
-_STUCK = 2.0
-"""Seconds after which a device that takes no samples is given up."""
 
 
 @dataclass
@@ -82,7 +80,7 @@ class FilmSound:
             return seconds
         before, cue.heard = cue.heard, self._speaker.played
         cue.standstill = 0.0 if cue.heard > before else cue.standstill + seconds
-        if cue.standstill > _STUCK:
+        if cue.standstill > STUCK:
             self._give_up("it has stopped playing")
         return (cue.heard - before) / RATE
 
