@@ -58,6 +58,11 @@ class Entry:
         extensions = self.child("extensions")
         return extensions.child(name) if name in extensions else None
 
+    def extra(self, name: str) -> object:
+        """A member of `extras`, or None. It is not checked, since `extras` may hold anything."""
+        extras = self.members.get("extras")
+        return extras.get(name) if isinstance(extras, dict) else None
+
     def children(self, key: str) -> list["Entry"]:
         return [Entry(members, self, key, index) for index, members in enumerate(self.array(key))]
 

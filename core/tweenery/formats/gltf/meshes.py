@@ -103,9 +103,8 @@ def morph_weights(entry: Entry, defaults: tuple[float, ...]) -> tuple[float, ...
 
 
 def _morph_names(entry: Entry, targets: int) -> tuple[str, ...]:
-    """By convention they are in `extras`, which may hold anything."""
-    extras = entry.members.get("extras")
-    given = extras.get("targetNames") if isinstance(extras, dict) else None
+    """By convention they are in `extras`."""
+    given = entry.extra("targetNames")
     names = dict(enumerate(given)) if isinstance(given, list) else {}
     return tuple(
         name if isinstance(name := names.get(index), str) and name.isprintable() else f"Target {index + 1}"

@@ -22,19 +22,13 @@ def is_own(root: Entry) -> bool:
 
 
 def delay_of(animation: Entry) -> float:
-    delay = _extra(animation, DELAY)
+    delay = animation.extra(DELAY)
     return float(delay) if isinstance(delay, int | float) and 0 < delay < _LONGEST_DELAY else 0.0
 
 
 def rate_of(root: Entry) -> Fraction | None:
-    rate = _extra(root.child("asset"), RATE)
+    rate = root.child("asset").extra(RATE)
     try:
         return parse_rate(rate) if isinstance(rate, str) and _FRACTION.fullmatch(rate) else None
     except SceneError:
         return None
-
-
-def _extra(entry: Entry, name: str) -> object:
-    """`extras` may hold anything."""
-    extras = entry.members.get("extras")
-    return extras.get(name) if isinstance(extras, dict) else None

@@ -11,9 +11,10 @@ from tweenery.scene.nodes import Constants
 from tweenery.spatial import quaternions, transforms
 from tweenery.values import Floats
 
+PATHS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
+"""What a channel can move of a node, with its columns in a table of transforms."""
 _DEFAULTS = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
-_COLUMNS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
-_AT_PARENT = sum(_DEFAULTS.values(), ())
+AT_PARENT = np.concatenate(list(_DEFAULTS.values()))
 _IDENTITY = tuple(transforms.IDENTITY.ravel().tolist())
 _LEAST_SHEAR = 1e-5
 """Less than this is the rounding of a matrix written to six digits."""
@@ -30,27 +31,27 @@ class Placements:
 
     @property
     def translations(self) -> Floats:
-        return self.table[:, _COLUMNS["translation"]]
+        return self.table[:, PATHS["translation"]]
 
     @property
     def quaternions(self) -> Floats:
-        return quaternions.normalised(self.table[:, _COLUMNS["rotation"]])
+        return quaternions.normalised(self.table[:, PATHS["rotation"]])
 
     @property
     def scales(self) -> Floats:
-        return self.table[:, _COLUMNS["scale"]]
+        return self.table[:, PATHS["scale"]]
 
 
 def at_parent(count: int) -> Floats:
     """Rows of a table that move nothing."""
-    return np.tile(_AT_PARENT, (count, 1))
+    return np.tile(AT_PARENT, (count, 1))
 
 
 def of_nodes(nodes: Sequence[Entry]) -> Placements:
     table = at_parent(len(nodes))
     for key, default in _DEFAULTS.items():
         if rows := [row for row, node in enumerate(nodes) if key in node.members]:
-            table[rows, _COLUMNS[key]] = [nodes[row].numbers(key, default) for row in rows]
+            table[rows, PATHS[key]] = [nodes[row].numbers(key, default) for row in rows]
     matrices = {
         row: matrix
         for row, node in enumerate(nodes)
@@ -75,7 +76,7 @@ def of_instances(instancing: Entry, accessors: Accessors) -> Floats:
             given = accessors.real(accessors.of(attributes, name), np.float64)
             if given.shape != (count, len(default)) or not np.isfinite(given).all():
                 raise attributes.fault(f"expected {count} rows of {len(default)} finite numbers", name)
-            table[:, _COLUMNS[key]] = given
+            table[:, PATHS[key]] = given
     return table
 
 

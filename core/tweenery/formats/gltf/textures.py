@@ -10,8 +10,8 @@ from tweenery.formats.gltf.entries import Entry
 from tweenery.formats.reading import Warnings
 from tweenery.scene.material import Image, TextureMap, Wrap
 
-_NEAREST, _REPEAT = 9728, 10497
-_WRAPS = {_REPEAT: Wrap.REPEAT, 33071: Wrap.CLAMP, 33648: Wrap.MIRROR}
+NEAREST, _REPEAT = 9728, 10497
+WRAPS = {_REPEAT: Wrap.REPEAT, 33071: Wrap.CLAMP, 33648: Wrap.MIRROR}
 
 
 class Textures:
@@ -52,8 +52,8 @@ class Textures:
             offset=(u, v),
             scale=(across, down),
             rotation=math.degrees(transform.number("rotation", 0.0)),
-            wrap=(sampler.choice("wrapS", _WRAPS, _REPEAT), sampler.choice("wrapT", _WRAPS, _REPEAT)),
-            smooth=sampler.members.get("magFilter") != _NEAREST,
+            wrap=(sampler.choice("wrapS", WRAPS, _REPEAT), sampler.choice("wrapT", WRAPS, _REPEAT)),
+            smooth=sampler.members.get("magFilter") != NEAREST,
         )
 
     def _image(self, index: int) -> Image | None:

@@ -9,10 +9,11 @@ from tweenery.curves.keys import SAME_TIME, Interpolation
 from tweenery.curves.straight_fit import Band, fit_straight
 from tweenery.evaluate.frame import Frame
 from tweenery.formats.gltf.own_files import DELAY
+from tweenery.formats.gltf.placements import PATHS
 from tweenery.formats.gltf.writer.exact import CUBIC, LINEAR, STEP, Curve, exact_curve
 from tweenery.formats.gltf.writer.leverage import Leverage
 from tweenery.formats.gltf.writer.output import Json, Output, named
-from tweenery.formats.gltf.writer.signals import PATHS, Signal, motion_of
+from tweenery.formats.gltf.writer.signals import Signal, motion_of
 from tweenery.formats.gltf.writer.takes import Take
 from tweenery.formats.gltf.writer.tree import Tree
 from tweenery.formats.reading import quoted

@@ -7,7 +7,8 @@ import numpy as np
 
 from tweenery.evaluate.frame import Frame
 from tweenery.evaluate.geometry import local_boxes
-from tweenery.formats.gltf.writer.signals import PATHS, Signal
+from tweenery.formats.gltf.placements import PATHS
+from tweenery.formats.gltf.writer.signals import Signal
 from tweenery.formats.gltf.writer.tree import Tree
 from tweenery.scene.hierarchy import Hierarchy
 from tweenery.scene.models import Shape

@@ -7,13 +7,14 @@ from functools import cache
 import PIL.Image
 import PIL.ImageChops
 
+from tweenery.formats.gltf.textures import NEAREST, WRAPS
 from tweenery.formats.gltf.writer.output import Json, Output, named, uri
 from tweenery.formats.reading import quoted
 from tweenery.formats.writing import Export, as_png, is_png
 from tweenery.scene.material import AlphaMode, Image, MapRole, Material, TextureMap, Wrap
 
-_NEAREST, _LINEAR, _MIPMAPPED = 9728, 9729, 9987
-_WRAPS = {Wrap.REPEAT: 10497, Wrap.CLAMP: 33071, Wrap.MIRROR: 33648}
+_LINEAR, _MIPMAPPED = 9729, 9987
+_WRAPS = {wrap: code for code, wrap in WRAPS.items()}
 
 _Packing = Callable[[Image | None, Image | None], Image]
 
@@ -67,7 +68,7 @@ class Pictures:
         return self._output.add("images", entry)
 
     def _added_sampler(self, wrap: tuple[Wrap, Wrap], smooth: bool) -> int:
-        filters = {"magFilter": _LINEAR if smooth else _NEAREST, "minFilter": _MIPMAPPED}
+        filters = {"magFilter": _LINEAR if smooth else NEAREST, "minFilter": _MIPMAPPED}
         return self._output.add("samplers", filters | {"wrapS": _WRAPS[wrap[0]], "wrapT": _WRAPS[wrap[1]]})
 
     def _added_texture(self, image: int, sampler: int) -> int:

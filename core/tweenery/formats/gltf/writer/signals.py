@@ -8,13 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tweenery.evaluate.evaluator import Evaluator
+from tweenery.formats.gltf.placements import PATHS
 from tweenery.formats.gltf.pointers import VISIBLE
 from tweenery.formats.gltf.writer.takes import Key, Take
 from tweenery.spatial import quaternions, transforms
 from tweenery.values import Floats
-
-PATHS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
-"""With their places in a row of `taken_apart`."""
 
 _SQUARE_ENOUGH = 1e-6
 

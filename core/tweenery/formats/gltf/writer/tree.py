@@ -8,16 +8,10 @@ import numpy as np
 from tweenery.curves import Track
 from tweenery.evaluate.evaluator import Evaluator
 from tweenery.evaluate.frame import Frame
+from tweenery.formats.gltf.placements import AT_PARENT, PATHS
 from tweenery.formats.gltf.writer import folding
 from tweenery.formats.gltf.writer.output import Json, named
-from tweenery.formats.gltf.writer.signals import (
-    PATHS,
-    Placing,
-    Signal,
-    local_matrices,
-    taken_apart,
-    unchanged,
-)
+from tweenery.formats.gltf.writer.signals import Placing, Signal, local_matrices, taken_apart, unchanged
 from tweenery.formats.gltf.writer.takes import Key, Source, Take
 from tweenery.formats.writing import Export
 from tweenery.scene.animation import WHOLE
@@ -28,7 +22,6 @@ from tweenery.spatial import euler, quaternions, transforms
 from tweenery.spatial.euler import RotationOrder
 from tweenery.values import Floats
 
-_AT_PARENT = np.array([0.0, 0, 0, 0, 0, 0, 1, 1, 1, 1])
 _MOST_SHEAR_PROBES = 200
 """For each take."""
 
@@ -75,7 +68,7 @@ class Tree:
         """One more node, at its parent."""
         self.entries.append(named(name))
         self.parents.append(parent)
-        self.poses.append(_AT_PARENT.copy())
+        self.poses.append(AT_PARENT.copy())
         return len(self.entries) - 1
 
     def top(self, index: int) -> int:
@@ -85,10 +78,10 @@ class Tree:
 
     def finished(self) -> list[int]:
         """Give the entries their transforms and children, and return the roots."""
-        poses = np.reshape(self.poses, (-1, len(_AT_PARENT)))
+        poses = np.reshape(self.poses, (-1, len(AT_PARENT)))
         poses[:, ROTATION:SCALE] = quaternions.normalised(poses[:, ROTATION:SCALE])
         for path, part in PATHS.items():
-            moved = np.flatnonzero((poses[:, part] != _AT_PARENT[part]).any(1))
+            moved = np.flatnonzero((poses[:, part] != AT_PARENT[part]).any(1))
             for index, numbers in zip(moved.tolist(), poses[moved, part].tolist(), strict=True):
                 self.entries[index][path] = numbers
         roots: list[int] = []
