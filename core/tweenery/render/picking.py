@@ -63,7 +63,7 @@ class Picker(NamedTuple):
         """The face that is seen at a pixel, of a shape that can be selected."""
         geometry, (origin, direction) = self.frame.cast.geometry, self.viewpoint.ray(point)
         nearest, found = np.inf, None
-        for item, vertices, hits, depths in self._seen(_round(self.viewpoint, point, 0.05)):
+        for item, vertices, hits, depths in self._seen(_planes_round(self.viewpoint, point, 0.05)):
             node, indices = int(geometry.nodes[item]), geometry.surfaces[item].indices
             if indices.shape[1] < 3 or depths[hits].min() >= nearest or not self._selectable({node: 0.0}):
                 continue
@@ -92,7 +92,7 @@ class Picker(NamedTuple):
     def agent_at(self, point: Point) -> tuple[int, int] | None:
         """The node of a crowd, and the agent of it that is seen at a pixel or just beside it."""
         for reach in 0.5, _REACH:
-            found = self._agents(_round(self.viewpoint, point, reach))
+            found = self._agents(_planes_round(self.viewpoint, point, reach))
             if depths := self._selectable({node: depth for node, (depth, _) in found.items()}):
                 node = min(depths, key=depths.__getitem__)
                 return node, found[node][1]
@@ -109,7 +109,7 @@ class Picker(NamedTuple):
         """Halfway through each thickness of shape behind a pixel, nearest first. A sheet gives itself."""
         frame, (origin, direction) = self.frame, self.viewpoint.ray(point)
         crossings: dict[int, list[Floats]] = {}
-        for item, vertices, hits, _ in self._touched(_round(self.viewpoint, point, 0.5)):
+        for item, vertices, hits, _ in self._touched(_planes_round(self.viewpoint, point, 0.5)):
             if (indices := frame.cast.geometry.surfaces[item].indices).shape[1] == 3:
                 found = rays.crossings(origin, direction, vertices[indices[hits]])
                 crossings.setdefault(int(frame.cast.geometry.nodes[item]), []).append(found)
@@ -125,12 +125,12 @@ class Picker(NamedTuple):
         return node
 
     def _nearest(self, find: Callable[[Floats], dict[int, float]], point: Point, reach: float) -> int | None:
-        depths = self._selectable(find(_round(self.viewpoint, point, reach)))
+        depths = self._selectable(find(_planes_round(self.viewpoint, point, reach)))
         return min(depths, key=depths.__getitem__, default=None)
 
     def _first_seen(self, hits: list[Hit], point: Point) -> int | None:
         if hits and self.bones is not None and not self.bones.through:
-            planes = _round(self.viewpoint, point, 0.5)
+            planes = _planes_round(self.viewpoint, point, 0.5)
             cover = min(self._shapes(planes).values(), default=np.inf)
             hits = [hit for hit in hits if planes[_NEAR] @ (*hit.point, 1) <= cover]
         return next(iter(self._selectable({hit.node: 0.0 for hit in hits})), None)
@@ -213,7 +213,7 @@ def _reaching_in(planes: Floats, centres: Floats, radii: Floats | float) -> Bool
     return inside
 
 
-def _round(viewpoint: Viewpoint, point: Point, reach: float) -> Floats:
+def _planes_round(viewpoint: Viewpoint, point: Point, reach: float) -> Floats:
     x, y = point
     return _planes(viewpoint, (x - reach, y - reach), (x + reach, y + reach))
 
