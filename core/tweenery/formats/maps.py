@@ -30,6 +30,11 @@ def as_normals(image: Image) -> Image:
     down, across = ((np.roll(heights, -1, axis) - np.roll(heights, 1, axis)) / 2 for axis in (0, 1))
     normals = np.dstack([-across, down, np.ones_like(heights)])
     normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+    return remade(image, "normals", PIL.Image.fromarray((normals * 127.5 + 128).astype(np.uint8)))
+
+
+def remade(image: Image, purpose: str, picture: PIL.Image.Image) -> Image:
+    """A picture that was made from `image`, and is named after it."""
     content = io.BytesIO()
-    PIL.Image.fromarray((normals * 127.5 + 128).astype(np.uint8)).save(content, "PNG", compress_level=1)
-    return Image(f"{image.name} (normals)", content.getvalue())
+    picture.save(content, "PNG", compress_level=1)
+    return Image(f"{image.name} ({purpose})", content.getvalue())

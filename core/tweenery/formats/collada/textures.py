@@ -1,6 +1,5 @@
 """From an effect's <texture>, by way of its sampler and surface, to a picture and how it is laid."""
 
-import io
 from collections.abc import Callable, Mapping
 from functools import cache
 
@@ -54,10 +53,8 @@ class Textures:
         return TextureMap(
             image,
             uv_set,
-            offset=(
-                u,
-                1 - up - v,
-            ),  # The file works from the bottom left corner, and a map from the top left.
+            # The file works from the bottom left corner, and a map from the top left.
+            offset=(u, 1 - up - v),
             scale=(across, up),
             wrap=(wrap("wrap_s", "mirrorU"), wrap("wrap_t", "mirrorV")),
             smooth=state("magfilter") != "NEAREST",
@@ -87,6 +84,4 @@ def _inverted(image: Image) -> Image:
     """An opacity map from one of transparency. A picture with an alpha channel has its opacity there."""
     if (picture := image.decoded()).has_transparency_data:
         return image
-    content = io.BytesIO()
-    PIL.ImageOps.invert(picture.convert("L")).save(content, "PNG", compress_level=1)
-    return Image(f"{image.name} (inverted)", content.getvalue())
+    return maps.remade(image, "inverted", PIL.ImageOps.invert(picture.convert("L")))

@@ -1,6 +1,5 @@
 """Converts the older specular-glossiness materials to metallic-roughness ones that look the same."""
 
-import io
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,8 @@ import PIL.Image
 
 from tweenery.formats.gltf.entries import Entry
 from tweenery.formats.gltf.textures import Textures
-from tweenery.scene.material import Image, MapRole, Material, TextureMap
+from tweenery.formats.maps import remade
+from tweenery.scene.material import MapRole, Material, TextureMap
 from tweenery.spatial.colours import to_linear, to_srgb
 from tweenery.values import Floats
 
@@ -74,7 +74,5 @@ def _pixels(texture: TextureMap | None, width: int, height: int) -> Floats:
 
 
 def _remade(texture: TextureMap, purpose: str, pixels: Floats) -> TextureMap:
-    content = io.BytesIO()
     levels = (np.clip(pixels, 0, 1) * 255).round().astype(np.uint8)
-    PIL.Image.fromarray(levels).save(content, "PNG", compress_level=1)
-    return replace(texture, image=Image(f"{texture.image.name} ({purpose})", content.getvalue()))
+    return replace(texture, image=remade(texture.image, purpose, PIL.Image.fromarray(levels)))
