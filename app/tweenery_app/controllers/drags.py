@@ -1,6 +1,7 @@
 """From a widget's presses, moves and releases to clicks and drags."""
 
 import math
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -10,8 +11,11 @@ from tweenery.errors import EditError
 from tweenery.evaluate.viewpoint import Viewpoint
 from tweenery.values import Floats
 from tweenery_app.editor import Editor
+from tweenery_app.window import MainWindow
 from tweenery_widgets.key_editor.plot import TimePlot
 from tweenery_widgets.pointer import Pointer
+from tweenery_widgets.viewport.canvas import Decoration
+from tweenery_widgets.viewport.decorations import SelectionBox
 
 _CLICK = 3.0
 """Pixels that the mouse may move in a click."""
@@ -31,21 +35,24 @@ class Pointed(Protocol):
     @property
     def released(self) -> SignalInstance: ...
     @property
+    def left(self) -> SignalInstance: ...
+    @property
     def escaped(self) -> SignalInstance: ...
 
 
 class Dragging(QObject):
     """A press that moves chooses one drag, which gets all that follows until the release."""
 
-    def __init__(self, editor: Editor, widget: Pointed, parent: QObject) -> None:
+    def __init__(self, editor: Editor, window: MainWindow, widget: Pointed, parent: QObject) -> None:
         super().__init__(parent)
-        self.editor = editor
+        self.editor, self.show_hint = editor, window.hint.setText
         self.press: Pointer | None = None
         self.drag: Drag | None = None
         widget.pressed.connect(self._pressed)
         widget.moved.connect(self._moved)
         widget.released.connect(self._released)
         widget.escaped.connect(self.escape)
+        widget.left.connect(window.show_idle_hint)
         editor.shot_changed.connect(self.leave_shot)
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
@@ -116,6 +123,24 @@ class EditDrag:
 
     def cancel(self) -> None:
         self.gesture.cancel()
+
+
+class BoxDrag:
+    """`show` paints the box. `done` is given the press and the release."""
+
+    def __init__(
+        self, press: Pointer, show: Callable[[Decoration], None], done: Callable[[Pointer, Pointer], None]
+    ) -> None:
+        self._press, self._show, self._done = press, show, done
+
+    def move(self, pointer: Pointer) -> None:
+        self._show(SelectionBox(self._press.at, pointer.at))
+
+    def finish(self, pointer: Pointer) -> None:
+        self._done(self._press, pointer)
+
+    def cancel(self) -> None:
+        pass
 
 
 class Scrub:

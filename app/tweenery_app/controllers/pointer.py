@@ -9,7 +9,7 @@ from tweenery.scene.bones import is_joint
 from tweenery_app.binding import MOUSE
 from tweenery_app.controllers import mouse_steering, reach_drags
 from tweenery_app.controllers.bindings import Bindings
-from tweenery_app.controllers.drags import Drag, Dragging
+from tweenery_app.controllers.drags import BoxDrag, Drag, Dragging
 from tweenery_app.controllers.gizmo_drag import GizmoDrag
 from tweenery_app.controllers.modes import Mode
 from tweenery_app.controllers.path_drags import PathDrags
@@ -18,16 +18,13 @@ from tweenery_app.controllers.working_view import WorkingView
 from tweenery_app.editor import Editor
 from tweenery_app.window import MainWindow
 from tweenery_widgets.pointer import Pointer
-from tweenery_widgets.viewport.decorations import AxisWidget, SelectionBox
+from tweenery_widgets.viewport.decorations import AxisWidget
 from tweenery_widgets.viewport.gizmo import Handle, Part
 
 _Button = Qt.MouseButton
 _DEGREES_PER_PIXEL = 0.4
 _WHEEL_STEP = 0.85
 
-IDLE_HINT = (
-    "{play.toggle}: play · Click a node to select it · {key.set}: set key · {help.palette}: find a command"
-)
 _HINTS = {
     Part.ARROW: "Drag: move along this axis · Ctrl: snap · Esc: cancel",
     Part.PLANE: "Drag: move in this plane · Ctrl: snap · Esc: cancel",
@@ -51,8 +48,8 @@ class PointerTools(Dragging):
         modes: Sequence[Mode] = (),
     ) -> None:
         canvas = view.canvas
-        super().__init__(editor, canvas, view)
-        self._view, self._hint, self._paths = view, window.hint, paths
+        super().__init__(editor, window, canvas, view)
+        self._view, self._paths = view, paths
         self._bindings, self._modes = bindings, modes
         self._wheeling: Navigation | None = None
         self._wheel_timer = QTimer(self, singleShot=True, interval=300)
@@ -100,7 +97,7 @@ class PointerTools(Dragging):
             )
         if on_path is None and isinstance(view, WorkingView) and (grabbed := reach_drags.grab(view, press)):
             return grabbed
-        return on_path or _BoxDrag(self.editor, view, press)
+        return on_path or BoxDrag(press, view.redecorate, self._boxed)
 
     def click(self, press: Pointer) -> None:
         view, selection = self._view, self.editor.selection
@@ -135,13 +132,13 @@ class PointerTools(Dragging):
 
     def hover(self, pointer: Pointer) -> None:
         if (mode := self._mode) is not None:
-            self._hint.setText(mode.hover(pointer))
+            self.show_hint(mode.hover(pointer))
             return
         view, handle = self._view, self._handle_at(pointer)
         plain = mouse_steering.HINT if self._steers else view.hint()
         if isinstance(view, WorkingView) and reach_drags.is_on_pole(view, pointer.at):
             handle, plain = None, reach_drags.POLE_HINT
-        self._hint.setText(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
+        self.show_hint(_HINTS[handle.part] if handle else self._path_hint(pointer) or plain)
         if isinstance(view, WorkingView) and handle != view.hot:
             view.hot = handle
             view.redecorate()
@@ -164,8 +161,11 @@ class PointerTools(Dragging):
             None if handle is not None and handle.part is Part.BALL and self._path_hint(pointer) else handle
         )
 
+    def _boxed(self, press: Pointer, release: Pointer) -> None:
+        kept = self.editor.selection if press.shift or press.control else ()
+        self.editor.select([*kept, *self._view.picker().within(press.at, release.at)])
+
     def _left(self) -> None:
-        self._hint.setText(self._view.actions.worded(IDLE_HINT))
         if isinstance(self._view, WorkingView) and self.drag is None:
             self._view.hot = None
             self._view.redecorate()
@@ -205,18 +205,3 @@ class _NavigationDrag:
 
     def cancel(self) -> None:
         self._navigation.cancel()
-
-
-class _BoxDrag:
-    def __init__(self, editor: Editor, view: SceneView, press: Pointer) -> None:
-        self._editor, self._view, self._press = editor, view, press
-
-    def move(self, pointer: Pointer) -> None:
-        self._view.redecorate(SelectionBox(self._press.at, pointer.at))
-
-    def finish(self, pointer: Pointer) -> None:
-        kept = self._editor.selection if self._press.shift or self._press.control else ()
-        self._editor.select([*kept, *self._view.picker().within(self._press.at, pointer.at)])
-
-    def cancel(self) -> None:
-        pass

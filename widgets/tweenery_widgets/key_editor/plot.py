@@ -38,6 +38,7 @@ class TimePlot(pg.GraphicsView):  # type: ignore[misc]
     moved = Signal(Pointer)
     released = Signal(Pointer)
     double_clicked = Signal(Pointer)
+    left = Signal()
     escaped = Signal()
     menu_wanted = Signal(Pointer, QPoint)
 
@@ -142,6 +143,9 @@ class TimePlot(pg.GraphicsView):  # type: ignore[misc]
         first, last = self.box.viewRange()[0]
         times: Floats = (first + np.multiply(x, (last - first) / self.area[0])) / self._rate
         return times
+
+    def seconds_between(self, start: Point, end: Point) -> float:
+        return float(np.diff(self.time_at([start[0], end[0]]))[0])
 
     @property
     def column_edges(self) -> Floats:
@@ -279,7 +283,8 @@ class TimePlot(pg.GraphicsView):  # type: ignore[misc]
             event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
-        """pyqtgraph's own follows items under the mouse, of which there are none."""
+        """Without pyqtgraph's own, which follows items under the mouse: there are none."""
+        self.left.emit()
 
     def _zoom(self, factor: float, at: Point) -> None:
         self.box.scaleBy(x=factor, center=(float(self.time_at(at[0])) * self._rate, 0))
