@@ -21,19 +21,20 @@ def timed(action):
 
 
 def posing(scene):
-    """Loading is reading the file, compiling it and posing a first frame, with the kernels' way from disk."""
-
-    def loaded():
-        (evaluator := tweenery.Evaluator(tweenery.load(scene))).at(0)
-        return evaluator
-
-    load_s, evaluator = timed(loaded)
+    """Loading is reading the file and compiling it, with numba's start. The first pose loads two kernels."""
+    load_s, evaluator = timed(lambda: tweenery.Evaluator(tweenery.load(scene)))
+    first_s = load_s + timed(lambda: evaluator.at(0))[0]
     times = [timed(lambda frame=frame: evaluator.at(frame / 30))[0] for frame in range(1, 241)]
     frame = evaluator.at(8.0)
     positions = {
         name: frame.world[row, :, 3].tolist() for row, name in enumerate(frame.names) if name.endswith("7_9")
     }
-    return {"load_s": load_s, "evaluate_ms": 1000 * statistics.median(times), "positions": positions}
+    return {
+        "load_s": load_s,
+        "first_s": first_s,
+        "evaluate_ms": 1000 * statistics.median(times),
+        "positions": positions,
+    }
 
 
 def loading(scene):

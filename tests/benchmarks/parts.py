@@ -76,6 +76,7 @@ def posing(scenes):
 
         yield compared(f"Pose {name}", *best("evaluate_ms"), "ms", "three.js", POSING_GOALS[name])
         yield compared(f"Load {name}", *best("load_s"), "s", "three.js", LOADING_GOAL)
+        yield "  with the first pose", f"{min(ours['first_s'] for ours, _ in runs):.3g} s"
 
 
 def video(scenes):

@@ -46,9 +46,9 @@ class CameraCuts(Dragging):
         on_a_cut = self._lane.cut_at(pointer.at[0]) is not None
         self._lane.setCursor(Qt.CursorShape.SizeHorCursor if on_a_cut else Qt.CursorShape.ArrowCursor)
         self.show_hint(
-            "Drag: move the cut · Right click: change or remove it"
+            "Drag: move the cut · Right-click: change or remove it"
             if on_a_cut
-            else "Click: select the camera · Right click: cut to another here"
+            else "Click: select the camera · Right-click: cut to another here"
         )
 
     def _time_at(self, pointer: Pointer) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tweenery.edit.deleting import delete_nodes
+from tweenery.edit.constraints import delete_and_reseat
 from tweenery.edit.parts import seam_of, set_seam
 from tweenery_app.controllers.property_rows import PropertyRows
 from tweenery_app.editor import Editor
@@ -30,7 +30,7 @@ def part_rows(editor: Editor, rows: PropertyRows, node: int) -> Iterator[Row]:
             Command("Move Pivot", lambda: editor.set_tools(tool=Tool.PIVOT), tip="Drag what it turns about"),
             Command(
                 "Remove Part",
-                lambda: editor.change("Remove Part", delete_nodes, [node]),
+                lambda: editor.change("Remove Part", delete_and_reseat, [node]),
                 tip="Give its faces back, with those of the parts within it",
             ),
         ],

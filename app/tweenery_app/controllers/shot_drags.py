@@ -14,7 +14,7 @@ from tweenery_widgets.shots.shot_plot import ShotHit, ShotPlot
 
 _HINTS = BarHints(
     empty="Drag: scrub the film · Middle drag: pan · Wheel: zoom",
-    middle="Click: show this shot · Drag: move it · Double-click: rename · Right click: more",
+    middle="Click: show this shot · Drag: move it · Double-click: rename · Right-click: more",
     end="Drag: trim. The later shots follow.",
 )
 

@@ -13,7 +13,7 @@ from tweenery_widgets.sounds.sound_plot import SoundHit, SoundPlot
 
 _HINTS = BarHints(
     empty="Drop a sound file on the window · Drag: scrub · Middle drag: pan · Wheel: zoom",
-    middle="Drag: move · Shift+drag: copy · Ctrl+drag: move between frames · Right click: more",
+    middle="Drag: move · Shift+drag: copy · Ctrl+drag: move between frames · Right-click: more",
     end="Drag: trim · Ctrl+drag: trim between frames",
 )
 
