@@ -55,7 +55,11 @@ def video_sink(
                 shown = av.VideoFrame.from_numpy_buffer(picture, "rgba")
                 if _is_yuv(pixels):
                     frame = scaler.reformat(
-                        shown, format=pixels, dst_colorspace=_BT709, dst_color_range=_LIMITED_RANGE
+                        shown,
+                        format=pixels,
+                        interpolation="AREA",
+                        dst_colorspace=_BT709,
+                        dst_color_range=_LIMITED_RANGE,
                     )
                 else:
                     frame = scaler.reformat(shown, format=pixels)

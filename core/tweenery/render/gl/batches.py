@@ -55,6 +55,8 @@ class Vertices:
         self.starts = self.sizes.cumsum() - self.sizes
         self.indices = np.concatenate([surface.indices for surface in surfaces], axis=None)
         self.indices += np.repeat(self.counts.cumsum() - self.counts, self.sizes).astype(np.uint32)
+        self.runs = np.fromiter(np.split(self.indices, self.starts[1:]), object)
+        """Each surface's part of the indices."""
         # The second half is room for a choice of the surfaces, in any order.
         self.index_buffer = context.buffer(reserve=self.indices.nbytes * min(len(surfaces), 2))
         self.index_buffer.write(self.indices)
@@ -97,8 +99,7 @@ class Batch:
         if (np.diff(members) != 1).any():
             first = len(vertices.indices)
             if self._choose(members):
-                shifts = np.repeat(vertices.starts[members] - (sizes.cumsum() - sizes), sizes)
-                vertices.index_buffer.write(vertices.indices[np.arange(len(shifts)) + shifts], 4 * first)
+                vertices.index_buffer.write(np.concatenate(vertices.runs[members]), 4 * first)
         array.render(mode, int(sizes.sum()), first)
 
     def _choose(self, members: Ints) -> bool:
