@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import tweenery
+import tweenery.formats.gltf.reader  # The peer, too, imports its reader before the clock starts.
 from tweenery.curves.keys import Interpolation
 from tweenery.edit.layers import change_layer
 from tweenery.video.export import ExportSettings, export

@@ -35,9 +35,10 @@ def arranged(
     key, so that a frame reads one stretch of memory. The quaternions of linear and eased keys get unit
     length. An angle is that to the next key, negative where that must change sign for the short way.
     """
-    groups = 2 * table[:, TIMELINE].astype(np.int64) + has_slopes
+    groups = np.empty(len(table), np.int64)
     members, widths = np.zeros(2 * len(table), np.int64), np.zeros(2 * len(table), np.int64)
     for track in range(len(table)):
+        groups[track] = 2 * np.int64(table[track, TIMELINE]) + has_slopes[track]
         members[groups[track]] += 1
         widths[groups[track]] += table[track, CHANNELS]
     laid = np.empty_like(kinds), np.empty_like(values), np.empty_like(slopes), np.zeros(len(kinds))

@@ -80,6 +80,7 @@ class Batch:
         self.items = items
         self._context = context
         self._references = references.astype(np.int32)
+        self.materials = np.unique(references[:, 1])
         self._merged = len(vertices.surfaces) > 1
         rows = self._references.repeat(vertices.counts, 0) if self._merged else self._references
         self._reference_buffer = context.buffer(rows)

@@ -12,7 +12,7 @@ from tweenery.render.gl.textures import Pictures, Unit
 from tweenery.render.maps import placing_columns, placings
 from tweenery.scene.material import AlphaMode, MapRole, Material, Wrap
 from tweenery.scene.nodes import Style
-from tweenery.values import Floats
+from tweenery.values import Bools, Floats
 
 _ALPHA_ROLES = MapRole.BASE_COLOUR, MapRole.OPACITY
 
@@ -98,3 +98,9 @@ def material_texels(appearance: Appearance) -> Floats:
             *(of("alpha_cutoff"), of("normal_strength"), of("occlusion_strength"), of("opacity")),
         ]
     )
+
+
+def are_plain(texels: Floats) -> Bools:
+    """Which materials are no metal, do not glow, and have white highlights."""
+    plain: Bools = (texels[:, 4:11] == (1, 1, 1, 0, 0, 0, 0)).all(1)
+    return plain

@@ -14,7 +14,7 @@ from tweenery.render.appearance import Appearance, Appearances, Palette
 from tweenery.render.crowds.parade import GreenRoom
 from tweenery.render.gl.batches import Batch, Vertices, is_mergeable, vertex_format
 from tweenery.render.gl.crowds import Crowds
-from tweenery.render.gl.finishes import material_texels
+from tweenery.render.gl.finishes import are_plain, material_texels
 from tweenery.render.gl.programs import Programs
 from tweenery.render.gl.textures import Pictures, Table
 from tweenery.values import Bools, Ints, Latest
@@ -24,6 +24,8 @@ class Stage:
     """After `show`, the tables hold that frame's pose and `appearance` is that frame's."""
 
     appearance: Appearance
+    plain: Bools
+    """For each of its materials."""
 
     def __init__(self, context: moderngl.Context, programs: Programs) -> None:
         self._context = context
@@ -45,7 +47,8 @@ class Stage:
         self.appearance = appearance = self.appearances.of(frame)
         self._prepare(geometry, appearance.palette, appearance.styles, appearance.two_sided)
         self.matrices.write(frame.matrices)
-        self.materials.write(material_texels(appearance))
+        self.materials.write(texels := material_texels(appearance))
+        self.plain = are_plain(texels)
         self.weights.write(frame.values[self._places(geometry, frame.layout)].repeat(4))
         self._frame = frame
 

@@ -60,6 +60,8 @@ class SurfacePass:
         stage, vertices, item = self._stage, batch.vertices, int(batch.items[members[0]])
         style, is_skinned = STYLES[self._styles[item]], self._frame.cast.geometry.skinned[item]
         defines, uniforms = self._finishes.use(item, style, vertices.buffers)
+        if "LAMPS" in defines and stage.plain[batch.materials].all():
+            defines = {**defines, "PLAIN": 1}
         joint_sets = sum(name.startswith("in_joints") for name in vertices.buffers) * is_skinned
         program = self._programs.get(
             "surface", {**defines, "JOINT_SETS": joint_sets, "MORPHS": vertices.morphs is not None}

@@ -138,6 +138,10 @@ vec3 outward_normal(vec3 to_eye, float side) {
 vec3 shaded(vec3 base) {
     vec3 specular = v_specular.rgb, emission = v_emission.rgb;
     float metallic = v_specular.a, roughness = v_emission.a, open = 1.0;
+#ifdef PLAIN
+    // With these known, much of what follows folds away.
+    specular = vec3(1.0), emission = vec3(0.0), metallic = 0.0;
+#endif
 #ifdef SPECULAR_COLOUR_MAP
     specular *= texture(u_specular_colour_map, placed(SPECULAR_COLOUR_MAP, u_specular_colour_placing)).rgb;
 #endif
