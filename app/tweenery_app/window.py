@@ -189,7 +189,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(bar)
         self.space = Choice("", ["World", "Local"], characters=5)
         self.clip = Choice(
-            "The clip that plays, and that takes the new keys of the nodes it was made for", characters=17
+            "The clip that plays, and that takes the new keys of the nodes it was made for", characters=20
         )
         auto_key = action_button(actions["key.auto"], titled=True)
         auto_key.setObjectName("alarming")

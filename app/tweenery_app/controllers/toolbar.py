@@ -109,7 +109,7 @@ class Toolbar(QObject):
         }
         under = shot.layers[: shot.layers.index(shot.own_layer)]
         below = (strip.clip for layer in under if not layer.muted for strip in layer.strips)
-        if titles := dict.fromkeys(clip_title(project, clip) for clip in below):
-            choices[shot.own_clip] += f", over {', '.join(titles)}"
+        if titles := list(dict.fromkeys(clip_title(project, clip) for clip in below)):
+            choices[shot.own_clip] += f", over {len(titles)} clips" if titles[1:] else f", over {titles[0]}"
         self._clips = list(choices)
         self._window.clip.show_choices(list(choices.values()), self._clips.index(shot.keyed_clip))
