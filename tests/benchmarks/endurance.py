@@ -19,6 +19,7 @@ from tests.app.monkey import Monkey
 from tests.app.props import write_props
 from tests.benchmarks.window import editor_on
 from tests.killing import kill_at_random
+from tweenery_app.preparing import prepared
 
 SAMPLES = 20
 _GL_STORES = "Buffer", "Texture", "Framebuffer", "Renderbuffer", "VertexArray", "Sampler"
@@ -53,6 +54,13 @@ def sample(driver):
         "threads": process.num_threads(),
         "open_files": process.num_fds(),
     }
+
+
+def sample_afresh(driver):
+    """With the example open again, so that what a larger scene holds is not taken for a leak."""
+    driver.bench.files.show("example:arm", prepared("example:arm"))
+    driver.wait(1)
+    return sample(driver)
 
 
 class Impatience(QObject):
@@ -95,7 +103,7 @@ def monkeying(steps=10_000, seed=0):
     os.environ.update(
         SDL_AUDIODRIVER="dummy", QT_SCALE_FACTOR="0.5", QT_LOGGING_RULES="default.warning=false"
     )
-    exceptions, samples, equal = [], [], []
+    exceptions, samples, equal, afresh = [], [], [], []
 
     def note(kind, error, trace):
         exceptions.append(repr(error))
@@ -117,8 +125,9 @@ def monkeying(steps=10_000, seed=0):
             equal.append(saves_equal(driver, props / "latest.tweenery"))
             samples.append(sample(driver))
             print(samples[-1], file=sys.stderr)
+            if len(samples) % (SAMPLES // 4) == 0:
+                afresh.append(sample_afresh(driver))
         monkey.hands.rest()
-    third, fourth = samples[SAMPLES // 2 : SAMPLES * 3 // 4], samples[SAMPLES * 3 // 4 :]
     return {
         "exceptions": exceptions,
         "saves_equal": all(equal),
@@ -128,10 +137,7 @@ def monkeying(steps=10_000, seed=0):
         "controls": sorted(monkey.hands.worked),
         "dialogs": sorted(monkey.hands.answered),
         "samples": samples,
-        "peaks_of_last_quarters": {
-            name: [max(sample[name] for sample in quarter) for quarter in (third, fourth)]
-            for name in samples[0]
-        },
+        "after_each_quarter": {name: [sample[name] for sample in afresh] for name in samples[0]},
     }
 
 

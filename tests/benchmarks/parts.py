@@ -262,8 +262,8 @@ def monkey(scenes):
     yield "  saved and loaded equal", "", "", "", "always", "yes" if found["saves_equal"] else "NO"
     yield "  actions run", str(found["actions_run"]), f"not run: {len(found['actions_not_run'])}"
     yield "  steps during playback", f"{found['share_in_playback']:.0%}"
-    for name, (third, last) in found["peaks_of_last_quarters"].items():
-        yield f"  {name}, peak of the last quarter", str(last), f"the quarter before: {third}"
+    for name, counts in found["after_each_quarter"].items():
+        yield f"  {name}, after each quarter", ", ".join(map(str, counts))
 
 
 def kills(scenes):
