@@ -1,6 +1,8 @@
 import os
+from dataclasses import replace
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import tweenery
 from tests.app.monkey import Monkey
@@ -41,3 +43,23 @@ def survive(driver, tmp_path, seed, steps):
     while document.undo_name:
         document.undo()
     assert document.project == first
+
+
+def test_a_drag_of_a_key_that_went_during_another_gesture_moves_nothing(cube):
+    cube.keys("S")
+    cube.wait_until(lambda: cube.plot.sheet.entries)
+    key, document = cube.in_plot(0, cube.row("Summary")[0]), cube.editor.document
+    clips = {identity: replace(clip, tracks={}) for identity, clip in document.project.clips.items()}
+    (other := document.begin("Other")).update(lambda project: replace(project, clips=clips))
+    cube.drag(cube.plot, key, (key[0] + 60, key[1]))
+    assert not cube.bench.keys.picks
+    other.cancel()
+    assert document.undo_name == "Set Key"
+
+
+def test_the_colour_dialog_closes_when_its_row_goes(cube):
+    before = cube.editor.project
+    cube.when_asked(lambda dialog: cube.editor.select(()))
+    cube.click(cube.line("Base colour").fields[0])
+    assert QApplication.activeModalWidget() is None
+    assert cube.editor.project == before

@@ -58,7 +58,7 @@ class KeyDrags(Dragging):
         return round(time / step) * step if step else time
 
     def chosen_drag(self, press: Pointer) -> Drag | None:
-        match self.plot.hit(press.at):
+        match self._hit(press):
             case KeyHit() as hit:
                 if not self._is_picked(hit):
                     self.keys.pick(hit.picks)
@@ -75,7 +75,7 @@ class KeyDrags(Dragging):
 
     def click(self, press: Pointer) -> None:
         picks, adding = self.keys.picks, press.shift or press.control
-        match self.plot.hit(press.at):
+        match self._hit(press):
             case KeyHit() as hit if adding:
                 self.keys.pick(
                     without(picks, hit.picks) if self._is_picked(hit) else joined(picks, hit.picks)
@@ -96,7 +96,12 @@ class KeyDrags(Dragging):
         super().end()
         self.plot.decorate()
 
+    def _hit(self, press: Pointer) -> object:
+        self.shown.show()  # While another gesture is open the plot lags, and may show keys that have gone.
+        return self.plot.hit(press.at)
+
     def _boxed(self, press: Pointer, release: Pointer) -> None:
+        self.shown.show()
         inside = self.plot.keys_within(press.at, release.at)
         self.keys.pick(joined(self.keys.picks, inside) if press.shift or press.control else inside)
 
@@ -110,7 +115,7 @@ class KeyDrags(Dragging):
         )
 
     def _double_click(self, press: Pointer) -> None:
-        editor, hit, time = self.editor, self.plot.hit(press.at), self.time_at(press)
+        editor, hit, time = self.editor, self._hit(press), self.time_at(press)
         if isinstance(hit, Marker):
             self._rename(hit)
         elif isinstance(hit, KeyHit):
@@ -124,7 +129,7 @@ class KeyDrags(Dragging):
             self.editor.change("Rename Marker", change_marker, marker, replace(marker, name=name))
 
     def _menu(self, press: Pointer, at: QPoint) -> None:
-        hit = self.plot.hit(press.at)
+        hit = self._hit(press)
         if isinstance(hit, Marker):
             delete = Command(
                 "Delete Marker", lambda: self.editor.change("Delete Marker", change_marker, hit, None)
@@ -141,7 +146,8 @@ class _KeysDrag(EditDrag):
 
     def __init__(self, drags: KeyDrags, name: str) -> None:
         super().__init__(drags.editor, name)
-        self.drags, self.frame, self.picks = drags, drags.editor.frame, drags.keys.picks
+        self.drags, self.frame, listed = drags, drags.editor.frame, drags.keys.entries
+        self.picks = {ref: pick for ref, pick in drags.keys.picks.items() if ref in listed}
         self.tracks = {ref: shown_track(self.frame.project, self.frame.shot, ref) for ref in self.picks}
         drags.shown.show_earlier(self.tracks)
 

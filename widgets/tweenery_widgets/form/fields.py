@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QToolTip,
 )
+from shiboken6 import isValid
 
 from tweenery.scene.keying import KeyState
 from tweenery.spatial import colours
@@ -300,8 +301,10 @@ class ColourField(QAbstractButton):
 
         picker = ColourDialog(self.window(), before := self._colour.name())
         picker.mixed.connect(lambda code: self._report(code, Phase.UNDER_WAY))
+        self.destroyed.connect(picker.reject)  # Its row may go meanwhile, as when the film changes shot.
         changed = picker.exec() and picker.mixer.code != before
-        self._report(picker.mixer.code, Phase.DONE if changed else Phase.CANCELLED)
+        if isValid(self):
+            self._report(picker.mixer.code, Phase.DONE if changed else Phase.CANCELLED)
         picker.deleteLater()
 
     def _report(self, code: str, phase: Phase) -> None:
