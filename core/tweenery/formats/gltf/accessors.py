@@ -39,7 +39,7 @@ class Accessors:
         return dequantised(self.stored(accessor), accessor, dtype)
 
     def finite(self, accessors: Sequence[Entry]) -> list[Floats | None]:
-        """For thousands of small accessors, what `real` gives in double precision, in a third of the time.
+        """For thousands of small accessors, what `real` gives in double precision, converted all at once.
 
         None stands for one that is large, faulty, or not plain finite floats: `real` must see to it.
         """

@@ -118,7 +118,7 @@ class GlRenderer:
                 parade, [run], view.viewpoint, defines, tinted if parade.is_outlined(run) else uniforms
             )
         context.enable_only(moderngl.DEPTH_TEST)
-        # What is hidden then needs no shading. A GPU would lose more by the sorting than it gains.
+        # What is hidden then needs no shading. On a GPU that is cheap, so the indices are left as they are.
         forward = view.viewpoint.forward if self.is_software else None
         self._pass(frame, styles, view.viewpoint, defines, uniforms).draw(
             passes.opaque | (wired & ~outlined), forward=forward
